@@ -1,0 +1,140 @@
+# SPDX-License-Identifier: MIT
+#
+#   make tools    the command, as build/i915-trace
+#   make module   the module for the running kernel, or KDIR's; then make install-module
+#   make demo     a live trace on the simulated GPU
+#   make test, make lint, make bench
+#
+# The last four install what they need. Nothing here loads a module.
+
+VERSION := 0.1
+
+CFLAGS ?= -O2 -g
+KERNEL ?= 6.12
+KDIR ?= /lib/modules/$(shell uname -r)/build
+
+PACKAGES := libbpf libdrm libkmod yajl
+WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes
+OUR_CPPFLAGS = -std=gnu11 -D_GNU_SOURCE -DVERSION='"$(VERSION)"' -Iinclude -Itools/lib \
+	$(patsubst -I%,-isystem %,$(shell pkg-config --silence-errors --cflags $(PACKAGES)))
+libs = $(shell pkg-config --libs $(1))
+objects = $(patsubst %.c,build/obj/%.o,$(wildcard $(1)))
+LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^
+SUBMAKE = $(MAKE) --no-print-directory -s -j$(shell nproc)
+
+MODULE_DIR := drivers/gpu/drm/i915_trace
+MODULE_SOURCES := $(wildcard $(MODULE_DIR)/*.[ch]) $(MODULE_DIR)/Kbuild
+MODULE_TREE := build/module
+LIB := $(call objects,tools/lib/*/*.c)
+WORKLOAD := $(filter-out %/main.o,$(call objects,tests/simgpu/workload/*.c))
+UNIT_TESTS := $(patsubst tests/%.c,build/%,$(wildcard tests/unit/*_test.c))
+SELFTESTS := $(patsubst tests/%.c,build/%,$(wildcard tests/selftests/*_test.c))
+
+.PHONY: tools setup-tools module bench-module install-module guest selftests test-programs demo test lint bench \
+	print-cppflags clean
+.SECONDARY:
+.DELETE_ON_ERROR:
+
+tools: build/i915-trace
+
+setup-tools:
+	@pkg-config --exists $(PACKAGES) 2>/dev/null || scripts/setup tools
+
+build/obj/%.o: %.c Makefile | setup-tools
+	@mkdir -p $(@D)
+	$(CC) $(OUR_CPPFLAGS) $(CPPFLAGS) $(WARNINGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+build/i915-trace: $(call objects,tools/i915-trace/*.c) $(LIB)
+	$(LINK) -Wl,--as-needed $(call libs,$(PACKAGES))
+
+build/simgpu: $(call objects,tests/simgpu/*.c)
+	$(LINK) -pthread
+
+build/i915-workload: build/obj/tests/simgpu/workload/main.o $(WORKLOAD)
+	$(LINK) -pthread $(call libs,libdrm)
+
+build/unit/%: build/obj/tests/unit/%.o $(LIB)
+	@mkdir -p $(@D)
+	$(LINK) -Wl,--as-needed $(call libs,$(PACKAGES) cmocka)
+
+build/selftests/%: build/obj/tests/selftests/%.o $(call objects,tests/selftests/lib/*.c) $(WORKLOAD)
+	@mkdir -p $(@D)
+	$(LINK) -pthread $(call libs,libdrm)
+
+# The reader of the 2009 proposal is a peer in tests, where its source is at hand.
+READER_2009 := $(wildcard ../shared/seeds/000_*.txt)
+
+build/reader-2009: $(READER_2009)
+	sed -n '/^\/\* For reference/,$$p' $< | $(CC) -O2 -w -x c -o $@ -
+
+# Changed only to read standard input, and to stop at its end.
+build/reader-2009-file: $(READER_2009)
+	sed -n '/^\/\* For reference/,$$p' $< | \
+		sed 's/ret < 0/ret <= 0/; s/fd = open_trace.*/watch (0); return 0;/' | \
+		$(CC) -O2 -w -x c -o $@ -
+
+selftests: $(SELFTESTS) build/i915-trace build/i915-workload \
+	$(if $(READER_2009),build/reader-2009 build/reader-2009-file)
+test-programs: selftests $(UNIT_TESTS)
+
+# Kbuild writes beside its sources, so it is given a tree of links: kbuild FOLDER, HEADERS, TREE.
+# Nothing reads our own BTF, and making it would need pahole.
+define kbuild
+	@mkdir -p $(3)/$(1) $(3)/include
+	@find $(3)/$(1) -xtype l -delete
+	@ln -sfr include/uapi $(3)/include
+	@ln -sfr $(wildcard $(1)/*) $(3)/$(1)
+	+$(MAKE) -C $(2) M=$(abspath $(3)/$(1)) $(KBUILD_ARGS) CONFIG_DEBUG_INFO_BTF_MODULES= modules
+endef
+
+module:
+	@test -e $(KDIR)/Makefile || { echo "No kernel headers in $(KDIR)." \
+		"Install linux-headers-$$(uname -r), or set KDIR." >&2; exit 1; }
+	$(call kbuild,$(MODULE_DIR),$(KDIR),$(MODULE_TREE))
+
+bench-module:
+	$(call kbuild,tests/bench/module,$(KDIR),$(MODULE_TREE))
+
+install-module:
+	$(MAKE) -C $(KDIR) M=$(abspath $(MODULE_TREE)/$(MODULE_DIR)) modules_install
+	depmod -a $(notdir $(patsubst %/build,%,$(KDIR)))
+
+GUEST := build/guest/$(KERNEL)
+
+$(GUEST)/initrd: $(MODULE_SOURCES) include/uapi/drm/i915_trace.h \
+		scripts/guest/build scripts/guest/init $(GUEST)/release
+	$(call kbuild,$(MODULE_DIR),"$$(scripts/kernel $(KERNEL))/headers",$(GUEST)/module)
+	scripts/guest/build "$$(scripts/kernel $(KERNEL))" $(GUEST) $(GUEST)/module/$(MODULE_DIR)/i915_trace.ko
+
+# A newer kernel in the cache outdates everything that was built for the old one.
+$(GUEST)/release: FORCE
+	@kernel=$$(scripts/kernel $(KERNEL)) && { cmp -s "$$kernel/release" $@ || \
+		{ rm -rf $(@D) && mkdir -p $(@D) && cp "$$kernel/release" $@; }; }
+
+guest: $(GUEST)/initrd build/simgpu build/i915-trace build/i915-workload
+
+demo:
+	@scripts/vm --kernel $(KERNEL) -- scripts/guest/demo
+
+test:
+	@scripts/setup tools vm test
+	@+$(SUBMAKE) test-programs
+	@scripts/test
+
+lint:
+	@scripts/setup tools vm lint
+	@scripts/lint
+
+bench:
+	@scripts/setup tools vm test bench
+	@+$(SUBMAKE) selftests
+	@tests/bench/run
+
+print-cppflags:
+	@:$(info $(OUR_CPPFLAGS) $(WARNINGS))
+
+clean:
+	rm -rf build
+
+.PHONY: FORCE
+-include $(shell find build/obj -name '*.d' 2>/dev/null)

@@ -1,0 +1,58 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+#ifndef I915_TRACE_DEVICE_H
+#define I915_TRACE_DEVICE_H
+
+#include <linux/kref.h>
+#include <linux/rculist.h>
+#include <uapi/drm/i915_trace.h>
+
+#define I915_TRACE_FILE_COUNT 3
+
+/* A GPU that i915 is bound to. Open files keep this alive after the GPU has gone. */
+struct i915_trace_device {
+	struct list_head link;
+	struct kref ref;
+
+	/* Only ever compared: a reference to the DRM device must not outlive i915. */
+	const void *drm;
+	const char *name;
+
+	struct i915_trace_event header;
+	struct dentry *files[I915_TRACE_FILE_COUNT];
+
+	/* Written under i915_trace_lock. */
+	struct list_head readers;
+	u64 default_events;
+	u64 lost_by_past_readers;
+	bool prompt_completion;
+	bool unbound;
+};
+
+extern struct list_head i915_trace_devices;
+
+int i915_trace_devices_init(void);
+void i915_trace_devices_exit(void);
+void i915_trace_device_put(struct i915_trace_device *device);
+
+/* These two need RCU-sched, and give NULL for what belongs to no device of ours. */
+static inline struct i915_trace_device *i915_trace_device_of_drm(const void *drm)
+{
+	struct i915_trace_device *device;
+
+	list_for_each_entry_rcu(device, &i915_trace_devices, link)
+		if (device->drm == drm)
+			return device;
+	return NULL;
+}
+
+static inline struct i915_trace_device *i915_trace_device_of_name(const char *name)
+{
+	struct i915_trace_device *device;
+
+	list_for_each_entry_rcu(device, &i915_trace_devices, link)
+		if (device->name == name)
+			return device;
+	return NULL;
+}
+
+#endif

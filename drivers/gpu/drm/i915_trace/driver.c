@@ -1,0 +1,122 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/* Follows i915.ko as it is loaded and unloaded. Nothing of ours pins it. */
+#include <linux/elf.h>
+#include <linux/tracepoint.h>
+
+#include "compat.h"
+#include "driver.h"
+#include "hooks.h"
+#include "main.h"
+#include "offsets.h"
+
+#define BUILD_ID_NOTE_TYPE 3
+
+/*
+ * Written under i915_trace_lock. Probes read it too: they are attached only
+ * while a device is bound, and have finished when its unbinding returns.
+ */
+static struct module *i915;
+
+static void offer_tracepoint(struct tracepoint *tp, void *unused)
+{
+	i915_trace_hooks_offer(tp);
+}
+
+static void driver_changed(struct module *mod, bool present)
+{
+	mutex_lock(&i915_trace_lock);
+	i915 = mod;
+	i915_trace_hooks_forget();
+	if (present) {
+		for_each_kernel_tracepoint(offer_tracepoint, NULL);
+#if IS_MODULE(CONFIG_DRM_I915)
+		for (unsigned int i = 0; i < mod->num_tracepoints; i++)
+			offer_tracepoint(tracepoint_ptr_deref(&mod->tracepoints_ptrs[i]), NULL);
+#endif
+		i915_trace_hooks_find_functions();
+	}
+	i915_trace_offsets_apply();
+	mutex_unlock(&i915_trace_lock);
+}
+
+#if IS_MODULE(CONFIG_DRM_I915)
+
+/* The kernel keeps a module's build id only in some configurations, so look for the note. */
+bool i915_trace_driver_is_build(const u8 *id, size_t size)
+{
+	const struct {
+		struct elf_note header;
+		char owner[4];
+	} note = { { sizeof(note.owner), size, BUILD_ID_NOTE_TYPE }, "GNU" };
+	const void *rodata;
+	size_t at, end;
+
+	if (!i915)
+		return false;
+
+	rodata = i915_trace_module_rodata(i915, &end);
+	for (at = 0; at + sizeof(note) + size <= end; at += sizeof(u32)) {
+		u8 found[sizeof(note) + I915_TRACE_BUILD_ID_MAX];
+
+		/* Between the driver's variables lie KASAN's red zones. */
+		if (READ_ONCE_NOCHECK(*(const unsigned long *)(rodata + at)) !=
+		    *(const unsigned long *)&note)
+			continue;
+		if (!copy_from_kernel_nofault(found, rodata + at, sizeof(note) + size) &&
+		    !memcmp(found, &note, sizeof(note)))
+			return !memcmp(found + sizeof(note), id, size);
+	}
+	return false;
+}
+
+bool i915_trace_driver_may_own(const void *address)
+{
+	return within_module_core((unsigned long)address, i915);
+}
+
+static int module_event(struct notifier_block *nb, unsigned long state, void *data)
+{
+	struct module *mod = ((struct tp_module *)data)->mod;
+	bool coming = state == MODULE_STATE_COMING;
+
+	if (!strcmp(mod->name, "i915"))
+		driver_changed(coming ? mod : NULL, coming);
+	return NOTIFY_DONE;
+}
+
+static struct notifier_block module_notifier = { .notifier_call = module_event };
+
+/* The kernel replays the modules that are there already, as coming and as going. */
+int i915_trace_driver_init(void)
+{
+	return register_tracepoint_module_notifier(&module_notifier);
+}
+
+void i915_trace_driver_exit(void)
+{
+	unregister_tracepoint_module_notifier(&module_notifier);
+}
+
+#else /* i915 is part of the kernel, so there is one build and it never goes */
+
+bool i915_trace_driver_is_build(const u8 *id, size_t size)
+{
+	return true;
+}
+
+bool i915_trace_driver_may_own(const void *address)
+{
+	return true;
+}
+
+int i915_trace_driver_init(void)
+{
+	driver_changed(NULL, true);
+	return 0;
+}
+
+void i915_trace_driver_exit(void)
+{
+}
+
+#endif

@@ -1,0 +1,253 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/* A hook is a probe's tie to the running driver: a tracepoint, a kprobe or a kretprobe. */
+#include <linux/seq_file.h>
+#include <linux/tracepoint.h>
+
+#include "hooks.h"
+#include "main.h"
+#include "offsets.h"
+#include "probes.h"
+
+#define HOOK_COUNT (I915_TRACE_OBJECT_PROBES + I915_TRACE_REQUEST_PROBES)
+
+/* Domain changes sleep until the GPU is done, so many may be under way at once. */
+#define CALLS_IN_FLIGHT 256
+
+static struct hook {
+	bool found;
+	bool attached;
+	int error;
+	struct tracepoint *tp;
+	struct kretprobe rp; /* a plain kprobe is its .kp */
+	unsigned long misses_told;
+	char symbol[48];
+} hooks[HOOK_COUNT];
+
+/* Guards misses_told, and changes of attached. Reads take it, so it is not the slow mutex. */
+static DEFINE_SPINLOCK(miss_lock);
+
+#define for_each_hook(hook) for ((hook) = hooks; (hook) < hooks + HOOK_COUNT; (hook)++)
+
+static const struct i915_trace_probe *probe_of(const struct hook *hook)
+{
+	unsigned int i = hook - hooks;
+
+	return i < I915_TRACE_OBJECT_PROBES ?
+		       &i915_trace_object_probes[i] :
+		       &i915_trace_request_probes[i - I915_TRACE_OBJECT_PROBES];
+}
+
+/* A kprobe cannot be registered a second time as the first left it. */
+static void prepare_kprobe(struct hook *hook)
+{
+	const struct i915_trace_probe *probe = probe_of(hook);
+
+	snprintf(hook->symbol, sizeof(hook->symbol), "%s%s",
+		 IS_MODULE(CONFIG_DRM_I915) ? "i915:" : "", probe->name);
+	hook->rp = (struct kretprobe){
+		.kp = { .symbol_name = hook->symbol, .pre_handler = probe->entry },
+		.entry_handler = probe->enter,
+		.handler = probe->leave,
+		.data_size = probe->data_size,
+		.maxactive = CALLS_IN_FLIGHT,
+	};
+}
+
+/* No device is bound while the driver comes or goes, so nothing is attached. */
+void i915_trace_hooks_forget(void)
+{
+	struct hook *hook;
+
+	for_each_hook(hook) {
+		hook->found = false;
+		hook->error = 0;
+		hook->tp = NULL;
+	}
+}
+
+void i915_trace_hooks_offer(struct tracepoint *tp)
+{
+	struct hook *hook;
+
+	for_each_hook(hook) {
+		if (probe_of(hook)->tracepoint && !strcmp(probe_of(hook)->name, tp->name)) {
+			hook->tp = tp;
+			hook->found = true;
+		}
+	}
+}
+
+/* Registering a disabled kprobe is a module's one way to look up a symbol. It patches nothing. */
+void i915_trace_hooks_find_functions(void)
+{
+	struct kprobe *registered[HOOK_COUNT];
+	struct hook *hook;
+	int count = 0;
+
+	for_each_hook(hook) {
+		if (probe_of(hook)->tracepoint)
+			continue;
+
+		prepare_kprobe(hook);
+		hook->rp.kp.flags = KPROBE_FLAG_DISABLED;
+		hook->found = !register_kprobe(&hook->rp.kp);
+		if (hook->found)
+			registered[count++] = &hook->rp.kp;
+	}
+	unregister_kprobes(registered, count);
+}
+
+static bool is_usable(const struct hook *hook)
+{
+	return hook->found && !i915_trace_offsets_missing(probe_of(hook)->needs);
+}
+
+static bool is_needed(const struct hook *hook, u64 events)
+{
+	const struct i915_trace_probe *probe = probe_of(hook);
+
+	return is_usable(hook) && (events & (I915_TRACE_BIT(probe->id) | probe->also_serves));
+}
+
+static void set_attached(struct hook *hook, bool attached)
+{
+	spin_lock(&miss_lock);
+	hook->attached = attached;
+	hook->misses_told = 0;
+	spin_unlock(&miss_lock);
+}
+
+static int attach(struct hook *hook)
+{
+	const struct i915_trace_probe *probe = probe_of(hook);
+
+	if (probe->tracepoint)
+		return tracepoint_probe_register(hook->tp, probe->tracepoint, NULL);
+
+	prepare_kprobe(hook);
+	return probe->leave ? register_kretprobe(&hook->rp) : register_kprobe(&hook->rp.kp);
+}
+
+/* Attaches what @events need. A failure makes its event unavailable until the next try. */
+void i915_trace_hooks_attach(u64 events)
+{
+	struct hook *hook;
+
+	lockdep_assert_held(&i915_trace_lock);
+
+	for_each_hook(hook) {
+		if (hook->attached || !is_needed(hook, events))
+			continue;
+
+		hook->error = attach(hook);
+		if (!hook->error)
+			set_attached(hook, true);
+	}
+}
+
+/* Detaches what @events do not need. Kprobes go in batches, each one grace period. */
+void i915_trace_hooks_trim(u64 events)
+{
+	struct kretprobe *returns[HOOK_COUNT];
+	struct kprobe *entries[HOOK_COUNT];
+	int return_count = 0, entry_count = 0;
+	struct hook *hook;
+
+	lockdep_assert_held(&i915_trace_lock);
+
+	for_each_hook(hook) {
+		const struct i915_trace_probe *probe = probe_of(hook);
+
+		if (!hook->attached || is_needed(hook, events))
+			continue;
+
+		set_attached(hook, false);
+		if (probe->tracepoint)
+			tracepoint_probe_unregister(hook->tp, probe->tracepoint, NULL);
+		else if (probe->leave)
+			returns[return_count++] = &hook->rp;
+		else
+			entries[entry_count++] = &hook->rp.kp;
+	}
+	unregister_kretprobes(returns, return_count);
+	unregister_kprobes(entries, entry_count);
+}
+
+/* One usable probe is enough for an event: a driver may lack some generations' functions. */
+u64 i915_trace_hooks_available(void)
+{
+	u64 usable = 0, failed = 0;
+	struct hook *hook;
+
+	for_each_hook(hook) {
+		if (is_usable(hook))
+			usable |= I915_TRACE_BIT(probe_of(hook)->id);
+		if (hook->error)
+			failed |= I915_TRACE_BIT(probe_of(hook)->id);
+	}
+	usable &= ~failed;
+
+	/* It takes a spinlock_t in a tracepoint, which on PREEMPT_RT could sleep. */
+	if ((usable & I915_TRACE_EVENT(SUBMIT)) && !IS_ENABLED(CONFIG_PREEMPT_RT))
+		usable |= I915_TRACE_EVENT(PROMPT_COMPLETION);
+	return usable;
+}
+
+/* Says why event @id is not available. */
+void i915_trace_hooks_explain(u32 id, struct seq_file *m)
+{
+	const struct hook *hook, *culprit = NULL;
+	const struct i915_trace_probe *probe;
+
+	for_each_hook(hook)
+		if (probe_of(hook)->id == id && (!culprit || hook->error))
+			culprit = hook;
+	if (!culprit) {
+		seq_puts(m, "needs submit, and a kernel without PREEMPT_RT");
+		return;
+	}
+
+	probe = probe_of(culprit);
+	if (culprit->error)
+		seq_printf(m, "attaching to %s failed: %pe", probe->name, ERR_PTR(culprit->error));
+	else if (!culprit->found)
+		seq_printf(m, "this kernel has no %s %s",
+			   probe->tracepoint ? "tracepoint" : "function to probe called",
+			   probe->name);
+	else
+		seq_printf(m, "needs the offset of %s", i915_trace_offsets_missing(probe->needs));
+}
+
+unsigned int i915_trace_hooks_attached(void)
+{
+	unsigned int count = 0;
+	struct hook *hook;
+
+	for_each_hook(hook)
+		count += hook->attached;
+	return count;
+}
+
+/*
+ * The kernel skips a kprobe that fires in an interrupt taken during another,
+ * and only counts it. Passes on the counts that have not been told yet.
+ */
+void i915_trace_hooks_collect_misses(void (*tell)(u32 id, u64 count))
+{
+	struct hook *hook;
+
+	spin_lock(&miss_lock);
+	for_each_hook(hook) {
+		unsigned long misses;
+
+		if (!hook->attached)
+			continue;
+
+		misses = READ_ONCE(hook->rp.kp.nmissed) + READ_ONCE(hook->rp.nmissed);
+		if (misses > hook->misses_told) {
+			tell(probe_of(hook)->id, misses - hook->misses_told);
+			hook->misses_told = misses;
+		}
+	}
+	spin_unlock(&miss_lock);
+}

@@ -1,0 +1,291 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/*
+ * Events about memory and contexts. An i915 object begins with its GEM object,
+ * and the driver's private structure with its DRM device.
+ */
+#include <drm/drm_gem.h>
+#include <linux/random.h>
+#include <linux/siphash.h>
+
+#include "offsets.h"
+#include "probes.h"
+#include "reader.h"
+
+struct drm_i915_gem_object;
+struct drm_i915_private;
+struct i915_address_space;
+struct i915_gem_context;
+struct i915_vma;
+
+#define I915_VMA_GLOBAL_BIND BIT(10)
+#define SIZE_FIELD_MAX	     (BIT_ULL(42) - 1)
+
+static siphash_key_t id_key __read_mostly;
+
+void i915_trace_object_probes_init(void)
+{
+	get_random_bytes(&id_key, sizeof(id_key));
+}
+
+/* 48 bits are enough to be unique, and cannot be mistaken for a kernel address. */
+static u64 opaque_id(const void *pointer)
+{
+	return siphash_1u64((unsigned long)pointer, &id_key) >> 16;
+}
+
+static void emit(const void *drm, struct i915_trace_event *event, bool blame)
+{
+	rcu_read_lock_sched();
+	i915_trace_emit(i915_trace_device_of_drm(drm), event,
+			blame ? i915_trace_blame(event) : NULL);
+	rcu_read_unlock_sched();
+}
+
+/* @obj may have been found through an offset, so it is not trusted. */
+static void emit_object(const void *obj, struct i915_trace_event *event, bool blame)
+{
+	u64 drm;
+
+	if (!i915_trace_read(obj + offsetof(struct drm_gem_object, dev), sizeof(void *), &drm))
+		return;
+
+	event->obj = opaque_id(obj);
+	emit((const void *)(unsigned long)drm, event, blame);
+}
+
+static void emit_sized(u32 id, const void *obj, bool blame)
+{
+	const struct drm_gem_object *gem = obj;
+	struct i915_trace_event event = { .id = id };
+
+	i915_trace_set(&event, I915_TRACE_FIELD_SIZE, min_t(u64, gem->size, SIZE_FIELD_MAX));
+	emit_object(obj, &event, blame);
+}
+
+static void on_create(void *data, struct drm_i915_gem_object *obj)
+{
+	emit_sized(I915_TRACE_OBJECT_CREATE, obj, true);
+}
+
+/* A worker frees objects, so there is nobody to blame. */
+static void on_destroy(void *data, struct drm_i915_gem_object *obj)
+{
+	emit_sized(I915_TRACE_OBJECT_DESTROY, obj, false);
+}
+
+static void on_fault(void *data, struct drm_i915_gem_object *obj, u64 index, bool gtt, bool write)
+{
+	struct i915_trace_event event = { .id = I915_TRACE_FAULT };
+
+	i915_trace_set(&event, I915_TRACE_FIELD_PAGE, index);
+	i915_trace_set(&event, I915_TRACE_FIELD_WRITE, write);
+	emit_object(obj, &event, true);
+}
+
+static const void *vma_object(const void *vma)
+{
+	return i915_trace_peek_pointer(vma, I915_TRACE_OFFSET_VMA_OBJ);
+}
+
+static void emit_vma(u32 id, const void *vma, bool ggtt)
+{
+	struct i915_trace_event event = { .id = id };
+	u64 size;
+
+	if (i915_trace_peek(vma, I915_TRACE_OFFSET_VMA_SIZE, &size))
+		i915_trace_set(&event, I915_TRACE_FIELD_PAGES, size / SZ_4K);
+	i915_trace_set(&event, I915_TRACE_FIELD_GGTT, ggtt);
+	emit_object(vma_object(vma), &event, true);
+}
+
+static void on_bind(void *data, struct i915_vma *vma, unsigned int flags)
+{
+	emit_vma(I915_TRACE_OBJECT_BIND, vma, flags & I915_VMA_GLOBAL_BIND);
+}
+
+static void on_unbind(void *data, struct i915_vma *vma)
+{
+	emit_vma(I915_TRACE_OBJECT_UNBIND, vma, false);
+}
+
+/*
+ * Domains and fences are told when a call leaves them other than it found them.
+ * The caller holds the lock that guards them on both sides of the call.
+ */
+struct watched {
+	const void *subject;
+	struct i915_trace_event before;
+};
+
+static void emit_if_changed(const struct watched *watched, struct i915_trace_event *now,
+			    const void *obj)
+{
+	if (now->id && memcmp(now, &watched->before, sizeof(*now)))
+		emit_object(obj, now, false);
+}
+
+static struct i915_trace_event domains_of(const void *obj)
+{
+	struct i915_trace_event event = {};
+	u64 read, write;
+
+	if (i915_trace_peek(obj, I915_TRACE_OFFSET_OBJECT_READ_DOMAINS, &read) &&
+	    i915_trace_peek(obj, I915_TRACE_OFFSET_OBJECT_WRITE_DOMAIN, &write)) {
+		event.id = I915_TRACE_OBJECT_CHANGE_DOMAIN;
+		i915_trace_set(&event, I915_TRACE_FIELD_READ_DOMAINS, read);
+		i915_trace_set(&event, I915_TRACE_FIELD_WRITE_DOMAIN, write);
+	}
+	return event;
+}
+
+static int watch_domains(struct kretprobe_instance *call, const void *obj)
+{
+	*(struct watched *)call->data = (struct watched){ obj, domains_of(obj) };
+	return 0;
+}
+
+static int enter_set_domain(struct kretprobe_instance *call, struct pt_regs *regs)
+{
+	return watch_domains(call, (const void *)regs_get_kernel_argument(regs, 0));
+}
+
+static int enter_move_to_active(struct kretprobe_instance *call, struct pt_regs *regs)
+{
+	return watch_domains(call, vma_object((const void *)regs_get_kernel_argument(regs, 0)));
+}
+
+static int leave_domains(struct kretprobe_instance *call, struct pt_regs *regs)
+{
+	const struct watched *watched = (void *)call->data;
+	struct i915_trace_event now = domains_of(watched->subject);
+
+	emit_if_changed(watched, &now, watched->subject);
+	return 0;
+}
+
+static struct i915_trace_event fence_of(const void *vma)
+{
+	const void *fence = i915_trace_peek_pointer(vma, I915_TRACE_OFFSET_VMA_FENCE);
+	struct i915_trace_event event = {};
+	u64 id, tiling;
+
+	if (i915_trace_peek(fence, I915_TRACE_OFFSET_FENCE_ID, &id) &&
+	    i915_trace_peek(fence, I915_TRACE_OFFSET_FENCE_TILING, &tiling)) {
+		event.id = I915_TRACE_OBJECT_GET_FENCE;
+		i915_trace_set(&event, I915_TRACE_FIELD_FENCE, id);
+		i915_trace_set(&event, I915_TRACE_FIELD_TILING, tiling);
+	}
+	return event;
+}
+
+static int enter_pin_fence(struct kretprobe_instance *call, struct pt_regs *regs)
+{
+	const void *vma = (const void *)regs_get_kernel_argument(regs, 0);
+
+	*(struct watched *)call->data = (struct watched){ vma, fence_of(vma) };
+	return 0;
+}
+
+static int leave_pin_fence(struct kretprobe_instance *call, struct pt_regs *regs)
+{
+	const struct watched *watched = (void *)call->data;
+	struct i915_trace_event now = fence_of(watched->subject);
+
+	emit_if_changed(watched, &now, vma_object(watched->subject));
+	return 0;
+}
+
+static void emit_pressure(u32 id, const void *i915, u64 pages)
+{
+	struct i915_trace_event event = { .id = id };
+
+	if (pages == ULONG_MAX)
+		i915_trace_set(&event, I915_TRACE_FIELD_ALL, true);
+	else
+		i915_trace_set(&event, I915_TRACE_FIELD_WANTED, pages);
+	emit(i915, &event, true);
+}
+
+static void emit_evict(const void *vm, u64 pages)
+{
+	emit_pressure(I915_TRACE_EVICT, i915_trace_peek_pointer(vm, I915_TRACE_OFFSET_VM_I915),
+		      pages);
+}
+
+static void on_evict(void *data, struct i915_address_space *vm, u64 size, u64 align,
+		     unsigned int flags)
+{
+	emit_evict(vm, size / SZ_4K);
+}
+
+static void on_evict_node(void *data, struct i915_address_space *vm, struct drm_mm_node *node,
+			  unsigned int flags)
+{
+	emit_evict(vm, node->size / SZ_4K);
+}
+
+static void on_evict_vm(void *data, struct i915_address_space *vm)
+{
+	emit_evict(vm, ULONG_MAX);
+}
+
+static void on_shrink(void *data, struct drm_i915_private *i915, unsigned long target,
+		      unsigned int flags)
+{
+	emit_pressure(I915_TRACE_SHRINK, i915, target);
+}
+
+static void emit_context(u32 id, const void *ctx, bool blame)
+{
+	struct i915_trace_event event = { .id = id, .obj = opaque_id(ctx) };
+
+	emit(i915_trace_peek_pointer(ctx, I915_TRACE_OFFSET_CONTEXT_I915), &event, blame);
+}
+
+static void on_context_create(void *data, struct i915_gem_context *ctx)
+{
+	emit_context(I915_TRACE_CONTEXT_CREATE, ctx, true);
+}
+
+static void on_context_free(void *data, struct i915_gem_context *ctx)
+{
+	emit_context(I915_TRACE_CONTEXT_FREE, ctx, false);
+}
+
+#define NEEDS_VMA I915_TRACE_NEEDS(VMA_OBJ)
+#define NEEDS_VM  I915_TRACE_NEEDS(VM_I915)
+#define NEEDS_CTX I915_TRACE_NEEDS(CONTEXT_I915)
+
+#define DOMAIN_PROBE(function, on_enter)                                             \
+	{                                                                            \
+		function, I915_TRACE_OBJECT_CHANGE_DOMAIN,                           \
+			.needs = NEEDS_VMA | I915_TRACE_NEEDS(OBJECT_READ_DOMAINS) | \
+				 I915_TRACE_NEEDS(OBJECT_WRITE_DOMAIN),              \
+			.enter = on_enter, .leave = leave_domains,                   \
+			.data_size = sizeof(struct watched)                          \
+	}
+
+const struct i915_trace_probe i915_trace_object_probes[] = {
+	{ "i915_gem_object_create", I915_TRACE_OBJECT_CREATE, .tracepoint = on_create },
+	{ "i915_gem_object_destroy", I915_TRACE_OBJECT_DESTROY, .tracepoint = on_destroy },
+	{ "i915_gem_object_fault", I915_TRACE_FAULT, .tracepoint = on_fault },
+	{ "i915_vma_bind", I915_TRACE_OBJECT_BIND, .needs = NEEDS_VMA, .tracepoint = on_bind },
+	{ "i915_vma_unbind", I915_TRACE_OBJECT_UNBIND, .needs = NEEDS_VMA,
+	  .tracepoint = on_unbind },
+	{ "i915_gem_evict", I915_TRACE_EVICT, .needs = NEEDS_VM, .tracepoint = on_evict },
+	{ "i915_gem_evict_node", I915_TRACE_EVICT, .needs = NEEDS_VM, .tracepoint = on_evict_node },
+	{ "i915_gem_evict_vm", I915_TRACE_EVICT, .needs = NEEDS_VM, .tracepoint = on_evict_vm },
+	{ "i915_gem_shrink", I915_TRACE_SHRINK, .tracepoint = on_shrink },
+	{ "i915_context_create", I915_TRACE_CONTEXT_CREATE, .needs = NEEDS_CTX,
+	  .tracepoint = on_context_create },
+	{ "i915_context_free", I915_TRACE_CONTEXT_FREE, .needs = NEEDS_CTX,
+	  .tracepoint = on_context_free },
+	DOMAIN_PROBE("i915_gem_object_set_to_cpu_domain", enter_set_domain),
+	DOMAIN_PROBE("i915_gem_object_set_to_gtt_domain", enter_set_domain),
+	DOMAIN_PROBE("i915_gem_object_set_to_wc_domain", enter_set_domain),
+	DOMAIN_PROBE("_i915_vma_move_to_active", enter_move_to_active),
+	{ "__i915_vma_pin_fence", I915_TRACE_OBJECT_GET_FENCE,
+	  .needs = NEEDS_VMA | I915_TRACE_NEEDS(VMA_FENCE) | I915_TRACE_NEEDS(FENCE_ID) |
+		   I915_TRACE_NEEDS(FENCE_TILING),
+	  .enter = enter_pin_fence, .leave = leave_pin_fence, .data_size = sizeof(struct watched) },
+};

@@ -1,0 +1,73 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+#ifndef I915_TRACE_OFFSETS_H
+#define I915_TRACE_OFFSETS_H
+
+#include <linux/mm.h>
+#include <linux/uaccess.h>
+#include <uapi/drm/i915_trace.h>
+
+#define I915_TRACE_OFFSET_ID(name, ...) I915_TRACE_OFFSET_##name,
+enum i915_trace_offset {
+	I915_TRACE_OFFSETS(I915_TRACE_OFFSET_ID) I915_TRACE_OFFSET_COUNT
+};
+
+#define I915_TRACE_NEEDS(name) BIT(I915_TRACE_OFFSET_##name)
+
+/* Negative where unknown. Written under i915_trace_lock. */
+extern int i915_trace_offsets[I915_TRACE_OFFSET_COUNT];
+
+/* All three need i915_trace_lock. */
+void i915_trace_offsets_apply(void);
+const char *i915_trace_offsets_state(void);
+const char *i915_trace_offsets_missing(unsigned long needed);
+
+/*
+ * Reads @size bytes at @address, which may be anything, into @value. This is
+ * inline because copy_from_kernel_nofault() would double the cost of a probe.
+ */
+static __always_inline bool i915_trace_read(const void *address, size_t size, u64 *value)
+{
+	u16 half;
+	u32 word;
+
+	if ((unsigned long)address < PAGE_OFFSET || !IS_ALIGNED((unsigned long)address, 2))
+		return false;
+
+	pagefault_disable();
+	if (size == sizeof(half)) {
+		__get_kernel_nofault(&half, address, u16, fault);
+		*value = half;
+	} else if (size == sizeof(word)) {
+		__get_kernel_nofault(&word, address, u32, fault);
+		*value = word;
+	} else {
+		__get_kernel_nofault(value, address, u64, fault);
+	}
+	pagefault_enable();
+	return true;
+fault:
+	pagefault_enable();
+	return false;
+}
+
+#define I915_TRACE_OFFSET_SIZE(name, structure, member, size) size,
+
+/* Reads a member of one of i915's private structures. */
+static __always_inline bool i915_trace_peek(const void *base, enum i915_trace_offset member,
+					    u64 *value)
+{
+	static const u8 sizes[] = { I915_TRACE_OFFSETS(I915_TRACE_OFFSET_SIZE) };
+	int offset = READ_ONCE(i915_trace_offsets[member]);
+
+	return offset >= 0 && i915_trace_read(base + offset, sizes[member], value);
+}
+
+static __always_inline const void *i915_trace_peek_pointer(const void *base,
+							   enum i915_trace_offset member)
+{
+	u64 value;
+
+	return i915_trace_peek(base, member, &value) ? (const void *)(unsigned long)value : NULL;
+}
+
+#endif

@@ -1,0 +1,42 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+#ifndef I915_TRACE_PROBES_H
+#define I915_TRACE_PROBES_H
+
+#include <linux/kprobes.h>
+#include <linux/sched.h>
+
+#include "events.h"
+
+/* A place in i915 and what to do there. One of @tracepoint, @entry and @leave is set. */
+struct i915_trace_probe {
+	const char *name;
+	u32 id;
+	u64 also_serves; /* events that need this probe, though it is not their source */
+	unsigned long needs; /* offsets */
+
+	void *tracepoint;
+	kprobe_pre_handler_t entry;
+	kretprobe_handler_t enter;
+	kretprobe_handler_t leave;
+	size_t data_size;
+};
+
+#define I915_TRACE_OBJECT_PROBES  16
+#define I915_TRACE_REQUEST_PROBES 21
+
+extern const struct i915_trace_probe i915_trace_object_probes[I915_TRACE_OBJECT_PROBES];
+extern const struct i915_trace_probe i915_trace_request_probes[I915_TRACE_REQUEST_PROBES];
+
+void i915_trace_object_probes_init(void);
+
+/* Puts the running process in @event and returns it. An interrupt belongs to no process. */
+static __always_inline const struct task_struct *i915_trace_blame(struct i915_trace_event *event)
+{
+	if (!in_task())
+		return NULL;
+
+	i915_trace_set(event, I915_TRACE_FIELD_PID, current->tgid);
+	return current->group_leader;
+}
+
+#endif

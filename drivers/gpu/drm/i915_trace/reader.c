@@ -1,0 +1,199 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/* Readers, and the keeping of their rings and the hooks in step with what they want. */
+#include <linux/moduleparam.h>
+#include <linux/slab.h>
+
+#include "command.h"
+#include "events.h"
+#include "hooks.h"
+#include "main.h"
+#include "reader.h"
+
+/* A probe visits every reader, so their number bounds what it can cost. */
+#define MAX_READERS 32
+
+static unsigned int ring_size = 65536;
+
+static int ring_size_set(const char *value, const struct kernel_param *kp)
+{
+	return param_set_uint_minmax(value, kp, I915_TRACE_RING_MIN, I915_TRACE_RING_MAX);
+}
+
+static const struct kernel_param_ops ring_size_ops = {
+	.set = ring_size_set,
+	.get = param_get_uint,
+};
+module_param_cb(ring_size, &ring_size_ops, &ring_size, 0644);
+MODULE_PARM_DESC(
+	ring_size,
+	"Records in each new reader's ring, rounded up to a power of two (16 to 4194304, default 65536)");
+
+static void tell_missed(u32 id, u64 count)
+{
+	struct i915_trace_device *device;
+	struct i915_trace_reader *reader;
+
+	rcu_read_lock();
+	list_for_each_entry_rcu(device, &i915_trace_devices, link)
+		list_for_each_entry_rcu(reader, &device->readers, link)
+			if (i915_trace_reader_wants(reader, I915_TRACE_BIT(id)))
+				i915_trace_ring_missed(&reader->ring, id, count);
+	rcu_read_unlock();
+}
+
+void i915_trace_readers_collect_misses(void)
+{
+	i915_trace_hooks_collect_misses(tell_missed);
+}
+
+static void device_update(struct i915_trace_device *device, u64 available)
+{
+	struct i915_trace_reader *reader;
+	u64 wanted = 0;
+
+	list_for_each_entry(reader, &device->readers, link)
+		wanted |= reader->wanted & available;
+	WRITE_ONCE(device->prompt_completion, wanted & I915_TRACE_EVENT(PROMPT_COMPLETION));
+
+	list_for_each_entry(reader, &device->readers, link)
+		if (reader->ring.events != (reader->wanted & available))
+			i915_trace_ring_set_events(&reader->ring, reader->wanted & available);
+}
+
+/* Hooks go on before a mask record promises their events, and come off after. */
+void i915_trace_readers_update(void)
+{
+	struct i915_trace_device *device;
+	struct i915_trace_reader *reader;
+	u64 wanted = 0;
+
+	lockdep_assert_held(&i915_trace_lock);
+
+	list_for_each_entry(device, &i915_trace_devices, link)
+		list_for_each_entry(reader, &device->readers, link)
+			wanted |= reader->wanted;
+
+	i915_trace_hooks_attach(wanted);
+	i915_trace_readers_collect_misses();
+	list_for_each_entry(device, &i915_trace_devices, link)
+		device_update(device, i915_trace_hooks_available());
+	i915_trace_hooks_trim(wanted);
+}
+
+/* Takes @device off the list. Its readers get what is in their rings, and then an error. */
+void i915_trace_readers_end(struct i915_trace_device *device)
+{
+	struct i915_trace_reader *reader;
+
+	i915_trace_readers_collect_misses();
+	device->unbound = true;
+	list_del_rcu(&device->link);
+	i915_trace_readers_update();
+	synchronize_rcu();
+
+	list_for_each_entry(reader, &device->readers, link) {
+		/* Pairs with the acquire in has_ended(). */
+		smp_store_release(&reader->ended, true);
+		wake_up_interruptible_all(&reader->ring.wait);
+	}
+}
+
+/* Changes @reader alone or, if that is NULL, the default and those that follow it. */
+int i915_trace_readers_command(struct i915_trace_device *device, struct i915_trace_reader *reader,
+			       const struct i915_trace_command *command)
+{
+	if (mutex_lock_killable(&i915_trace_lock))
+		return -EINTR;
+
+	if (device->unbound) {
+		mutex_unlock(&i915_trace_lock);
+		return -ENODEV;
+	}
+
+	if (!reader) {
+		device->default_events = i915_trace_command_apply(command, device->default_events);
+		list_for_each_entry(reader, &device->readers, link)
+			if (reader->follows_default)
+				reader->wanted = device->default_events;
+	} else if (command->on || command->off) {
+		reader->wanted = i915_trace_command_apply(command, reader->wanted);
+		reader->follows_default = false;
+	}
+
+	i915_trace_readers_update();
+	mutex_unlock(&i915_trace_lock);
+	return 0;
+}
+
+static int reader_add(struct i915_trace_reader *reader)
+{
+	struct i915_trace_device *device = reader->device;
+	struct list_head *other;
+	unsigned int count = 0;
+
+	list_for_each(other, &device->readers)
+		count++;
+	if (count >= MAX_READERS)
+		return -EBUSY;
+
+	reader->wanted = device->default_events;
+	reader->follows_default = true;
+	list_add_tail_rcu(&reader->link, &device->readers);
+	i915_trace_readers_update();
+
+	/* A mask record follows the header even when it is empty, and so no change. */
+	if (!reader->ring.events)
+		i915_trace_ring_set_events(&reader->ring, 0);
+	return 0;
+}
+
+struct i915_trace_reader *i915_trace_reader_open(struct i915_trace_device *device)
+{
+	struct i915_trace_reader *reader = kzalloc(sizeof(*reader), GFP_KERNEL_ACCOUNT);
+	int err;
+
+	if (!reader)
+		return ERR_PTR(-ENOMEM);
+
+	reader->device = device;
+	reader->pid = current->tgid;
+	mutex_init(&reader->read_lock);
+
+	err = i915_trace_ring_init(&reader->ring, READ_ONCE(ring_size), &device->header);
+	if (err)
+		goto err_free;
+
+	err = mutex_lock_killable(&i915_trace_lock);
+	if (err)
+		goto err_ring;
+	err = reader_add(reader);
+	mutex_unlock(&i915_trace_lock);
+	if (err)
+		goto err_ring;
+
+	kref_get(&device->ref);
+	return reader;
+
+err_ring:
+	i915_trace_ring_fini(&reader->ring);
+err_free:
+	kfree(reader);
+	return ERR_PTR(err);
+}
+
+void i915_trace_reader_close(struct i915_trace_reader *reader)
+{
+	struct i915_trace_device *device = reader->device;
+
+	mutex_lock(&i915_trace_lock);
+	list_del_rcu(&reader->link);
+	device->lost_by_past_readers += i915_trace_ring_lost(&reader->ring);
+	i915_trace_readers_update();
+	mutex_unlock(&i915_trace_lock);
+
+	synchronize_rcu();
+	i915_trace_ring_fini(&reader->ring);
+	mutex_destroy(&reader->read_lock);
+	kfree(reader);
+	i915_trace_device_put(device);
+}

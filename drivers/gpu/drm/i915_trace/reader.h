@@ -1,0 +1,64 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+#ifndef I915_TRACE_READER_H
+#define I915_TRACE_READER_H
+
+#include <linux/mutex.h>
+#include <linux/rculist.h>
+
+#include "device.h"
+#include "ring.h"
+
+struct i915_trace_command;
+struct i915_trace_text;
+
+/* A stream that is open for reading. */
+struct i915_trace_reader {
+	struct list_head link;
+	struct i915_trace_device *device;
+	pid_t pid;
+
+	/* Under i915_trace_lock. The ring has those of @wanted that are available. */
+	u64 wanted;
+	bool follows_default;
+
+	/* Set once the last record is in the ring. */
+	bool ended;
+
+	/* Makes its holder the ring's one consumer, and guards @text. */
+	struct mutex read_lock;
+	struct i915_trace_text *text;
+
+	struct i915_trace_ring ring;
+};
+
+struct i915_trace_reader *i915_trace_reader_open(struct i915_trace_device *device);
+void i915_trace_reader_close(struct i915_trace_reader *reader);
+int i915_trace_readers_command(struct i915_trace_device *device, struct i915_trace_reader *reader,
+			       const struct i915_trace_command *command);
+void i915_trace_readers_collect_misses(void);
+
+/* These two need i915_trace_lock. */
+void i915_trace_readers_update(void);
+void i915_trace_readers_end(struct i915_trace_device *device);
+
+static inline bool i915_trace_reader_wants(const struct i915_trace_reader *reader, u64 events)
+{
+	return READ_ONCE(reader->ring.events) & events;
+}
+
+/* Gives @event to the readers of @device, which may be NULL. Needs RCU-sched. */
+static inline void i915_trace_emit(struct i915_trace_device *device,
+				   const struct i915_trace_event *event,
+				   const struct task_struct *process)
+{
+	struct i915_trace_reader *reader;
+
+	if (!device)
+		return;
+
+	list_for_each_entry_rcu(reader, &device->readers, link)
+		if (i915_trace_reader_wants(reader, I915_TRACE_BIT(event->id)))
+			i915_trace_ring_push(&reader->ring, event, process);
+}
+
+#endif

@@ -1,0 +1,257 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/* Events about requests. An i915 request begins with its dma_fence. */
+#include <linux/dma-fence.h>
+
+#include "driver.h"
+#include "offsets.h"
+#include "probes.h"
+#include "reader.h"
+
+struct i915_request;
+
+/* Of i915's own headers. */
+#define FENCE_COMPLETE	0
+#define EMIT_INVALIDATE BIT(0)
+#define EMIT_FLUSH	BIT(1)
+
+#define OWNED_EVENTS                                                                        \
+	(I915_TRACE_EVENT(READY) | I915_TRACE_EVENT(HANDOVER) | I915_TRACE_EVENT(PREEMPT) | \
+	 I915_TRACE_EVENT(COMPLETE) | I915_TRACE_EVENT(RETIRE) | I915_TRACE_EVENT(RESET))
+
+#define OWNER_SLOTS	1024
+#define MAX_OUTSTANDING BIT(20)
+
+/*
+ * Who has been submitting on a fence context, for the events that come from
+ * interrupts and workers. A context's submissions are serialised by its
+ * timeline. Two contexts may share a slot, and then one's owner is unknown.
+ */
+static struct owner {
+	u64 ctx_and_pid;
+	u32 since_seqno;
+} owners[OWNER_SLOTS];
+
+static __always_inline void owner_note(u32 ctx, u32 seqno, u32 pid)
+{
+	struct owner *owner = &owners[ctx % OWNER_SLOTS];
+	u64 key = (u64)ctx << 32 | pid;
+
+	if (READ_ONCE(owner->ctx_and_pid) == key)
+		return;
+
+	WRITE_ONCE(owner->since_seqno, seqno);
+	/* Pairs with the acquire in owner_find(). */
+	smp_store_release(&owner->ctx_and_pid, key);
+}
+
+static __always_inline u32 owner_find(u32 ctx, u32 seqno)
+{
+	struct owner *owner = &owners[ctx % OWNER_SLOTS];
+	/* Pairs with the release in owner_note(). */
+	u64 key = smp_load_acquire(&owner->ctx_and_pid);
+	bool earlier = READ_ONCE(owner->since_seqno) - seqno - 1 < MAX_OUTSTANDING;
+
+	return upper_32_bits(key) == ctx && !earlier ? lower_32_bits(key) : 0;
+}
+
+/* For a request, the "driver name" is the very string that names its PCI device. */
+static __always_inline struct i915_trace_device *device_of(struct dma_fence *fence)
+{
+	return i915_trace_device_of_name(fence->ops->get_driver_name(fence));
+}
+
+static __always_inline u32 engine_of(const void *request)
+{
+	const void *engine = i915_trace_peek_pointer(request, I915_TRACE_OFFSET_REQUEST_ENGINE);
+	u64 class, instance;
+
+	if (!i915_trace_peek(engine, I915_TRACE_OFFSET_ENGINE_CLASS, &class) ||
+	    !i915_trace_peek(engine, I915_TRACE_OFFSET_ENGINE_INSTANCE, &instance))
+		return 0;
+
+	return I915_TRACE_ENGINE(min_t(u32, class, I915_TRACE_CLASS_OTHER),
+				 min_t(u32, instance, I915_TRACE_INSTANCE_VIRTUAL));
+}
+
+static __always_inline struct i915_trace_event event_of(u32 id, const struct dma_fence *fence)
+{
+	struct i915_trace_event event = { .id = id, .seqno = fence->seqno, .ctx = fence->context };
+
+	i915_trace_set(&event, I915_TRACE_FIELD_ENGINE, engine_of(fence));
+	return event;
+}
+
+static void on_add(void *data, struct i915_request *request)
+{
+	struct dma_fence *fence = (struct dma_fence *)request;
+	struct i915_trace_event event = event_of(I915_TRACE_SUBMIT, fence);
+	const struct task_struct *process = i915_trace_blame(&event);
+	struct i915_trace_device *device;
+	struct i915_trace_reader *reader;
+
+	owner_note(event.ctx, event.seqno, i915_trace_get(&event, I915_TRACE_FIELD_PID));
+
+	rcu_read_lock_sched();
+	device = device_of(fence);
+	if (!device)
+		goto out;
+
+	list_for_each_entry_rcu(reader, &device->readers, link) {
+		if (i915_trace_reader_wants(reader, I915_TRACE_EVENT(SUBMIT)))
+			i915_trace_ring_push(&reader->ring, &event, process);
+		else if (process && i915_trace_reader_wants(reader, OWNED_EVENTS))
+			i915_trace_ring_name(&reader->ring, process);
+	}
+
+	/* The request is not yet on an engine, so this only sets a flag under its own lock. */
+	if (READ_ONCE(device->prompt_completion))
+		dma_fence_enable_sw_signaling(fence);
+out:
+	rcu_read_unlock_sched();
+}
+
+static void emit_owned(u32 id, void *request, bool guilty)
+{
+	struct i915_trace_event event = event_of(id, request);
+
+	i915_trace_set(&event, I915_TRACE_FIELD_PID, owner_find(event.ctx, event.seqno));
+	i915_trace_set(&event, I915_TRACE_FIELD_GUILTY, guilty);
+
+	rcu_read_lock_sched();
+	i915_trace_emit(device_of(request), &event, NULL);
+	rcu_read_unlock_sched();
+}
+
+/* Every driver's fences come here, and i915 has some that are not requests. */
+static void on_signaled(void *data, struct dma_fence *fence)
+{
+	rcu_read_lock_sched();
+	if (i915_trace_driver_may_own(fence->ops) && device_of(fence))
+		emit_owned(I915_TRACE_COMPLETE, fence, false);
+	rcu_read_unlock_sched();
+}
+
+static void on_retire(void *data, struct i915_request *request)
+{
+	emit_owned(I915_TRACE_RETIRE, request, false);
+}
+
+static void emit_wait(u32 id, void *request)
+{
+	struct i915_trace_event event = event_of(id, request);
+
+	i915_trace_set(&event, I915_TRACE_FIELD_TID, current->pid);
+
+	rcu_read_lock_sched();
+	i915_trace_emit(device_of(request), &event, i915_trace_blame(&event));
+	rcu_read_unlock_sched();
+}
+
+static void on_wait_begin(void *data, struct i915_request *request, unsigned int flags)
+{
+	emit_wait(I915_TRACE_WAIT_BEGIN, request);
+}
+
+static void on_wait_end(void *data, struct i915_request *request)
+{
+	emit_wait(I915_TRACE_WAIT_END, request);
+}
+
+static void *first_argument(struct pt_regs *regs)
+{
+	return (void *)regs_get_kernel_argument(regs, 0);
+}
+
+/* The request is found through an offset here, so nothing in it is called or trusted. */
+static int on_submit_notify(struct kprobe *kp, struct pt_regs *regs)
+{
+	int offset = READ_ONCE(i915_trace_offsets[I915_TRACE_OFFSET_REQUEST_SUBMIT]);
+	const struct dma_fence *fence = first_argument(regs) - offset;
+	struct i915_trace_event event = { .id = I915_TRACE_READY };
+	const void *engine, *i915;
+	u64 ctx, seqno;
+
+	if ((u32)regs_get_kernel_argument(regs, 1) != FENCE_COMPLETE || offset < 0 ||
+	    !i915_trace_read(&fence->context, sizeof(ctx), &ctx) ||
+	    !i915_trace_read(&fence->seqno, sizeof(seqno), &seqno))
+		return 0;
+
+	event.seqno = seqno;
+	event.ctx = ctx;
+	i915_trace_set(&event, I915_TRACE_FIELD_ENGINE, engine_of(fence));
+	i915_trace_set(&event, I915_TRACE_FIELD_PID, owner_find(ctx, seqno));
+	engine = i915_trace_peek_pointer(fence, I915_TRACE_OFFSET_REQUEST_ENGINE);
+	i915 = i915_trace_peek_pointer(engine, I915_TRACE_OFFSET_ENGINE_I915);
+
+	rcu_read_lock_sched();
+	i915_trace_emit(i915_trace_device_of_drm(i915), &event, NULL);
+	rcu_read_unlock_sched();
+	return 0;
+}
+
+static int on_handover(struct kprobe *kp, struct pt_regs *regs)
+{
+	emit_owned(I915_TRACE_HANDOVER, first_argument(regs), false);
+	return 0;
+}
+
+static int on_preempt(struct kprobe *kp, struct pt_regs *regs)
+{
+	emit_owned(I915_TRACE_PREEMPT, first_argument(regs), false);
+	return 0;
+}
+
+static int on_reset(struct kprobe *kp, struct pt_regs *regs)
+{
+	emit_owned(I915_TRACE_RESET, first_argument(regs), (u8)regs_get_kernel_argument(regs, 1));
+	return 0;
+}
+
+static int on_flush(struct kprobe *kp, struct pt_regs *regs)
+{
+	struct dma_fence *fence = first_argument(regs);
+	u32 mode = regs_get_kernel_argument(regs, 1);
+	struct i915_trace_event event = {
+		.id = I915_TRACE_FLUSH,
+		.seqno = fence->seqno,
+		.ctx = fence->context,
+	};
+
+	if (mode & EMIT_FLUSH)
+		i915_trace_set(&event, I915_TRACE_FIELD_FLUSH_DOMAINS, I915_TRACE_GPU_DOMAINS);
+	if (mode & EMIT_INVALIDATE)
+		i915_trace_set(&event, I915_TRACE_FIELD_INVALIDATE_DOMAINS, I915_TRACE_GPU_DOMAINS);
+
+	rcu_read_lock_sched();
+	i915_trace_emit(device_of(fence), &event, NULL);
+	rcu_read_unlock_sched();
+	return 0;
+}
+
+const struct i915_trace_probe i915_trace_request_probes[] = {
+	{ "i915_request_add", I915_TRACE_SUBMIT,
+	  .also_serves = OWNED_EVENTS | I915_TRACE_EVENT(PROMPT_COMPLETION), .tracepoint = on_add },
+	{ "dma_fence_signaled", I915_TRACE_COMPLETE, .tracepoint = on_signaled },
+	{ "i915_request_retire", I915_TRACE_RETIRE, .tracepoint = on_retire },
+	{ "i915_request_wait_begin", I915_TRACE_WAIT_BEGIN, .tracepoint = on_wait_begin },
+	{ "i915_request_wait_end", I915_TRACE_WAIT_END, .tracepoint = on_wait_end },
+	{ "submit_notify", I915_TRACE_READY,
+	  .needs = I915_TRACE_NEEDS(REQUEST_SUBMIT) | I915_TRACE_NEEDS(REQUEST_ENGINE) |
+		   I915_TRACE_NEEDS(ENGINE_I915),
+	  .entry = on_submit_notify },
+	{ "__i915_request_submit", I915_TRACE_HANDOVER, .entry = on_handover },
+	{ "__i915_request_unsubmit", I915_TRACE_PREEMPT, .entry = on_preempt },
+	{ "__i915_request_reset", I915_TRACE_RESET, .entry = on_reset },
+	{ "gen2_emit_flush", I915_TRACE_FLUSH, .entry = on_flush },
+	{ "gen4_emit_flush_rcs", I915_TRACE_FLUSH, .entry = on_flush },
+	{ "gen4_emit_flush_vcs", I915_TRACE_FLUSH, .entry = on_flush },
+	{ "gen6_emit_flush_rcs", I915_TRACE_FLUSH, .entry = on_flush },
+	{ "gen6_emit_flush_vcs", I915_TRACE_FLUSH, .entry = on_flush },
+	{ "gen6_emit_flush_xcs", I915_TRACE_FLUSH, .entry = on_flush },
+	{ "gen7_emit_flush_rcs", I915_TRACE_FLUSH, .entry = on_flush },
+	{ "gen8_emit_flush_rcs", I915_TRACE_FLUSH, .entry = on_flush },
+	{ "gen8_emit_flush_xcs", I915_TRACE_FLUSH, .entry = on_flush },
+	{ "gen11_emit_flush_rcs", I915_TRACE_FLUSH, .entry = on_flush },
+	{ "gen12_emit_flush_rcs", I915_TRACE_FLUSH, .entry = on_flush },
+	{ "gen12_emit_flush_xcs", I915_TRACE_FLUSH, .entry = on_flush },
+};

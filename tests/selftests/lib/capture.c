@@ -1,0 +1,142 @@
+// SPDX-License-Identifier: MIT
+#include "capture.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#define CAPTURE_RECORDS (1 << 18)
+#define SETTLE_TRIES	100
+#define DROP_RETIRED	"0x214" /* retire, free, and wait for RCU */
+
+unsigned int trace_card(void)
+{
+	return strtoul(getenv("I915_TRACE_CARD") ?: "0", NULL, 10);
+}
+
+static const char *debugfs_path(const char *name)
+{
+	static char path[128];
+
+	snprintf(path, sizeof(path), "/sys/kernel/debug/dri/%u/%s", trace_card(), name);
+	return path;
+}
+
+int trace_open(const char *name, int flags)
+{
+	int fd = open(debugfs_path(name), flags);
+
+	EXPECT(fd >= 0);
+	return fd;
+}
+
+void write_file(const char *path, const char *text)
+{
+	int fd = open(path, O_WRONLY);
+
+	if (fd < 0 || write(fd, text, strlen(text)) < 0)
+		ktap_fail(__FILE__, __LINE__, "cannot write '%s' to %s: %m", text, path);
+	close(fd);
+}
+
+void trace_set_default(const char *command)
+{
+	write_file(debugfs_path("i915_trace"), command);
+}
+
+void trace_prepare(void)
+{
+	if (access(debugfs_path("i915_trace"), R_OK))
+		ktap_skip("this needs root, debugfs and the i915_trace module");
+	trace_set_default("!");
+	write_file(RING_SIZE_PARAMETER, "65536");
+}
+
+void require_simulator(const char *why)
+{
+	if (!getenv("I915_TRACE_GUEST") && !getenv("I915_TRACE_DISRUPTIVE"))
+		ktap_skip(why);
+}
+
+void driver_settle(void)
+{
+	write_file(debugfs_path("i915_gem_drop_caches"), DROP_RETIRED);
+}
+
+bool pattern_matches(struct pattern pattern, const struct i915_trace_event *record)
+{
+	for (size_t i = 0; i < sizeof(pattern.fields) / sizeof(*pattern.fields); i++)
+		if (pattern.fields[i].used &&
+		    i915_trace_get(record, pattern.fields[i].field) != pattern.fields[i].value)
+			return false;
+	return record->id == pattern.id;
+}
+
+struct capture capture_open(const char *command)
+{
+	struct capture capture = {
+		.fd = trace_open("i915_trace", O_RDWR | O_NONBLOCK),
+		.records = calloc(CAPTURE_RECORDS, sizeof(*capture.records)),
+	};
+
+	if (command)
+		EXPECT_EQ(write(capture.fd, command, strlen(command)), strlen(command));
+	return capture;
+}
+
+void capture_drain(struct capture *capture)
+{
+	ssize_t size;
+
+	while ((size = read(capture->fd, capture->records + capture->count,
+			    (CAPTURE_RECORDS - capture->count) * sizeof(*capture->records))) > 0)
+		capture->count += size / sizeof(*capture->records);
+	EXPECT_ERRNO(size, EAGAIN);
+}
+
+size_t capture_count(const struct capture *capture, struct pattern pattern)
+{
+	size_t count = 0;
+
+	for_each_match(record, capture, pattern)
+		count++;
+	return count;
+}
+
+const struct i915_trace_event *capture_find(const struct capture *capture, struct pattern pattern)
+{
+	for_each_match(record, capture, pattern)
+		return record;
+	ktap_fail(__FILE__, __LINE__, "no such event with id %u", pattern.id);
+}
+
+uint64_t capture_mask(struct capture *capture)
+{
+	uint64_t mask = UINT64_MAX;
+
+	capture_drain(capture);
+	for_each_match(record, capture, EVENT(MASK))
+		mask = record->obj;
+	return mask;
+}
+
+void capture_expect(struct capture *capture, struct pattern pattern, size_t expected,
+		    const char *file, int line)
+{
+	size_t found = 0;
+
+	for (int i = 0; i < SETTLE_TRIES && found <= expected; i++) {
+		size_t missed = 0;
+
+		capture_drain(capture);
+		found = capture_count(capture, pattern);
+		for_each_match(record, capture, EVENT(LOSS, IS(MISSED, pattern.id)))
+			missed += GET(record, LOST);
+		if (found <= expected && found + missed >= expected)
+			return;
+
+		driver_settle();
+		usleep(50000);
+	}
+	ktap_fail(file, line, "%zu matching events with id %u, not %zu", found, pattern.id,
+		  expected);
+}

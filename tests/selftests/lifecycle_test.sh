@@ -1,0 +1,124 @@
+#!/bin/bash
+# SPDX-License-Identifier: MIT
+# Readers, devices and modules come and go. scripts/vm fails on any kernel warning.
+# shellcheck source=tests/selftests/lib/ktap.sh
+. "$(dirname "$0")/lib/ktap.sh"
+
+driver=/sys/bus/pci/drivers/i915
+
+nothing_is_attached() {
+	! grep -q i915 /sys/kernel/debug/kprobes/list /sys/kernel/tracing/enabled_functions &&
+		{ [ ! -e "$dri/i915_trace_status" ] || status_has 'probes: 0'; }
+}
+
+# A new reader sees a workload, with the engine $1 or, if that is empty, none.
+traces() {
+	i915-trace cat - <"$dri/i915_trace" >trace &
+	eventually status_has 'readers: 1'
+	workload -n 3 burst
+	eventually has_lines 3 "submit\([0-9]+\) ${1:+engine=$1 }ctx=" trace
+	kill $!
+	wait $!
+}
+
+test_killed_reader_leaves_nothing_attached() {
+	nothing_is_attached
+	cat "$dri/i915_trace" >/dev/null &
+	eventually status_has 'readers: 1'
+	grep -q 'gen8_emit_flush_rcs.*i915' /sys/kernel/debug/kprobes/list
+	workload -n 300 burst &
+	kill -KILL %1
+	wait %2
+	eventually status_has 'readers: 0'
+	nothing_is_attached
+}
+
+test_unbind_ends_readers_after_what_they_captured() {
+	local address blocked
+
+	require_simulator "this unbinds the GPU"
+	address=$(basename "$(readlink "/sys/class/drm/card$card/device")")
+	i915-trace cat -d "$card" >/dev/null 2>errors &
+	blocked=$!
+	exec 3<>"$dri/i915_trace"
+	exec 4>"$dri/i915_trace"
+	eventually status_has 'readers: 2'
+	workload -n 7 burst
+
+	echo "$address" >$driver/unbind
+	ends_with 1 $blocked
+	grep -q unbound errors
+	nothing_is_attached
+	fails_with 'No such device' dd of=stream bs=4096 <&3
+	equal "$(i915-trace cat stream | grep -c 'submit(')" 7
+	fails_with 'No such device' eval 'echo submit >&4'
+
+	echo "$address" >$driver/bind
+	traces rcs0
+	exec 3<&- 4>&-
+}
+
+test_i915_unloads_under_a_blocked_reader_and_comes_back() {
+	require_simulator "this unloads i915"
+	cat "$dri/i915_trace_pipe" >/dev/null 2>&1 &
+	eventually status_has 'readers: 1'
+	eventually rmmod i915
+	ends_with 1 $!
+	nothing_is_attached
+	fails_with 'modprobe i915' i915-trace cat
+
+	rmmod i915_trace
+	modprobe --ignore-install i915_trace
+	modprobe i915
+	status_has 'offsets: missing.*'
+	modprobe i915_trace
+	i915-trace events -d "$card" >/dev/null
+	status_has 'offsets: loaded'
+	traces rcs0
+}
+
+test_open_file_pins_the_module() {
+	require_simulator "this unloads the module"
+	exec 3>"$dri/i915_trace"
+	fails_with 'in use' rmmod i915_trace
+	exec 3>&-
+	rmmod i915_trace
+	[ ! -e "$dri/i915_trace" ]
+	nothing_is_attached
+	workload -n 3 burst
+
+	modprobe i915_trace ring_size=32
+	status_has 'offsets: loaded'
+	equal "$(cat /sys/module/i915_trace/parameters/ring_size)" 32
+	echo 65536 >/sys/module/i915_trace/parameters/ring_size
+}
+
+test_offsets_of_another_build_are_not_used() {
+	local parameter=/sys/module/i915_trace/parameters/offsets good
+
+	good=$(cat $parameter)
+	fails_with 'Invalid argument' eval "echo i915_vma.obj:8 >$parameter"
+	echo "${good/build_id:????/build_id:0000}" >$parameter
+	status_has 'offsets: missing (those given are for another build.*'
+	status_has 'object_bind: unavailable (needs the offset of i915_vma.obj)'
+	status_has 'handover: on'
+	traces ''
+	echo "$good" >$parameter
+	status_has 'object_bind: on'
+}
+
+test_wrong_offsets_do_no_harm() {
+	local parameter=/sys/module/i915_trace/parameters/offsets good wrong
+
+	require_simulator "this has the module read the wrong memory"
+	good=$(cat $parameter)
+	exec 3<"$dri/i915_trace_pipe"
+	for wrong in 0 12 136 1000000; do
+		sed -E "s/(\.\w+):[0-9]+/\1:$wrong/g" <<<"$good" >$parameter
+		workload -n 2 objects fence evict
+	done
+	echo "$good" >$parameter
+	equal "$(dd bs=1M count=1 status=none <&3 | grep -c 'submit(')" 16
+}
+
+run_tests

@@ -1,0 +1,147 @@
+// SPDX-License-Identifier: MIT
+/* A full ring accounts for every event. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+#include "lib/capture.h"
+
+#define INSTANCE "/sys/kernel/tracing/instances/i915_trace_selftest"
+
+static uint64_t lost_in(const struct capture *capture)
+{
+	uint64_t lost = 0;
+
+	for_each_match(record, capture, EVENT(LOSS))
+		lost += GET(record, LOST);
+	return lost;
+}
+
+static struct capture open_tiny(const char *command)
+{
+	write_file(RING_SIZE_PARAMETER, "16");
+	return capture_open(command);
+}
+
+static void loss_record_takes_the_place_of_the_gap(void)
+{
+	struct capture capture = open_tiny("submit");
+	int gpu = gem_open(trace_card());
+	uint32_t seqno = 0, step;
+
+	/* The header, two masks and the name leave room for 11. */
+	scenario_burst(gpu, 100);
+	capture_drain(&capture);
+	EXPECT_EQ(capture_count(&capture, EVENT(SUBMIT)), 11);
+	EXPECT(pattern_matches(EVENT(LOSS, IS(LOST, 89), IS(MISSED, 0)), &capture.records[16]));
+	EXPECT_EQ(capture.count, 17);
+
+	scenario_burst(gpu, 1);
+	capture_drain(&capture);
+	seqno = capture.records[15].seqno;
+	step = seqno - capture.records[14].seqno;
+	EXPECT(pattern_matches(EVENT(SUBMIT, IS(SEQNO, seqno + 90 * step)), &capture.records[17]));
+}
+
+static void mask_change_waits_for_room(void)
+{
+	struct capture capture = open_tiny("submit");
+
+	scenario_burst(gem_open(trace_card()), 20);
+	EXPECT_EQ(write(capture.fd, "!", 1), 1);
+	EXPECT_EQ(capture_mask(&capture), 0);
+	EXPECT_EQ(capture.records[capture.count - 2].id, I915_TRACE_LOSS);
+	EXPECT_EQ(lost_in(&capture), 9);
+}
+
+static void stalled_reader_costs_another_nothing(void)
+{
+	struct capture roomy = capture_open("submit"), stalled = open_tiny("submit");
+
+	scenario_burst(gem_open(trace_card()), 200);
+	EXPECT_EVENTS(&roomy, EVENT(SUBMIT, OURS), 200);
+	capture_drain(&stalled);
+	EXPECT_EQ(lost_in(&roomy), 0);
+	EXPECT_EQ(lost_in(&stalled), 189);
+}
+
+static void remove_instance(void)
+{
+	rmdir(INSTANCE);
+}
+
+static uint64_t ftrace_count(void)
+{
+	FILE *trace = fopen(INSTANCE "/trace", "re");
+	char line[512];
+	uint64_t count = 0;
+
+	EXPECT(trace);
+	while (fgets(line, sizeof(line), trace))
+		count += line[0] != '#';
+	fclose(trace);
+	return count;
+}
+
+/* Returns once the driver has nothing more to say, so that both tracers see the same events. */
+static void wait_for_silence(void)
+{
+	char path[64];
+
+	snprintf(path, sizeof(path), "/sys/kernel/debug/dri/%u/i915_gem_drop_caches", trace_card());
+	for (int i = 0; i < 3; i++)
+		write_file(path, "0x25c"); /* active, retire, free, idle, RCU */
+}
+
+static void delivered_plus_lost_equals_what_ftrace_counts(void)
+{
+	static const char *const tracepoints[] = {
+		"request_add",	     "request_retire",	   "request_wait_begin", "request_wait_end",
+		"gem_object_create", "gem_object_destroy", "vma_bind",		 "vma_unbind",
+	};
+	uint64_t delivered = 0;
+	struct capture capture;
+	char path[128];
+	int gpu;
+
+	require_simulator("this needs a GPU that nothing else uses");
+	EXPECT(!mkdir(INSTANCE, 0700));
+	atexit(remove_instance);
+	wait_for_silence();
+
+	capture = open_tiny("submit,retire,wait_*,object_create,object_destroy,object_*bind");
+	for (size_t i = 0; i < sizeof(tracepoints) / sizeof(*tracepoints); i++) {
+		snprintf(path, sizeof(path), INSTANCE "/events/i915/i915_%s/enable",
+			 tracepoints[i]);
+		write_file(path, "1");
+	}
+
+	gpu = gem_open(trace_card());
+	for (int stall = 0; stall < 5; stall++) {
+		scenario_burst(gpu, 100);
+		scenario_objects(gpu, 5);
+		capture_drain(&capture);
+	}
+	wait_for_silence();
+	write_file(INSTANCE "/tracing_on", "0");
+	capture_drain(&capture);
+
+	for_each_record(record, &capture)
+		delivered += !!(I915_TRACE_BIT(record->id) & I915_TRACE_ALL_EVENTS);
+	printf("# %llu delivered, %llu lost, %llu in ftrace\n", (unsigned long long)delivered,
+	       (unsigned long long)lost_in(&capture), (unsigned long long)ftrace_count());
+	EXPECT(delivered && lost_in(&capture) > 1000);
+	EXPECT_EQ(delivered + lost_in(&capture), ftrace_count());
+}
+
+int main(void)
+{
+	static const struct test tests[] = {
+		TEST(loss_record_takes_the_place_of_the_gap),
+		TEST(mask_change_waits_for_room),
+		TEST(stalled_reader_costs_another_nothing),
+		TEST(delivered_plus_lost_equals_what_ftrace_counts),
+	};
+
+	return RUN_TESTS(tests);
+}

@@ -1,0 +1,120 @@
+// SPDX-License-Identifier: MIT
+/*
+ * usage: simgpu [-n GPUS] [-l LOG] -- QEMU ARGS...
+ *
+ * Runs QEMU with simulated GPUs added to its arguments, and exits as it does.
+ * The guest's RAM must be a shared memory backend.
+ */
+#include <err.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "gpu.h"
+
+#define MAX_GPUS   4
+#define FIRST_SLOT 2
+#define ADDED_ARGS (2 * MAX_GPUS + 4)
+
+static char **next_arg;
+
+__attribute__((format(printf, 2, 3))) static void add_option(char *name, const char *format, ...)
+{
+	va_list args;
+
+	*next_arg++ = name;
+	va_start(args, format);
+	if (vasprintf(next_arg++, format, args) < 0)
+		err(1, "cannot build QEMU's arguments");
+	va_end(args);
+}
+
+/* Returns our end; QEMU inherits the other. */
+static int connect_qemu(int *qemu_fd)
+{
+	int fds[2];
+
+	if (socketpair(AF_UNIX, SOCK_STREAM, 0, fds) || fcntl(fds[0], F_SETFD, FD_CLOEXEC))
+		err(1, "cannot make a socket for QEMU");
+	*qemu_fd = fds[1];
+	return fds[0];
+}
+
+static void add_gpu(unsigned int index, int irq_fd, FILE *log)
+{
+	struct gpu *gpu = calloc(1, sizeof(*gpu));
+	pthread_t thread;
+	int qemu_fd;
+
+	if (!gpu)
+		err(1, "cannot allocate a GPU");
+	gpu->index = index;
+	gpu->irq_fd = irq_fd;
+	gpu->log = log;
+	gpu->device_fd = connect_qemu(&qemu_fd);
+	pthread_mutex_init(&gpu->lock, NULL);
+	pthread_cond_init(&gpu->work, NULL);
+	pci_init(gpu);
+	registers_init(gpu);
+	scheduler_init(gpu);
+
+	if (pthread_create(&thread, NULL, transport_serve, gpu) ||
+	    pthread_create(&thread, NULL, scheduler_run, gpu))
+		errx(1, "cannot start a GPU's threads");
+	add_option("-device", "x-pci-proxy-dev,id=gpu%u,addr=%02x.0,fd=%d", index,
+		   FIRST_SLOT + index, qemu_fd);
+}
+
+static int run(char **args)
+{
+	pid_t qemu = fork();
+	int status;
+
+	if (!qemu) {
+		prctl(PR_SET_PDEATHSIG, SIGKILL);
+		execvp(args[0], args);
+		err(127, "cannot run %s", args[0]);
+	}
+	if (qemu < 0 || waitpid(qemu, &status, 0) < 0)
+		err(1, "cannot run %s", args[0]);
+	return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+}
+
+int main(int argc, char **argv)
+{
+	char *args[argc + ADDED_ARGS];
+	unsigned long gpus = 1;
+	int option, irq_fd, qemu_fd;
+	FILE *log = NULL;
+
+	while ((option = getopt(argc, argv, "+n:l:")) != -1) {
+		if (option == 'n') {
+			gpus = strtoul(optarg, NULL, 10);
+		} else if (option == 'l') {
+			log = fopen(optarg, "we");
+			if (!log)
+				err(1, "cannot write %s", optarg);
+			setlinebuf(log);
+		} else {
+			return 2;
+		}
+	}
+	if (optind == argc || gpus > MAX_GPUS)
+		errx(2, "usage: simgpu [-n 0..%d] [-l LOG] -- QEMU ARGS...", MAX_GPUS);
+
+	for (next_arg = args; optind < argc; optind++)
+		*next_arg++ = argv[optind];
+	irq_fd = connect_qemu(&qemu_fd);
+	add_option("-chardev", "socket,id=msi,fd=%d", qemu_fd);
+	add_option("-object", "qtest,id=qtest,chardev=msi,log=none");
+	for (unsigned int i = 0; i < gpus; i++)
+		add_gpu(i, irq_fd, log);
+	*next_arg = NULL;
+
+	return run(args);
+}

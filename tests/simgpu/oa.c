@@ -1,0 +1,106 @@
+// SPDX-License-Identifier: MIT
+/*
+ * The OA unit: periodic A32u40_A4u32_B8_C8 reports. The clock count follows
+ * the requested frequency and A0 the render engine's activity. Every other
+ * counter is made up: counter N advances once in N + 1 busy clocks.
+ */
+#include <string.h>
+
+#include "gpu.h"
+
+#define BUFFER_SIZE	(16u << 20)
+#define BUFFER_PTR_MASK (~0x3fu)
+#define WIDE_COUNTERS	32
+#define A_COUNTERS	36
+#define REASON_TIMER	BIT(19)
+#define CONTEXT_VALID	BIT(16)
+#define MIN_MHZ		300
+/* Bounds the time under the lock when the period is shorter than the model can serve. */
+#define REPORTS_PER_TURN 1024
+
+struct report {
+	uint32_t reason;
+	uint32_t timestamp;
+	uint32_t context;
+	uint32_t clocks;
+	uint32_t a_low[A_COUNTERS];
+	uint8_t a_high[WIDE_COUNTERS];
+	uint32_t b_and_c[OA_COUNTERS - A_COUNTERS];
+};
+
+bool oa_enabled(struct gpu *gpu)
+{
+	return *gpu_reg(gpu, OACONTROL) & OA_COUNTER_ENABLE;
+}
+
+void oa_restart(struct gpu *gpu)
+{
+	gpu->oa.counted_ticks = clock_ticks();
+	gpu->oa.next_ticks = gpu->oa.counted_ticks;
+	pthread_cond_signal(&gpu->work);
+}
+
+static void count_until(struct gpu *gpu, uint64_t ticks)
+{
+	uint64_t mhz = (registers_read(gpu, RPSTAT1) >> RP_RATIO_SHIFT) * 50 / 3 ?: MIN_MHZ;
+	struct oa_unit *oa = &gpu->oa;
+	uint64_t clocks = (ticks - oa->counted_ticks) * mhz / TIMESTAMP_MHZ;
+
+	oa->counted_ticks = ticks;
+	oa->clocks += clocks;
+	if (gpu->engines[0].port[0])
+		for (unsigned int i = 0; i < OA_COUNTERS; i++)
+			oa->counters[i] += clocks / (i + 1);
+}
+
+static void write_report(struct gpu *gpu)
+{
+	uint32_t base = *gpu_reg(gpu, OABUFFER) & -GPU_PAGE_SIZE;
+	uint32_t tail = *gpu_reg(gpu, OATAILPTR) & BUFFER_PTR_MASK;
+	uint32_t next = base + (tail - base + sizeof(struct report)) % BUFFER_SIZE;
+	uint64_t running = gpu->engines[0].port[0];
+	const struct oa_unit *oa = &gpu->oa;
+	struct report report = {
+		.reason = running ? REASON_TIMER | CONTEXT_VALID : REASON_TIMER,
+		.timestamp = oa->counted_ticks,
+		.context = running >> 32,
+		.clocks = oa->clocks,
+	};
+
+	if (next == (*gpu_reg(gpu, OAHEADPTR) & BUFFER_PTR_MASK)) {
+		*gpu_reg(gpu, OASTATUS) |= OASTATUS_OVERFLOW;
+		return;
+	}
+
+	for (unsigned int i = 0; i < WIDE_COUNTERS; i++)
+		report.a_high[i] = oa->counters[i] >> 32;
+	for (unsigned int i = 0; i < A_COUNTERS; i++)
+		report.a_low[i] = oa->counters[i];
+	for (unsigned int i = A_COUNTERS; i < OA_COUNTERS; i++)
+		report.b_and_c[i - A_COUNTERS] = oa->counters[i];
+
+	memcpy(memory_ggtt(gpu, tail), &report, sizeof(report));
+	*gpu_reg(gpu, OATAILPTR) = next;
+}
+
+/* Catches up to now. The engines have not changed state since the last call. */
+void oa_advance(struct gpu *gpu)
+{
+	uint32_t control = *gpu_reg(gpu, OACTXCONTROL);
+	uint64_t now = clock_ticks();
+	struct oa_unit *oa = &gpu->oa;
+
+	if (!oa_enabled(gpu))
+		return;
+
+	for (int i = 0; (control & OA_TIMER_ENABLE) && i < REPORTS_PER_TURN; i++) {
+		if (oa->next_ticks > now)
+			break;
+		count_until(gpu, oa->next_ticks);
+		write_report(gpu);
+		oa->next_ticks += 2ull << OA_TIMER_EXPONENT(control);
+	}
+	count_until(gpu, now);
+	if (oa->next_ticks < now)
+		oa->next_ticks = now;
+}

@@ -1,0 +1,174 @@
+// SPDX-License-Identifier: MIT
+/* What reading or writing a register does. Handshakes are answered at once. */
+#include "gpu.h"
+
+/* As fuses and firmware leave them. */
+static const struct {
+	uint32_t offset;
+	uint32_t value;
+} power_on[] = {
+	{ DFSM, DFSM_NO_PIPES },
+	{ DISPLAY_FUSE_STATUS, FUSES_DISTRIBUTED },
+	{ GUC_STATUS, GUC_IN_RESET },
+	{ FUSE2, FUSE2_SLICE0 | FUSE2_NO_SUBSLICE3 },
+	{ RP_STATE_CAP, RP_CAPS(1150, 300, 300) },
+	{ CTC_MODE, CTC_SHIFT_12MHZ },
+	{ RC6_CTX_INFO, 1 },
+	{ RC6_LOCATION, RC6_CTX_IN_DRAM },
+};
+
+void registers_init(struct gpu *gpu)
+{
+	for (size_t i = 0; i < sizeof(power_on) / sizeof(*power_on); i++)
+		*gpu_reg(gpu, power_on[i].offset) = power_on[i].value;
+}
+
+static struct engine *engine_at(struct gpu *gpu, uint32_t offset)
+{
+	for_each_engine(engine, gpu)
+		if (offset - engine->info->base < RING_REGS_SIZE)
+			return engine;
+	return NULL;
+}
+
+/* The upper half of the value chooses which bits of the lower half are written. */
+static void write_masked(uint32_t *reg, uint32_t value)
+{
+	uint32_t mask = value >> 16;
+
+	*reg = (*reg & ~mask) | (value & mask);
+}
+
+static uint32_t engine_read(struct engine *engine, uint32_t offset)
+{
+	uint32_t stored = *engine_reg(engine, offset);
+
+	switch (offset) {
+	case RING_MI_MODE:
+		return !engine->port[0] || (stored & MI_MODE_STOP_RING) ? stored | MI_MODE_IDLE :
+									  stored;
+	case RING_EXECLIST_STATUS_HI: /* the context that a reset is blamed on */
+		return engine->port[0] >> 32;
+	case RING_TIMESTAMP:
+		return clock_ticks();
+	case RING_TIMESTAMP_UDW:
+		return clock_ticks() >> 32;
+	case RING_CTX_TIMESTAMP:
+		return clock_ticks() - engine->context_epoch_ticks;
+	default:
+		return stored;
+	}
+}
+
+static void engine_write(struct engine *engine, uint32_t offset, uint32_t value)
+{
+	uint32_t *reg = engine_reg(engine, offset);
+
+	switch (offset) {
+	case RING_MI_MODE:
+		write_masked(reg, value);
+		break;
+	case RING_EIR:
+		*reg &= ~value;
+		break;
+	case RING_RESET_CTL:
+		write_masked(reg, value);
+		*reg = *reg & RESET_CTL_REQUEST ? RESET_CTL_REQUEST | RESET_CTL_READY : 0;
+		break;
+	case RING_CONTEXT_STATUS_PTR:
+		engine->csb_write = value & CSB_WRITE_PTR_MASK;
+		break;
+	case RING_ELSP:
+		scheduler_write_elsp(engine, value);
+		break;
+	default:
+		*reg = value;
+	}
+}
+
+uint32_t registers_read(struct gpu *gpu, uint32_t offset)
+{
+	struct engine *engine = engine_at(gpu, offset);
+
+	if (engine)
+		return engine_read(engine, offset - engine->info->base);
+
+	switch (offset) {
+	case MASTER_IRQ:
+		return *gpu_reg(gpu, offset) | irq_pending(gpu);
+	case RPSTAT1: /* the frequency asked for is always granted */
+		return *gpu_reg(gpu, RPNSWREQ) >> RP_RATIO_SHIFT << RP_RATIO_SHIFT;
+	case RC6_RESIDENCY:
+		return scheduler_idle_ns(gpu) / RC6_UNIT_NS;
+	default:
+		return *gpu_reg(gpu, offset);
+	}
+}
+
+static void gt_write(struct gpu *gpu, uint32_t offset, uint32_t value)
+{
+	uint32_t *reg = gpu_reg(gpu, offset);
+
+	switch (offset) {
+	case FORCEWAKE_GT:
+		write_masked(gpu_reg(gpu, FORCEWAKE_ACK_GT), value);
+		break;
+	case FORCEWAKE_MEDIA:
+		write_masked(gpu_reg(gpu, FORCEWAKE_ACK_MEDIA), value);
+		break;
+	case FORCEWAKE_RENDER:
+		write_masked(gpu_reg(gpu, FORCEWAKE_ACK_RENDER), value);
+		break;
+	case GDRST:
+		for_each_engine(engine, gpu)
+			if (value & (GDRST_FULL | engine->info->reset_domain))
+				scheduler_reset(engine);
+		break;
+	case PCODE_MAILBOX: /* only a clock change is answered with other than 0 */
+		*gpu_reg(gpu, PCODE_DATA) = value == (PCODE_READY | PCODE_CDCLK_CONTROL);
+		break;
+	case FPGA_DBG:
+	case TLB_INVALIDATE_FIRST ... TLB_INVALIDATE_LAST:
+		break;
+	case GT_IIR(0):
+	case GT_IIR(1):
+	case GT_IIR(2):
+	case GT_IIR(3):
+	case DE_PIPE_IIR(0):
+	case DE_PIPE_IIR(1):
+	case DE_PIPE_IIR(2):
+	case DE_PORT_IIR:
+	case DE_MISC_IIR:
+	case PCU_IIR:
+	case SOUTH_DISPLAY_IIR:
+		*reg &= ~value;
+		break;
+	case MASTER_IRQ:
+		*reg = value & MASTER_IRQ_ENABLE;
+		break;
+	case PWR_WELL_CTL2: /* each state bit sits below its request bit */
+		*reg = (value & PWR_WELL_REQUESTS) | (value & PWR_WELL_REQUESTS) >> 1;
+		break;
+	case DBUF_CTL:
+	case LCPLL1_CTL:
+		*reg = value & POWER_REQUEST ? value | POWER_STATE : value & ~POWER_STATE;
+		break;
+	case OACONTROL:
+		*reg = value;
+		oa_restart(gpu);
+		break;
+	default:
+		*reg = value;
+	}
+}
+
+void registers_write(struct gpu *gpu, uint32_t offset, uint32_t value)
+{
+	struct engine *engine = engine_at(gpu, offset);
+
+	if (engine)
+		engine_write(engine, offset - engine->info->base, value);
+	else
+		gt_write(gpu, offset, value);
+	irq_update(gpu);
+}

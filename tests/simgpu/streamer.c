@@ -1,0 +1,268 @@
+// SPDX-License-Identifier: MIT
+/*
+ * The command streamer: it fetches from the ring or a batch, and carries out
+ * the commands that touch memory, registers or control flow. It draws nothing.
+ */
+#include "commands.h"
+#include "gpu.h"
+
+#define ADDRESS_MASK ((1ull << 48) - 4)
+
+struct command {
+	uint32_t dw[COMMAND_LENGTH_MASK + COMMAND_LENGTH_BIAS];
+	unsigned int length;
+};
+
+enum outcome {
+	NEXT,
+	YIELD, /* done, but time must pass before the next command */
+	RETRY,
+};
+
+static uint64_t address_at(const struct command *cmd, unsigned int index)
+{
+	return ((uint64_t)cmd->dw[index + 1] << 32 | cmd->dw[index]) & ADDRESS_MASK;
+}
+
+static uint32_t *memory(struct engine *engine, bool ggtt, uint64_t address)
+{
+	return ggtt ? memory_ggtt(engine->gpu, address) : context_ppgtt(engine, address);
+}
+
+static uint32_t *memory_operand(struct engine *engine, const struct command *cmd,
+				unsigned int index)
+{
+	return memory(engine, cmd->dw[0] & MI_USE_GGTT, address_at(cmd, index));
+}
+
+static enum outcome noop(struct engine *engine, const struct command *cmd)
+{
+	if (cmd->dw[0] & MI_NOOP_SET_ID)
+		engine->at.tag = cmd->dw[0] & MI_NOOP_ID_MASK;
+	return NEXT;
+}
+
+static enum outcome user_interrupt(struct engine *engine, const struct command *cmd)
+{
+	(void)cmd;
+	irq_raise(engine, IRQ_USER);
+	return NEXT;
+}
+
+static enum outcome arb_check(struct engine *engine, const struct command *cmd)
+{
+	(void)cmd;
+	engine->preemptible = !engine->at.arbitration_off;
+	return NEXT;
+}
+
+static enum outcome arb_on_off(struct engine *engine, const struct command *cmd)
+{
+	engine->at.arbitration_off = !(cmd->dw[0] & MI_ARB_ENABLE);
+	return NEXT;
+}
+
+static enum outcome math(struct engine *engine, const struct command *cmd)
+{
+	alu_run(engine_reg(engine, RING_GPR), cmd->dw + 1, cmd->length - 1);
+	return NEXT;
+}
+
+static enum outcome semaphore_wait(struct engine *engine, const struct command *cmd)
+{
+	uint32_t a = __atomic_load_n(memory_operand(engine, cmd, 2), __ATOMIC_ACQUIRE);
+	uint32_t b = cmd->dw[1];
+	const bool passed[8] = { a > b, a >= b, a < b, a <= b, a == b, a != b };
+
+	arb_check(engine, cmd);
+	return passed[MI_SEMAPHORE_COMPARE(cmd->dw[0])] ? NEXT : RETRY;
+}
+
+static enum outcome store_data_imm(struct engine *engine, const struct command *cmd)
+{
+	uint64_t address = address_at(cmd, 1);
+
+	for (unsigned int i = 3; i < cmd->length; i++, address += 4)
+		*memory(engine, cmd->dw[0] & MI_USE_GGTT, address) = cmd->dw[i];
+
+	/* Just before a batch, the ring stores the request's seqno less one. */
+	if (!engine->at.in_batch)
+		engine->at.seqno = cmd->dw[3] + 1;
+	return NEXT;
+}
+
+static enum outcome load_register_imm(struct engine *engine, const struct command *cmd)
+{
+	for (unsigned int i = 1; i + 1 < cmd->length; i += 2)
+		*gpu_reg(engine->gpu, cmd->dw[i]) = cmd->dw[i + 1];
+	return NEXT;
+}
+
+static enum outcome load_register_mem(struct engine *engine, const struct command *cmd)
+{
+	*gpu_reg(engine->gpu, cmd->dw[1]) = *memory_operand(engine, cmd, 2);
+	return NEXT;
+}
+
+static enum outcome load_register_reg(struct engine *engine, const struct command *cmd)
+{
+	*gpu_reg(engine->gpu, cmd->dw[2]) = registers_read(engine->gpu, cmd->dw[1]);
+	return NEXT;
+}
+
+static enum outcome store_register_mem(struct engine *engine, const struct command *cmd)
+{
+	*memory_operand(engine, cmd, 2) = registers_read(engine->gpu, cmd->dw[1]);
+	return NEXT;
+}
+
+/* The write that ends a flush. @control holds the operation and the status-page flag. */
+static void post_sync(struct engine *engine, uint32_t control, bool ggtt, uint64_t address,
+		      uint32_t immediate)
+{
+	if (control & MI_STORE_INDEX) {
+		address = *engine_reg(engine, RING_HWS_PGA) + address % GPU_PAGE_SIZE;
+		ggtt = true;
+	}
+
+	if (MI_POST_SYNC(control) == POST_SYNC_TIMESTAMP) {
+		uint64_t now = clock_ticks();
+
+		*memory(engine, ggtt, address) = now;
+		*memory(engine, ggtt, address + 4) = now >> 32;
+	} else if (MI_POST_SYNC(control) != POST_SYNC_NONE) {
+		__atomic_store_n(memory(engine, ggtt, address), immediate, __ATOMIC_RELEASE);
+	}
+}
+
+static enum outcome flush_dw(struct engine *engine, const struct command *cmd)
+{
+	post_sync(engine, cmd->dw[0], cmd->dw[1] & MI_FLUSH_DW_USE_GGTT,
+		  address_at(cmd, 1) & ~(uint64_t)MI_FLUSH_DW_USE_GGTT, cmd->dw[3]);
+	return NEXT;
+}
+
+static enum outcome batch_buffer_start(struct engine *engine, const struct command *cmd)
+{
+	struct position *at = &engine->at;
+
+	if ((cmd->dw[0] & MI_BATCH_PREDICATED) &&
+	    !(*engine_reg(engine, RING_PREDICATE_RESULT_1) & 1))
+		return NEXT;
+
+	at->batch_address = address_at(cmd, 1);
+	at->batch_in_ppgtt = cmd->dw[0] & MI_BATCH_PPGTT;
+	if (at->in_batch)
+		return YIELD; /* most likely a loop */
+
+	at->in_batch = true;
+	at->tag = 0;
+	log_batch(engine, "start");
+	return NEXT;
+}
+
+static enum outcome batch_buffer_end(struct engine *engine, const struct command *cmd)
+{
+	(void)cmd;
+	if (engine->at.in_batch)
+		log_batch(engine, "end");
+	engine->at.in_batch = false;
+	return NEXT;
+}
+
+static enum outcome cond_batch_buffer_end(struct engine *engine, const struct command *cmd)
+{
+	return *memory_operand(engine, cmd, 2) > cmd->dw[1] ? NEXT : batch_buffer_end(engine, cmd);
+}
+
+static enum outcome (*const mi_commands[MI_OPCODE_COUNT])(struct engine *,
+							  const struct command *) = {
+	[MI_NOOP] = noop,
+	[MI_USER_INTERRUPT] = user_interrupt,
+	[MI_ARB_CHECK] = arb_check,
+	[MI_ARB_ON_OFF] = arb_on_off,
+	[MI_BATCH_BUFFER_END] = batch_buffer_end,
+	[MI_MATH] = math,
+	[MI_SEMAPHORE_WAIT] = semaphore_wait,
+	[MI_STORE_DATA_IMM] = store_data_imm,
+	[MI_LOAD_REGISTER_IMM] = load_register_imm,
+	[MI_STORE_REGISTER_MEM] = store_register_mem,
+	[MI_FLUSH_DW] = flush_dw,
+	[MI_LOAD_REGISTER_MEM] = load_register_mem,
+	[MI_LOAD_REGISTER_REG] = load_register_reg,
+	[MI_BATCH_BUFFER_START] = batch_buffer_start,
+	[MI_COND_BATCH_BUFFER_END] = cond_batch_buffer_end,
+};
+
+static enum outcome execute(struct engine *engine, const struct command *cmd)
+{
+	uint32_t header = cmd->dw[0];
+
+	if (COMMAND_TYPE(header) == COMMAND_TYPE_MI && mi_commands[header >> MI_OPCODE_SHIFT])
+		return mi_commands[header >> MI_OPCODE_SHIFT](engine, cmd);
+
+	switch (GFX_OPCODE(header)) {
+	case GFX_PIPE_CONTROL:
+		post_sync(engine, cmd->dw[1], cmd->dw[1] & PIPE_CONTROL_USE_GGTT,
+			  address_at(cmd, 2), cmd->dw[4]);
+		return NEXT;
+	case GFX_3DPRIMITIVE:
+		arb_check(engine, cmd);
+		return YIELD;
+	default:
+		return NEXT;
+	}
+}
+
+static unsigned int command_length(uint32_t header)
+{
+	uint32_t mask = COMMAND_LENGTH_MASK;
+
+	if (COMMAND_TYPE(header) == COMMAND_TYPE_MI) {
+		if (header >> MI_OPCODE_SHIFT < MI_FIRST_WITH_LENGTH)
+			return 1;
+		if (header >> MI_OPCODE_SHIFT == MI_FLUSH_DW)
+			mask = MI_FLUSH_DW_LENGTH_MASK;
+	} else if (COMMAND_TYPE(header) == COMMAND_TYPE_3D &&
+		   GFX_SUBTYPE(header) == GFX_SUBTYPE_SINGLE) {
+		return 1;
+	}
+	return (header & mask) + COMMAND_LENGTH_BIAS;
+}
+
+static uint32_t fetch_dword(struct engine *engine, unsigned int index)
+{
+	const struct position *at = &engine->at;
+
+	if (at->in_batch)
+		return *memory(engine, !at->batch_in_ppgtt, at->batch_address + 4ull * index);
+	return context_ring_dword(engine, engine->head + 4 * index);
+}
+
+static void advance(struct engine *engine, int bytes)
+{
+	if (engine->at.in_batch)
+		engine->at.batch_address += bytes;
+	else
+		engine->head = (engine->head + bytes) % context_ring_size(engine);
+}
+
+/* Runs one command. Returns false when the engine should rest before the next. */
+bool streamer_step(struct engine *engine)
+{
+	struct command cmd = { .dw = { fetch_dword(engine, 0) } };
+	enum outcome outcome;
+	int bytes;
+
+	cmd.length = command_length(cmd.dw[0]);
+	for (unsigned int i = 1; i < cmd.length; i++)
+		cmd.dw[i] = fetch_dword(engine, i);
+
+	bytes = 4 * (int)cmd.length;
+	engine->preemptible = false;
+	advance(engine, bytes);
+	outcome = execute(engine, &cmd);
+	if (outcome == RETRY)
+		advance(engine, -bytes);
+	return outcome == NEXT;
+}

@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: MIT */
+/* Batches that take a known time. Each carries our pid as its tag in the simulator's log. */
+#ifndef SIMGPU_WORKLOAD_BATCH_H
+#define SIMGPU_WORKLOAD_BATCH_H
+
+#include "gem.h"
+
+struct batch {
+	int fd;
+	const struct gem_engine *engine;
+	uint32_t handle;
+	uint64_t address;
+	uint32_t *map;
+	uint32_t *next;
+	uint32_t *loop; /* where the jump at the end goes */
+};
+
+/* Starts an empty batch. The three functions after this each finish it. */
+void batch_init(struct batch *batch, int fd, const struct gem_engine *engine);
+void batch_end(struct batch *batch);
+void batch_run_for(struct batch *batch, uint32_t microseconds);
+void batch_spin(struct batch *batch, bool preemptible);
+
+/* @written is a buffer that the batch is said to write, or 0. */
+void batch_submit(const struct batch *batch, uint32_t context, uint32_t written);
+void batch_wait_until_spinning(const struct batch *batch);
+void batch_stop_spinning(const struct batch *batch);
+void batch_free(struct batch *batch);
+
+#endif

@@ -1,0 +1,117 @@
+// SPDX-License-Identifier: MIT
+#include "gem.h"
+
+#include <err.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <xf86drm.h>
+
+const struct gem_engine gem_engines[] = {
+	{ "rcs0", I915_EXEC_RENDER, 0x02000 },
+	{ "bcs0", I915_EXEC_BLT, 0x22000 },
+	{ "vcs0", I915_EXEC_BSD | I915_EXEC_BSD_RING1, 0x12000 },
+	{ "vecs0", I915_EXEC_VEBOX, 0x1a000 },
+};
+
+const struct gem_engine *gem_engine_called(const char *name)
+{
+	for (int i = 0; i < GEM_ENGINE_COUNT; i++)
+		if (!strcmp(name, gem_engines[i].name))
+			return &gem_engines[i];
+	errx(2, "no engine is called '%s'; there are rcs0, bcs0, vcs0 and vecs0", name);
+}
+
+int gem_open(unsigned int card)
+{
+	char path[32];
+	int fd;
+
+	snprintf(path, sizeof(path), DRM_DIR_NAME "/card%u", card);
+	fd = open(path, O_RDWR | O_CLOEXEC);
+	if (fd < 0)
+		err(1, "cannot open %s", path);
+	return fd;
+}
+
+void gem_ioctl(int fd, unsigned long request, void *argument, const char *name)
+{
+	if (drmIoctl(fd, request, argument))
+		err(1, "the %s ioctl failed", name);
+}
+
+int gem_parameter(int fd, int parameter)
+{
+	int value = 0;
+	struct drm_i915_getparam get = { .param = parameter, .value = &value };
+
+	GEM_IOCTL(fd, GETPARAM, &get);
+	return value;
+}
+
+uint32_t gem_create(int fd, uint64_t size)
+{
+	struct drm_i915_gem_create create = { .size = size };
+
+	GEM_IOCTL(fd, GEM_CREATE, &create);
+	return create.handle;
+}
+
+void gem_close(int fd, uint32_t handle)
+{
+	if (drmCloseBufferHandle(fd, handle))
+		err(1, "cannot close a buffer");
+}
+
+/* @how is an I915_MMAP_OFFSET_*. A discrete card has only one way, and gets that. */
+void *gem_map(int fd, uint32_t handle, uint64_t size, uint64_t how)
+{
+	struct drm_i915_gem_mmap_offset where = { .handle = handle, .flags = how };
+	void *map;
+
+	if (drmIoctl(fd, DRM_IOCTL_I915_GEM_MMAP_OFFSET, &where)) {
+		where.flags = I915_MMAP_OFFSET_FIXED;
+		GEM_IOCTL(fd, GEM_MMAP_OFFSET, &where);
+	}
+	map = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, (off_t)where.offset);
+	if (map == MAP_FAILED)
+		err(1, "cannot map a buffer");
+	return map;
+}
+
+void gem_wait(int fd, uint32_t handle)
+{
+	struct drm_i915_gem_wait wait = { .bo_handle = handle, .timeout_ns = -1 };
+
+	GEM_IOCTL(fd, GEM_WAIT, &wait);
+}
+
+void gem_set_domain(int fd, uint32_t handle, uint32_t domain)
+{
+	struct drm_i915_gem_set_domain set = { handle, domain, domain };
+
+	GEM_IOCTL(fd, GEM_SET_DOMAIN, &set);
+}
+
+uint32_t gem_context_create(int fd, int priority)
+{
+	struct drm_i915_gem_context_create_ext_setparam set = {
+		.base.name = I915_CONTEXT_CREATE_EXT_SETPARAM,
+		.param = { .param = I915_CONTEXT_PARAM_PRIORITY, .value = priority },
+	};
+	struct drm_i915_gem_context_create_ext create = {
+		.flags = I915_CONTEXT_CREATE_FLAGS_USE_EXTENSIONS,
+		.extensions = priority ? (uintptr_t)&set : 0,
+	};
+
+	GEM_IOCTL(fd, GEM_CONTEXT_CREATE_EXT, &create);
+	return create.ctx_id;
+}
+
+void gem_context_destroy(int fd, uint32_t context)
+{
+	struct drm_i915_gem_context_destroy destroy = { .ctx_id = context };
+
+	GEM_IOCTL(fd, GEM_CONTEXT_DESTROY, &destroy);
+}

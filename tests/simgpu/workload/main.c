@@ -1,0 +1,138 @@
+// SPDX-License-Identifier: MIT
+#include <err.h>
+#include <getopt.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <time.h>
+
+#include "batch.h"
+#include "scenario.h"
+
+static const char usage[] =
+	"usage: i915-workload [OPTION]... SCENARIO...\n"
+	"\n"
+	"Scenarios: load, objects, requests, burst, fence, evict, shrink, preempt, hang, and\n"
+	"every-event, which is all but load and burst.\n"
+	"\n"
+	"  -d CARD      the card's number (0)\n"
+	"  -n COUNT     how many batches, buffers or requests (10)\n"
+	"  -N NAME      the name of this process\n"
+	"\n"
+	"load submits batches, and waits for each:\n"
+	"  -e ENGINE    rcs0, bcs0, vcs0 or vecs0 (rcs0)\n"
+	"  -b US        how long each runs (2000)\n"
+	"  -p US        from the start of one to the start of the next, at least (0)\n"
+	"  -P PRIORITY  -1023 to 1023 (0)\n";
+
+static struct {
+	long card;
+	long count;
+	const struct gem_engine *engine;
+	long batch_us;
+	long period_us;
+	long priority;
+} options = { .count = 10, .engine = gem_engines, .batch_us = 2000 };
+
+static void load(int fd)
+{
+	uint32_t context = gem_context_create(fd, (int)options.priority);
+	struct timespec next;
+	struct batch batch;
+
+	batch_init(&batch, fd, options.engine);
+	batch_run_for(&batch, options.batch_us);
+	for (long i = 0; i < options.count; i++) {
+		clock_gettime(CLOCK_MONOTONIC, &next);
+		next.tv_nsec += options.period_us * 1000;
+		next.tv_sec += next.tv_nsec / 1000000000;
+		next.tv_nsec %= 1000000000;
+
+		batch_submit(&batch, context, 0);
+		gem_wait(fd, batch.handle);
+		clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &next, NULL);
+	}
+	batch_free(&batch);
+	gem_context_destroy(fd, context);
+}
+
+static void run(int fd, const char *scenario)
+{
+	bool all = !strcmp(scenario, "every-event"), known = all;
+
+#define WHEN(name, in_all) ((all && (in_all)) || (!strcmp(scenario, name) && (known = true)))
+	if (WHEN("load", false))
+		load(fd);
+	if (WHEN("burst", false))
+		scenario_burst(fd, options.count);
+	if (WHEN("objects", true))
+		scenario_objects(fd, options.count);
+	if (WHEN("requests", true))
+		scenario_requests(fd, options.count);
+	if (WHEN("fence", true))
+		scenario_fence(fd);
+	if (WHEN("evict", true))
+		scenario_evict(fd);
+	if (WHEN("preempt", true))
+		scenario_preempt(fd);
+	if (WHEN("hang", true))
+		scenario_hang(fd);
+	if (WHEN("shrink", true))
+		scenario_shrink(options.card);
+	if (!known)
+		errx(2, "no scenario is called '%s'; see -h", scenario);
+}
+
+static long number(const char *text)
+{
+	char *end;
+	long value = strtol(text, &end, 10);
+
+	if (end == text || *end)
+		errx(2, "'%s' is not a number", text);
+	return value;
+}
+
+int main(int argc, char **argv)
+{
+	int option, fd;
+
+	while ((option = getopt(argc, argv, "d:n:N:e:b:p:P:h")) != -1) {
+		switch (option) {
+		case 'd':
+			options.card = number(optarg);
+			break;
+		case 'n':
+			options.count = number(optarg);
+			break;
+		case 'N':
+			prctl(PR_SET_NAME, optarg);
+			break;
+		case 'e':
+			options.engine = gem_engine_called(optarg);
+			break;
+		case 'b':
+			options.batch_us = number(optarg);
+			break;
+		case 'p':
+			options.period_us = number(optarg);
+			break;
+		case 'P':
+			options.priority = number(optarg);
+			break;
+		default:
+			fputs(usage, option == 'h' ? stdout : stderr);
+			return option == 'h' ? 0 : 2;
+		}
+	}
+	if (optind == argc) {
+		fputs(usage, stderr);
+		return 2;
+	}
+
+	fd = gem_open(options.card);
+	while (optind < argc)
+		run(fd, argv[optind++]);
+	return 0;
+}

@@ -1,0 +1,163 @@
+// SPDX-License-Identifier: MIT
+#include <inttypes.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/error.h"
+#include "cli.h"
+#include "device/debugfs.h"
+#include "output/events.h"
+#include "source/source.h"
+
+static const char usage[] =
+	"usage: i915-trace cat [FILE|-] [-d DEV] [-e EVENTS] [--format FORMAT]\n"
+	"\n"
+	"Prints a GPU's events as they happen, or those of a saved capture.\n"
+	"\n"
+	"  -d, --device DEV     a card number, a device node or a PCI address\n"
+	"  -e, --events EVENTS  only these (submit,wait_*), or changes (-object_*)\n"
+	"  -f, --format FORMAT  text (the default), classic, json or csv\n";
+
+struct cat {
+	const char *path;
+	const char *device;
+	struct selection selection;
+	struct writer writer;
+	struct event_printer printer;
+	uint64_t interrupted_ns;
+	uint64_t last_mask;
+	uint64_t lost;
+};
+
+static bool before_read(void *context, int fd)
+{
+	struct cat *cat = context;
+
+	writer_flush(&cat->writer);
+	if (cat->writer.error)
+		return false;
+
+	/* A device's ring is emptied up to the moment of the interrupt. */
+	if (cli_interrupted() && cat->path)
+		return false;
+	if (cli_interrupted() && !cat->interrupted_ns)
+		cat->interrupted_ns = monotonic_ns();
+	return cli_wait_readable(fd);
+}
+
+/* A live stream has the default's events until our own choice takes effect, so filter it too. */
+static bool is_shown(struct cat *cat, struct event *event)
+{
+	uint64_t *mask = &event->value[FIELD(EVENTS)];
+
+	if (event->id == I915_TRACE_LOSS)
+		cat->lost += event_get(event, FIELD(LOST));
+	if (event->id != I915_TRACE_MASK)
+		return !(cat->selection.off & I915_TRACE_BIT(event->id));
+
+	*mask &= ~(cat->selection.off & I915_TRACE_ALL_EVENTS);
+	if (*mask == cat->last_mask)
+		return false;
+	cat->last_mask = *mask;
+	return true;
+}
+
+static int print_all(struct cat *cat, struct input *input)
+{
+	struct source *source;
+	struct event event;
+	int ret;
+
+	input->wait = before_read;
+	input->wait_context = cat;
+	ret = stream_open(input, &source);
+	if (ret)
+		return input->stopped ? 0 : ret;
+
+	if (isatty(STDERR_FILENO) && (!cat->path || source->simulated))
+		warning("%s %s%s", cat->path ? "reading" : "watching", input->name,
+			source->simulated ? " (a simulated GPU)" : "");
+
+	while ((ret = source->next(source, &event)) > 0) {
+		if (cat->interrupted_ns && event.time_ns > cat->interrupted_ns)
+			break;
+		if (is_shown(cat, &event))
+			cat->printer.print(&cat->printer, &event);
+	}
+	event_printer_finish(&cat->printer);
+	source->close(source);
+	return ret < 0 ? ret : 0;
+}
+
+static int open_input(struct cat *cat, struct input *input)
+{
+	static struct gpu gpu;
+	int fd;
+
+	if (cat->path)
+		return input_open(input, cat->path);
+
+	fd = gpu_find(cat->device, &gpu) ?: debugfs_open_stream(&gpu, &cat->selection);
+	if (fd < 0)
+		return fd;
+	input_from_fd(input, fd, gpu.address);
+	return 0;
+}
+
+static int parse_arguments(struct cat *cat, int argc, char **argv)
+{
+	static const struct option options[] = {
+		{ "device", required_argument, NULL, 'd' },
+		{ "events", required_argument, NULL, 'e' },
+		{ "format", required_argument, NULL, 'f' },
+		{ 0 },
+	};
+	const char *format = "text";
+	int option;
+
+	while ((option = cli_option(argc, argv, "d:e:f:", options)) != -1) {
+		if (option == 'd')
+			cat->device = optarg;
+		else if (option == 'f')
+			format = optarg;
+		else if (selection_parse_option(&cat->selection, optarg))
+			return -1;
+	}
+
+	cat->path = argv[optind];
+	if (argc - optind > 1)
+		return fail(0, "cat reads one file at a time");
+	if (cat->path && cat->device)
+		return fail(0, "give a file or -d, not both");
+	return event_printer_init(&cat->printer, format, &cat->writer);
+}
+
+static int run(int argc, char **argv)
+{
+	static struct cat cat = { .last_mask = UINT64_MAX };
+	struct input input;
+	int err;
+
+	if (parse_arguments(&cat, argc, argv))
+		return cli_usage_failure();
+
+	writer_init(&cat.writer, STDOUT_FILENO);
+	/* Opening a FIFO blocks, and should stay easy to interrupt. */
+	if (!cat.path)
+		cli_catch_interrupts();
+	err = open_input(&cat, &input);
+	if (!err) {
+		cli_catch_interrupts();
+		err = print_all(&cat, &input);
+		input_close(&input);
+	}
+	event_printer_free(&cat.printer);
+
+	if (cat.lost && (event_printer_hides_loss(&cat.printer) || !cat.path))
+		warning("%" PRIu64 " events were lost\n"
+			"Choose fewer with -e, or raise /sys/module/i915_trace/parameters/ring_size.",
+			cat.lost);
+	return cli_finish_output(&cat.writer, err);
+}
+
+const struct command cat_command = { "cat", "print events, live or from a capture", usage, run };

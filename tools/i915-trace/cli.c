@@ -1,0 +1,122 @@
+// SPDX-License-Identifier: MIT
+#include "cli.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/error.h"
+
+static const int interrupts[] = { SIGINT, SIGTERM, SIGHUP };
+static volatile sig_atomic_t interrupted;
+static const struct command *running;
+
+void cli_start(const struct command *command)
+{
+	running = command;
+	warning_set_handler(cli_message);
+	signal(SIGPIPE, SIG_IGN);
+}
+
+void cli_message(const char *message)
+{
+	fputs("i915-trace: ", stderr);
+	for (const char *c = message; *c; c++) {
+		if (*c == '\n')
+			fputs("\n  ", stderr);
+		else
+			fputc((unsigned char)*c < ' ' ? '?' : *c, stderr);
+	}
+	fputc('\n', stderr);
+}
+
+int cli_failure(void)
+{
+	cli_message(error_message());
+	return EXIT_FAILURE;
+}
+
+int cli_usage_failure(void)
+{
+	cli_message(error_message());
+	fprintf(stderr, "  See: i915-trace %s%s--help\n", running ? running->name : "",
+		running ? " " : "");
+	return EXIT_USAGE;
+}
+
+int cli_option(int argc, char **argv, const char *letters, const struct option *options)
+{
+	char *quiet = xasprintf(":h%s", letters);
+	int option = getopt_long(argc, argv, quiet, options, NULL);
+	const char *given = argv[optind - 1];
+
+	free(quiet);
+	if (option == 'h' || (option == '?' && !optopt && !strcmp(given, "--help"))) {
+		fputs(running->usage, stdout);
+		exit(EXIT_SUCCESS);
+	}
+
+	if (option == ':')
+		error_set("%s needs a value", given);
+	else if (option == '?' && optopt)
+		error_set("%s has no option -%c", running->name, optopt);
+	else if (option == '?')
+		error_set("%s has no option %s", running->name, given);
+	else
+		return option;
+	exit(cli_usage_failure());
+}
+
+int cli_finish_output(struct writer *writer, int err)
+{
+	writer_flush(writer);
+	if (!err && writer->error && writer->error != EPIPE)
+		err = fail(writer->error, "cannot write the output: %s", strerror(writer->error));
+	return err ? cli_failure() : EXIT_SUCCESS;
+}
+
+static void on_interrupt(int signal)
+{
+	(void)signal;
+	interrupted = 1;
+}
+
+/* A second signal ends the program at once, for when its output is blocked. */
+void cli_catch_interrupts(void)
+{
+	struct sigaction action = { .sa_handler = on_interrupt, .sa_flags = SA_RESETHAND }, before;
+
+	for (size_t i = 0; i < ARRAY_SIZE(interrupts); i++) {
+		sigaction(interrupts[i], &action, &before);
+		if (interrupts[i] == SIGHUP && before.sa_handler == SIG_IGN) /* nohup */
+			sigaction(SIGHUP, &before, NULL);
+	}
+}
+
+bool cli_interrupted(void)
+{
+	return interrupted;
+}
+
+bool cli_wait_readable(int fd)
+{
+	struct pollfd fds[] = { { .fd = fd, .events = POLLIN }, { .fd = STDOUT_FILENO } };
+	const struct timespec at_once = { 0 };
+	sigset_t blocked, before;
+	int ready;
+
+	/* Blocked until ppoll(), so that none slips in after the test of the flag. */
+	sigemptyset(&blocked);
+	for (size_t i = 0; i < ARRAY_SIZE(interrupts); i++)
+		sigaddset(&blocked, interrupts[i]);
+	sigprocmask(SIG_BLOCK, &blocked, &before);
+	do {
+		ready = ppoll(fds, ARRAY_SIZE(fds), interrupted ? &at_once : NULL, &before);
+	} while (ready < 0 && errno == EINTR);
+	sigprocmask(SIG_SETMASK, &before, NULL);
+
+	return fds[0].revents && !(fds[1].revents & (POLLERR | POLLHUP));
+}

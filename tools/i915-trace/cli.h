@@ -1,0 +1,44 @@
+/* SPDX-License-Identifier: MIT */
+/* What the subcommands share. Each takes its own name as argv[0], and returns the exit status. */
+#ifndef CLI_CLI_H
+#define CLI_CLI_H
+
+#include <getopt.h>
+#include <stdbool.h>
+
+#include "output/writer.h"
+
+#define EXIT_USAGE 2
+
+struct command {
+	const char *name;
+	const char *summary;
+	const char *usage;
+	int (*run)(int argc, char **argv);
+};
+
+extern const struct command cat_command, events_command, load_command;
+
+void cli_start(const struct command *command);
+
+/* Writes to standard error. Lines after the first are indented. */
+void cli_message(const char *message);
+
+/* These two tell the message that the last fail() left. */
+int cli_failure(void);
+int cli_usage_failure(void);
+
+/* As getopt_long(), but ends the program after --help or a wrong option. */
+int cli_option(int argc, char **argv, const char *letters, const struct option *options);
+
+/* Flushes and returns the exit status. A reader that has gone away is no failure. */
+int cli_finish_output(struct writer *writer, int err);
+
+/* After this, the signals that ask a program to end set cli_interrupted() instead. */
+void cli_catch_interrupts(void);
+bool cli_interrupted(void);
+
+/* Waits until @fd can be read. Gives up if interrupted, or if nobody reads standard output. */
+bool cli_wait_readable(int fd);
+
+#endif

@@ -1,0 +1,36 @@
+// SPDX-License-Identifier: MIT
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "cli.h"
+#include "device/module.h"
+
+static const char usage[] =
+	"usage: i915-trace load [PARAMETER=VALUE]...\n"
+	"\n"
+	"Loads the i915_trace module, and gives it the offsets in the running driver's\n"
+	"structures. Other commands do this when they need to, and so does modprobe.\n";
+
+static int run(int argc, char **argv)
+{
+	static const struct option no_options[] = { { 0 } };
+	char *options = xasprintf("%s", "");
+	int err;
+
+	cli_option(argc, argv, "", no_options);
+	for (; optind < argc; optind++) {
+		char *longer = xasprintf("%s %s", options, argv[optind]);
+
+		free(options);
+		options = longer;
+	}
+
+	err = module_load(options);
+	free(options);
+	if (err)
+		return cli_failure();
+	module_give_offsets();
+	return EXIT_SUCCESS;
+}
+
+const struct command load_command = { "load", "load the kernel module", usage, run };

@@ -1,0 +1,39 @@
+// SPDX-License-Identifier: MIT
+#include "base/event.h"
+
+#include <stdio.h>
+
+#include "base/util.h"
+
+#define EVENT_TYPE(id, ...)		  [I915_TRACE_##id] = { __VA_ARGS__ },
+#define FIELD_TYPE(name, key, style, ...) { key, I915_TRACE_STYLE_##style },
+
+const struct event_type event_types[EVENT_ID_LIMIT] = { I915_TRACE_EVENTS(EVENT_TYPE) };
+const struct field_type field_types[FIELD_COUNT] = { I915_TRACE_FIELDS(FIELD_TYPE) };
+
+const char *engine_name(char out[ENGINE_NAME_SIZE], unsigned int engine)
+{
+	static const char *const classes[] = { I915_TRACE_CLASS_NAMES };
+	unsigned int instance = I915_TRACE_ENGINE_INSTANCE(engine);
+	uint8_t class = I915_TRACE_ENGINE_CLASS(engine);
+
+	if (instance == I915_TRACE_INSTANCE_VIRTUAL)
+		snprintf(out, ENGINE_NAME_SIZE, "virtual");
+	else if (class < ARRAY_SIZE(classes))
+		snprintf(out, ENGINE_NAME_SIZE, "%s%u", classes[class], instance);
+	else
+		snprintf(out, ENGINE_NAME_SIZE, "class%u:%u", class, instance);
+	return out;
+}
+
+/* A newer module's loss and mask records may name ids that we do not know. */
+const char *event_name(char out[EVENT_NAME_SIZE], unsigned int id)
+{
+	if (id == I915_TRACE_PROMPT_COMPLETION)
+		snprintf(out, EVENT_NAME_SIZE, I915_TRACE_PROMPT_WORD);
+	else if (id < EVENT_ID_LIMIT && event_types[id].name)
+		snprintf(out, EVENT_NAME_SIZE, "%s", event_types[id].name);
+	else
+		snprintf(out, EVENT_NAME_SIZE, "id%u", id);
+	return out;
+}

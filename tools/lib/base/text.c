@@ -1,0 +1,52 @@
+// SPDX-License-Identifier: MIT
+#include "base/text.h"
+
+#include <locale.h>
+#include <stdio.h>
+#include <string.h>
+#include <wchar.h>
+
+#define UNICODE_MAX 0x10ffff
+
+char *text_escape(char *out, size_t size, const char *raw)
+{
+	const char *last = out + size - TEXT_SIZE(1);
+
+	for (const unsigned char *c = (const unsigned char *)raw; *c && out <= last; c++) {
+		if (*c == '"' || *c == '\\')
+			*out++ = '\\';
+		if (*c >= ' ' && *c <= '~')
+			*out++ = (char)*c;
+		else
+			out += sprintf(out, "\\x%02x", *c);
+	}
+	*out = '\0';
+	return out;
+}
+
+const char *text_utf8(char *out, size_t size, const char *raw)
+{
+	static _Thread_local locale_t utf8;
+	const char *end = raw + strlen(raw), *last = out + size - TEXT_SIZE(1);
+	locale_t before;
+	char *at = out;
+
+	utf8 = utf8 ?: newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
+	before = uselocale(utf8);
+	while (raw < end && at <= last) {
+		mbstate_t state = { 0 };
+		wchar_t code;
+		size_t length = mbrtowc(&code, raw, end - raw, &state);
+
+		if (length <= 4 && code <= UNICODE_MAX) {
+			at = mempcpy(at, raw, length);
+			raw += length;
+		} else {
+			at = stpcpy(at, "\ufffd");
+			raw++;
+		}
+	}
+	uselocale(before);
+	*at = '\0';
+	return out;
+}

@@ -1,0 +1,45 @@
+// SPDX-License-Identifier: MIT
+#include "base/util.h"
+
+#include <err.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+
+uint64_t monotonic_ns(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return now.tv_sec * NS_PER_S + now.tv_nsec;
+}
+
+static void *checked(void *memory)
+{
+	if (!memory)
+		errx(1, "out of memory");
+	return memory;
+}
+
+void *xalloc(size_t size)
+{
+	return checked(calloc(1, size ?: 1));
+}
+
+void *xgrow(void *array, size_t count, size_t size)
+{
+	return checked(reallocarray(array, count ?: 1, size));
+}
+
+char *xasprintf(const char *format, ...)
+{
+	va_list args;
+	char *text;
+
+	va_start(args, format);
+	if (vasprintf(&text, format, args) < 0)
+		text = NULL;
+	va_end(args);
+	return checked(text);
+}

@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: MIT */
+#ifndef BASE_UTIL_H
+#define BASE_UTIL_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define ARRAY_SIZE(array)		    (sizeof(array) / sizeof((array)[0]))
+#define container_of(pointer, type, member) ((type *)((char *)(pointer)-offsetof(type, member)))
+
+#define ALWAYS_INLINE	    inline __attribute__((always_inline))
+#define PRINTF(spec, first) __attribute__((format(printf, spec, first)))
+
+#define NS_PER_US 1000ull
+#define NS_PER_MS 1000000ull
+#define NS_PER_S  1000000000ull
+
+/* Visits the index of each set bit of a 64-bit @set, from the lowest. */
+#define for_each_bit(bit, set)                 \
+	for (uint64_t bit##_rest = (set), bit; \
+	     bit##_rest && ((bit) = __builtin_ctzll(bit##_rest), 1); bit##_rest &= bit##_rest - 1)
+
+uint64_t monotonic_ns(void);
+
+/* These end the program when memory runs out. New memory is zeroed, except by xgrow(). */
+void *xalloc(size_t size) __attribute__((returns_nonnull));
+void *xgrow(void *array, size_t count, size_t size) __attribute__((returns_nonnull));
+char *xasprintf(const char *format, ...) PRINTF(1, 2) __attribute__((returns_nonnull));
+
+#endif

@@ -1,0 +1,156 @@
+// SPDX-License-Identifier: MIT
+#include "device/debugfs.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <linux/magic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/statfs.h>
+#include <unistd.h>
+
+#include "base/error.h"
+#include "base/event.h"
+#include "device/module.h"
+
+#define DEBUGFS	    "/sys/kernel/debug"
+#define STATUS_SIZE 32768
+
+static int explain(const char *path)
+{
+	switch (errno) {
+	case EACCES:
+		return fail(errno,
+			    "cannot open %s: debugfs is for root only\n"
+			    "Run this again with sudo.",
+			    path);
+	case EPERM:
+		return fail(errno,
+			    "cannot open %s: the kernel's lockdown forbids it\n"
+			    "See /sys/kernel/security/lockdown; Secure Boot turns it on.",
+			    path);
+	case EBUSY:
+		return fail(errno,
+			    "cannot open %s: it has as many readers as it takes\n"
+			    "i915_trace_status, beside it, lists them.",
+			    path);
+	case ENOMEM:
+		return fail(errno,
+			    "cannot open %s: no memory for its ring\n"
+			    "Lower /sys/module/i915_trace/parameters/ring_size.",
+			    path);
+	default:
+		return fail(errno, "cannot open %s: %m", path);
+	}
+}
+
+static int open_file(const struct gpu *gpu, const char *name, int flags)
+{
+	struct statfs mount;
+	char path[128];
+	int fd, err;
+
+	if (statfs(DEBUGFS, &mount) || mount.f_type != DEBUGFS_MAGIC)
+		return fail(ENOENT, "debugfs is not mounted at " DEBUGFS "\n"
+				    "As root, run: mount -t debugfs debugfs " DEBUGFS);
+
+	snprintf(path, sizeof(path), DEBUGFS "/dri/%u/%s", gpu->card, name);
+	fd = open(path, flags | O_CLOEXEC);
+	if (fd < 0 && errno == ENOENT) {
+		err = module_load(NULL);
+		if (err)
+			return err;
+		fd = open(path, flags | O_CLOEXEC);
+	}
+	return fd < 0 ? explain(path) : fd;
+}
+
+static int read_status_once(const struct gpu *gpu, char status[STATUS_SIZE])
+{
+	int fd = open_file(gpu, "i915_trace_status", O_RDONLY), err = 0;
+	ssize_t size;
+
+	if (fd < 0)
+		return fd;
+	size = read(fd, status, STATUS_SIZE - 1);
+	if (size < 0)
+		err = fail(errno, "cannot read card%u's i915_trace_status: %m", gpu->card);
+	else
+		status[size] = '\0';
+	close(fd);
+	return err;
+}
+
+/* The module has no offsets if it was loaded just now, by insmod, or before i915. */
+static int read_status(const struct gpu *gpu, char status[STATUS_SIZE])
+{
+	int err = read_status_once(gpu, status);
+
+	if (err || !strstr(status, "\noffsets: missing"))
+		return err;
+	module_give_offsets();
+	return read_status_once(gpu, status);
+}
+
+int debugfs_list_events(const struct gpu *gpu,
+			void (*visit)(void *context, const char *name, enum event_state state,
+				      const char *why),
+			void *context)
+{
+	char status[STATUS_SIZE], *rest = status, *line;
+	int err = read_status(gpu, status);
+
+	while (!err && (line = strtok_r(rest, "\n", &rest))) {
+		char name[EVENT_NAME_SIZE], state[16], why[256] = "";
+
+		if (sscanf(line, "%31[^:]: %15s (%255[^)]", name, state, why) < 2)
+			continue;
+		if (!strcmp(state, "unavailable"))
+			visit(context, name, EVENT_UNAVAILABLE, why);
+		else if (!strcmp(state, "on") || !strcmp(state, "off"))
+			visit(context, name, !strcmp(state, "on") ? EVENT_ON : EVENT_OFF, "");
+	}
+	return err;
+}
+
+static void warn_if_wanted(void *context, const char *name, enum event_state state, const char *why)
+{
+	const struct selection *selection = context;
+	struct selection named = { 0 };
+
+	if (state == EVENT_UNAVAILABLE && !selection_parse(&named, name) &&
+	    (selection->on & named.on))
+		warning("%s is unavailable: %s", name, why);
+}
+
+static int open_and_select(const struct gpu *gpu, int flags, const struct selection *selection)
+{
+	int fd = debugfs_list_events(gpu, warn_if_wanted, (void *)selection), err = 0;
+	char *command;
+
+	fd = fd ?: open_file(gpu, "i915_trace", flags);
+	if (fd < 0)
+		return fd;
+
+	command = selection_command(selection);
+	if (*command && write(fd, command, strlen(command)) < 0) {
+		err = fail(errno, "the module refused the choice of events: %m\n"
+				  "If it is older than this program, reload it.");
+		close(fd);
+	}
+	free(command);
+	return err ?: fd;
+}
+
+int debugfs_open_stream(const struct gpu *gpu, const struct selection *selection)
+{
+	return open_and_select(gpu, O_RDWR, selection);
+}
+
+int debugfs_change_default(const struct gpu *gpu, const struct selection *selection)
+{
+	int fd = open_and_select(gpu, O_WRONLY, selection);
+
+	return fd < 0 ? fd : close(fd);
+}

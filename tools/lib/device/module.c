@@ -1,0 +1,113 @@
+// SPDX-License-Identifier: MIT
+#include "device/module.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <libkmod.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+#include "base/error.h"
+#include "device/offsets.h"
+
+#define HOW_TO_BUILD \
+	"In the source tree, with this kernel's headers, run: make module && sudo make install-module"
+
+static int insert(struct kmod_ctx *kmod, const char *name, unsigned int flags, const char *options)
+{
+	struct kmod_module *module;
+	int err = kmod_module_new_from_name(kmod, name, &module);
+
+	if (err)
+		return err;
+
+	if (kmod_module_get_initstate(module) >= 0)
+		err = 0;
+	else if (!kmod_module_get_path(module))
+		err = -ENOPKG;
+	else
+		err = kmod_module_probe_insert_module(module, flags, options, NULL, NULL, NULL);
+	kmod_module_unref(module);
+	return err;
+}
+
+static int explain(int errnum)
+{
+	struct utsname kernel;
+
+	uname(&kernel);
+	errno = errnum;
+	switch (errnum) {
+	case ENOPKG:
+		return fail(errnum,
+			    "the i915_trace module is not installed for Linux %s\n" HOW_TO_BUILD,
+			    kernel.release);
+	case EPERM:
+		if (geteuid())
+			return fail(errnum, "loading the i915_trace module needs root\n"
+					    "Run this again with sudo.");
+		/* fall through */
+	case ENOKEY:
+	case EKEYREJECTED:
+		return fail(
+			errnum,
+			"the kernel refuses to load the i915_trace module: %m\n"
+			"Under Secure Boot, sign it with an enrolled key; in a container, load it outside.");
+	case EINVAL:
+	case ERANGE:
+	case E2BIG:
+		return fail(errnum,
+			    "cannot load the i915_trace module: %m\n"
+			    "Check its options with: modinfo i915_trace; dmesg has the cause.");
+	default:
+		return fail(
+			errnum,
+			"cannot load the i915_trace module: %m; dmesg has the cause\n" HOW_TO_BUILD);
+	}
+}
+
+int module_load(const char *options)
+{
+	struct kmod_ctx *kmod = kmod_new(NULL, NULL);
+	int err;
+
+	if (!kmod)
+		return fail(ENOMEM, "cannot start libkmod");
+	kmod_set_log_priority(kmod, 0);
+
+	/* The offsets come from the loaded driver. The module works without, so ignore failure. */
+	insert(kmod, "i915", KMOD_PROBE_APPLY_BLACKLIST, NULL);
+
+	/* Our own modprobe.d rule is a command, and would bring us back here. */
+	err = insert(kmod, "i915_trace", KMOD_PROBE_IGNORE_COMMAND, options);
+	kmod_unref(kmod);
+	return err ? explain(abs(err)) : 0;
+}
+
+static int write_offsets(const char *parameter)
+{
+	int fd = open("/sys/module/i915_trace/parameters/offsets", O_WRONLY | O_CLOEXEC);
+	int err = 0;
+
+	if (fd < 0 || write(fd, parameter, strlen(parameter)) < 0)
+		err = fail(errno, "cannot write the module's offsets parameter: %m\n"
+				  "As root, run: i915-trace load");
+	if (fd >= 0)
+		close(fd);
+	return err;
+}
+
+void module_give_offsets(void)
+{
+	char *parameter;
+	int err = offsets_resolve(&parameter);
+
+	if (!err) {
+		err = write_offsets(parameter);
+		free(parameter);
+	}
+	if (err)
+		warning("engines and some events will be missing: %s", error_message());
+}

@@ -1,0 +1,247 @@
+// SPDX-License-Identifier: MIT
+#include "output/events.h"
+
+#include <errno.h>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "output/csv.h"
+#include "output/json.h"
+
+#define ID_DIGITS     8
+#define DOMAIN_DIGITS 4
+#define COMM_MAX      64
+
+/* As a command that gives @events when none is on. */
+static char *put_event_set(char *out, uint64_t events, char separator)
+{
+	bool all = (events & I915_TRACE_ALL_EVENTS) == I915_TRACE_ALL_EVENTS;
+	char name[EVENT_NAME_SIZE], *start = out;
+
+	out = put_text(out, all ? "*" : events ? "" : "!");
+	for_each_bit(id, all ? events & ~I915_TRACE_ALL_EVENTS : events) {
+		if (out != start)
+			*out++ = separator;
+		out = put_text(out, event_name(name, id));
+	}
+	return out;
+}
+
+static char *put_value(char *out, enum i915_trace_style style, uint64_t value)
+{
+	char name[EVENT_NAME_SIZE];
+
+	switch (style) {
+	case I915_TRACE_STYLE_ID:
+		return put_hex(out, value, ID_DIGITS);
+	case I915_TRACE_STYLE_ENGINE:
+		return put_text(out, engine_name(name, value));
+	case I915_TRACE_STYLE_EVENT:
+		return put_text(out, event_name(name, value));
+	case I915_TRACE_STYLE_EVENTS:
+		return put_event_set(out, value, ' ');
+	default:
+		return put_decimal(out, value);
+	}
+}
+
+static ALWAYS_INLINE char *put_arg(char *out, unsigned int field, enum i915_trace_style style,
+				   uint64_t value)
+{
+	if (style == I915_TRACE_STYLE_ID)
+		return put_hex(out, value, ID_DIGITS);
+	if (style == I915_TRACE_STYLE_DOMAINS)
+		return put_hex(out, value, DOMAIN_DIGITS);
+	if (style == I915_TRACE_STYLE_EVENTS)
+		return put_event_set(out, value, ',');
+	return field == FIELD(LOST) ? put_decimal(out, value) : put_int(out, (int32_t)value);
+}
+
+#define PUT_ARG(name, key, style, ...)                                    \
+	if (args & I915_TRACE_F(name)) {                                  \
+		if (args & (I915_TRACE_F(name) - 1))                      \
+			out = put_text(out, ", ");                        \
+		out = put_arg(out, FIELD(name), I915_TRACE_STYLE_##style, \
+			      event_get(event, FIELD(name)));             \
+	}
+
+/* With constant @args this compiles to straight-line code for each kind of event. */
+static ALWAYS_INLINE char *put_args(char *out, const struct event *event, uint64_t args)
+{
+	I915_TRACE_FIELDS(PUT_ARG)
+	return out;
+}
+
+#define PUT_CALL(id, name, label, suffix, args, extras) \
+	case I915_TRACE_##id:                           \
+		return put_text(put_args(put_text(out, ": " label "("), event, args), ")" suffix);
+
+/* The line as the 2009 reader prints it, without its end. */
+static char *put_classic(char *out, const struct event *event)
+{
+	out = put_decimal(out, event->time_ns);
+	switch (event->id) {
+		I915_TRACE_EVENTS(PUT_CALL)
+	}
+	return out;
+}
+
+static void end_line(struct event_printer *printer, char *out)
+{
+	*out++ = '\n';
+	writer_commit(printer->writer, out);
+}
+
+static void print_classic(struct event_printer *printer, const struct event *event)
+{
+	if (event->id <= I915_TRACE_WAIT_END)
+		end_line(printer, put_classic(printer->writer->next, event));
+}
+
+static void print_text(struct event_printer *printer, const struct event *event)
+{
+	uint64_t extras = event->known & ~event_types[event->id].args;
+	char *out = put_classic(printer->writer->next, event);
+
+	/* The classic line shows a size as an int. */
+	if (event_get(event, FIELD(SIZE)) > INT32_MAX)
+		extras |= I915_TRACE_F(SIZE);
+
+	for_each_bit(field, extras) {
+		const struct field_type *type = &field_types[field];
+
+		if (type->style == I915_TRACE_STYLE_FLAG && !event->value[field])
+			continue;
+		out = put_text(put_text(out, " "), type->key);
+		if (type->style != I915_TRACE_STYLE_FLAG)
+			out = put_value(put_text(out, "="), type->style, event->value[field]);
+	}
+	if (event->comm) {
+		out = text_escape(put_text(out, " comm=\""), TEXT_SIZE(COMM_MAX), event->comm);
+		out = put_text(out, "\"");
+	}
+	end_line(printer, out);
+}
+
+static void json_field(yajl_gen json, const struct field_type *type, uint64_t value)
+{
+	char text[EVENT_NAME_SIZE + 8];
+
+	switch (type->style) {
+	case I915_TRACE_STYLE_ID:
+	case I915_TRACE_STYLE_ENGINE:
+	case I915_TRACE_STYLE_EVENT:
+		*put_value(text, type->style, value) = '\0';
+		json_string(json, type->key, text);
+		break;
+	case I915_TRACE_STYLE_EVENTS:
+		json_begin_array(json, type->key);
+		for_each_bit(id, value)
+			json_string(json, NULL, event_name(text, id));
+		yajl_gen_array_close(json);
+		break;
+	case I915_TRACE_STYLE_FLAG:
+		json_bool(json, type->key, value);
+		break;
+	default:
+		json_integer(json, type->key, value);
+	}
+}
+
+static void print_json(struct event_printer *printer, const struct event *event)
+{
+	const struct event_type *type = &event_types[event->id];
+	uint64_t fields = type->args | type->extras | event->known;
+	yajl_gen json = printer->json;
+
+	json_begin_object(json, NULL);
+	json_integer(json, "time_ns", event->time_ns);
+	json_integer(json, "device", event->device);
+	json_string(json, "event", type->name);
+	for_each_bit(field, fields) {
+		if (event_has(event, field))
+			json_field(json, &field_types[field], event->value[field]);
+		else
+			json_null(json, field_types[field].key);
+	}
+	if (fields & I915_TRACE_F(PID))
+		json_string(json, "comm", event->comm);
+	yajl_gen_map_close(json);
+	json_end_line(json);
+}
+
+/* The fields go last, so that a new one moves no other column. */
+static void print_csv_header(struct event_printer *printer)
+{
+	char *out = put_text(printer->writer->next, "time_ns,device,event,comm");
+
+	for (unsigned int field = 0; field < FIELD_COUNT; field++)
+		out = put_text(put_text(out, ","), field_types[field].key);
+	end_line(printer, out);
+	printer->started = true;
+}
+
+static void print_csv(struct event_printer *printer, const struct event *event)
+{
+	char *out;
+
+	if (!printer->started)
+		print_csv_header(printer);
+
+	out = put_text(put_decimal(printer->writer->next, event->time_ns), ",");
+	out = put_text(put_decimal(out, event->device), ",");
+	out = put_text(put_text(out, event_types[event->id].name), ",");
+	if (event->comm)
+		out = csv_put_text(out, event->comm);
+
+	for (unsigned int field = 0; field < FIELD_COUNT; field++) {
+		enum i915_trace_style style = field_types[field].style;
+
+		*out++ = ',';
+		/* Without the prefix, a spreadsheet would take some ids for numbers. */
+		if (event_has(event, field))
+			out = put_value(put_text(out, style == I915_TRACE_STYLE_ID ? "0x" : ""),
+					style, event->value[field]);
+	}
+	end_line(printer, out);
+}
+
+static const struct {
+	const char *name;
+	void (*print)(struct event_printer *printer, const struct event *event);
+} formats[] = {
+	{ "text", print_text },
+	{ "classic", print_classic },
+	{ "json", print_json },
+	{ "csv", print_csv },
+};
+
+int event_printer_init(struct event_printer *printer, const char *format, struct writer *writer)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(formats); i++) {
+		if (!strcmp(format, formats[i].name)) {
+			*printer = (struct event_printer){ .print = formats[i].print,
+							   .writer = writer,
+							   .json = json_open(writer, false) };
+			return 0;
+		}
+	}
+	return fail(EINVAL, "no format is called '%s'\nThere are: text, classic, json, csv",
+		    format);
+}
+
+void event_printer_finish(struct event_printer *printer)
+{
+	if (printer->print == print_csv && !printer->started)
+		print_csv_header(printer);
+}
+
+void event_printer_free(struct event_printer *printer)
+{
+	yajl_gen_free(printer->json);
+}
+
+bool event_printer_hides_loss(const struct event_printer *printer)
+{
+	return printer->print == print_classic;
+}

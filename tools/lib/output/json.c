@@ -1,0 +1,79 @@
+// SPDX-License-Identifier: MIT
+#include "output/json.h"
+
+#include <err.h>
+
+#include "base/text.h"
+
+#define STRING_MAX 1024
+
+static void print(void *writer, const char *text, size_t size)
+{
+	writer_write(writer, text, size);
+}
+
+yajl_gen json_open(struct writer *writer, bool indented)
+{
+	yajl_gen json = yajl_gen_alloc(NULL);
+
+	if (!json)
+		errx(1, "out of memory");
+	yajl_gen_config(json, yajl_gen_print_callback, print, writer);
+	yajl_gen_config(json, yajl_gen_beautify, indented);
+	yajl_gen_config(json, yajl_gen_indent_string, "  ");
+	return json;
+}
+
+static void put_string(yajl_gen json, const char *text)
+{
+	if (text)
+		yajl_gen_string(json, (const unsigned char *)text, strlen(text));
+}
+
+void json_begin_object(yajl_gen json, const char *key)
+{
+	put_string(json, key);
+	yajl_gen_map_open(json);
+}
+
+void json_begin_array(yajl_gen json, const char *key)
+{
+	put_string(json, key);
+	yajl_gen_array_open(json);
+}
+
+void json_null(yajl_gen json, const char *key)
+{
+	put_string(json, key);
+	yajl_gen_null(json);
+}
+
+void json_bool(yajl_gen json, const char *key, bool value)
+{
+	put_string(json, key);
+	yajl_gen_bool(json, value);
+}
+
+void json_integer(yajl_gen json, const char *key, uint64_t value)
+{
+	char digits[32];
+
+	put_string(json, key);
+	yajl_gen_number(json, digits, put_decimal(digits, value) - digits);
+}
+
+void json_string(yajl_gen json, const char *key, const char *value)
+{
+	char valid[TEXT_SIZE(STRING_MAX)];
+
+	put_string(json, key);
+	if (value)
+		put_string(json, text_utf8(valid, sizeof(valid), value));
+	else
+		yajl_gen_null(json);
+}
+
+void json_end_line(yajl_gen json)
+{
+	yajl_gen_reset(json, "\n");
+}

@@ -1,0 +1,36 @@
+// SPDX-License-Identifier: MIT
+#include "output/writer.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+void writer_init(struct writer *writer, int fd)
+{
+	writer->fd = fd;
+	writer->error = 0;
+	writer->next = writer->buffer;
+}
+
+void writer_flush(struct writer *writer)
+{
+	for (const char *from = writer->buffer; from < writer->next && !writer->error;) {
+		ssize_t written = write(writer->fd, from, writer->next - from);
+
+		if (written >= 0)
+			from += written;
+		else if (errno != EINTR)
+			writer->error = errno;
+	}
+	writer->next = writer->buffer;
+}
+
+void writer_write(struct writer *writer, const char *bytes, size_t size)
+{
+	while (size) {
+		size_t part = size < WRITER_LINE_MAX ? size : WRITER_LINE_MAX;
+
+		writer_commit(writer, mempcpy(writer->next, bytes, part));
+		bytes += part;
+		size -= part;
+	}
+}

@@ -1,0 +1,46 @@
+/* SPDX-License-Identifier: MIT */
+/* Buffered bytes from a file, a pipe or a device, with nothing held back while waiting. */
+#ifndef SOURCE_INPUT_H
+#define SOURCE_INPUT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+#define INPUT_BUFFER_SIZE ((size_t)256 << 10)
+
+struct input {
+	int fd;
+	const char *name;
+
+	/* If set, called before each read. It returns false to end the input there. */
+	bool (*wait)(void *context, int fd);
+	void *wait_context;
+	bool stopped;
+
+	char *next; /* the unread bytes */
+	char *end;
+	uint64_t end_offset;
+	char *buffer;
+};
+
+/* @path may be "-". Names must outlive the input, which owns the descriptor. */
+int input_open(struct input *input, const char *path);
+void input_from_fd(struct input *input, int fd, const char *name);
+void input_close(struct input *input);
+
+/* Reads until there are @wanted unread bytes or no more. Returns how many there are. */
+ssize_t input_fill(struct input *input, size_t wanted);
+
+static inline size_t input_available(const struct input *input)
+{
+	return input->end - input->next;
+}
+
+static inline uint64_t input_offset(const struct input *input)
+{
+	return input->end_offset - input_available(input);
+}
+
+#endif
