@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * The stream that debugfs dri/N/i915_trace yields: a header record, then
- * events in time order, in the byte order of the machine that made it.
+ * events in time order, little-endian.
  *
  * Nothing here may change. New events take new ids, and readers skip the ids
  * that they do not know. Bits that no field covers are 0.

@@ -76,10 +76,28 @@ static ALWAYS_INLINE char *put_args(char *out, const struct event *event, uint64
 	case I915_TRACE_##id:                           \
 		return put_text(put_args(put_text(out, ": " label "("), event, args), ")" suffix);
 
-/* The line as the 2009 reader prints it, without its end. */
-static char *put_classic(char *out, const struct event *event)
+static ALWAYS_INLINE char *put_time(struct event_printer *printer, uint64_t time_ns)
 {
-	out = put_decimal(out, event->time_ns);
+	const uint64_t tenth_ns = NS_PER_S / 10;
+	char *out = printer->writer->next;
+
+	if (time_ns < tenth_ns)
+		return put_decimal(out, time_ns);
+
+	if (time_ns / tenth_ns != printer->tenths) {
+		printer->tenths = time_ns / tenth_ns;
+		printer->tenths_length = put_decimal(printer->tenths_text, printer->tenths) -
+					 printer->tenths_text;
+	}
+	memcpy(out, printer->tenths_text, 16);
+	return put_8_digits(out + printer->tenths_length, time_ns % tenth_ns);
+}
+
+/* Begins a line as the 2009 reader prints it. */
+static ALWAYS_INLINE char *put_classic(struct event_printer *printer, const struct event *event)
+{
+	char *out = put_time(printer, event->time_ns);
+
 	switch (event->id) {
 		I915_TRACE_EVENTS(PUT_CALL)
 	}
@@ -95,13 +113,13 @@ static void end_line(struct event_printer *printer, char *out)
 static void print_classic(struct event_printer *printer, const struct event *event)
 {
 	if (event->id <= I915_TRACE_WAIT_END)
-		end_line(printer, put_classic(printer->writer->next, event));
+		end_line(printer, put_classic(printer, event));
 }
 
 static void print_text(struct event_printer *printer, const struct event *event)
 {
 	uint64_t extras = event->known & ~event_types[event->id].args;
-	char *out = put_classic(printer->writer->next, event);
+	char *out = put_classic(printer, event);
 
 	/* The classic line shows a size as an int. */
 	if (event_get(event, FIELD(SIZE)) > INT32_MAX)
@@ -125,7 +143,7 @@ static void print_text(struct event_printer *printer, const struct event *event)
 
 static void json_field(yajl_gen json, const struct field_type *type, uint64_t value)
 {
-	char text[EVENT_NAME_SIZE + 8];
+	char text[EVENT_NAME_SIZE + 16];
 
 	switch (type->style) {
 	case I915_TRACE_STYLE_ID:

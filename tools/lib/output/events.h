@@ -13,6 +13,11 @@ struct event_printer {
 	struct writer *writer;
 	yajl_gen json;
 	bool started;
+
+	/* The leading digits of the last time, which seldom change. */
+	uint64_t tenths;
+	size_t tenths_length;
+	char tenths_text[32];
 };
 
 /* @format is text, classic, json or csv. Nothing is written until the first event or the end. */

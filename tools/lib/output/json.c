@@ -56,7 +56,7 @@ void json_bool(yajl_gen json, const char *key, bool value)
 
 void json_integer(yajl_gen json, const char *key, uint64_t value)
 {
-	char digits[32];
+	char digits[40];
 
 	put_string(json, key);
 	yajl_gen_number(json, digits, put_decimal(digits, value) - digits);

@@ -4,6 +4,15 @@
 #include <errno.h>
 #include <unistd.h>
 
+char four_digits[10000][4];
+
+__attribute__((constructor)) static void fill_four_digits(void)
+{
+	for (unsigned int value = 0; value < ARRAY_SIZE(four_digits); value++)
+		for (unsigned int rest = value, i = 4; i--; rest /= 10)
+			four_digits[value][i] = (char)('0' + rest % 10);
+}
+
 void writer_init(struct writer *writer, int fd)
 {
 	writer->fd = fd;

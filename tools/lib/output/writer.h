@@ -3,11 +3,12 @@
 #ifndef OUTPUT_WRITER_H
 #define OUTPUT_WRITER_H
 
-#include <endian.h>
 #include <stdint.h>
 #include <string.h>
 
 #include "base/util.h"
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "digits are shifted as words");
 
 #define WRITER_BUFFER_SIZE ((size_t)64 << 10)
 #define WRITER_LINE_MAX	   ((size_t)4 << 10)
@@ -32,32 +33,30 @@ static inline void writer_commit(struct writer *writer, char *end)
 		writer_flush(writer);
 }
 
-/* The put functions return the end of what they put, and may scribble up to 8 bytes past it. */
+/* The put functions return the end of what they put, and may scribble up to 16 bytes past it. */
 
-/* The eight decimal digits of @value, as byte values, with the first in the low byte. */
-static ALWAYS_INLINE uint64_t decimal_digits(uint32_t value)
+extern char four_digits[10000][4];
+
+static ALWAYS_INLINE char *put_8_digits(char *out, uint32_t value)
 {
-	uint64_t fours = value / 10000 | (uint64_t)(value % 10000) << 32;
-	uint64_t high = fours * 10486 >> 20 & 0x7f0000007f;
-	uint64_t twos = (fours - high * 100) << 16 | high;
-	uint64_t tens = twos * 103 >> 10 & 0x000f000f000f000f;
-
-	return (twos - tens * 10) << 8 | tens;
-}
-
-static ALWAYS_INLINE char *put_digits(char *out, uint64_t digits, unsigned int skipped)
-{
-	uint64_t text = htole64((digits | 0x3030303030303030) >> 8 * skipped);
-
-	memcpy(out, &text, sizeof(text));
-	return out + sizeof(text) - skipped;
+	memcpy(out, four_digits[value / 10000], 4);
+	memcpy(out + 4, four_digits[value % 10000], 4);
+	return out + 8;
 }
 
 static ALWAYS_INLINE char *put_under_1e8(char *out, uint32_t value)
 {
-	uint64_t digits = decimal_digits(value);
+	uint32_t high, low;
+	unsigned int zeros;
+	uint64_t text;
 
-	return put_digits(out, digits, __builtin_ctzll(digits | 1ull << 56) / 8);
+	memcpy(&high, four_digits[value / 10000], 4);
+	memcpy(&low, four_digits[value % 10000], 4);
+	text = (uint64_t)low << 32 | high;
+	zeros = __builtin_ctzll((text & 0x0f0f0f0f0f0f0f0f) | 1ull << 56) / 8;
+	text >>= 8 * zeros;
+	memcpy(out, &text, 8);
+	return out + 8 - zeros;
 }
 
 static ALWAYS_INLINE char *put_decimal(char *out, uint64_t value)
@@ -71,9 +70,9 @@ static ALWAYS_INLINE char *put_decimal(char *out, uint64_t value)
 		out = put_under_1e8(out, value / e8);
 	} else {
 		out = put_under_1e8(out, value / e8 / e8);
-		out = put_digits(out, decimal_digits(value / e8 % e8), 0);
+		out = put_8_digits(out, value / e8 % e8);
 	}
-	return put_digits(out, decimal_digits(value % e8), 0);
+	return put_8_digits(out, value % e8);
 }
 
 static ALWAYS_INLINE char *put_int(char *out, int32_t value)
@@ -82,27 +81,20 @@ static ALWAYS_INLINE char *put_int(char *out, int32_t value)
 	return put_decimal(out + (value < 0), value < 0 ? -(int64_t)value : value);
 }
 
-static ALWAYS_INLINE char *put_hex32(char *out, uint32_t value, unsigned int count)
-{
-	uint64_t nibbles = (value | (uint64_t)value << 16) & 0x0000ffff0000ffff, letters;
-
-	nibbles = (nibbles | nibbles << 8) & 0x00ff00ff00ff00ff;
-	nibbles = (nibbles | nibbles << 4) & 0x0f0f0f0f0f0f0f0f;
-	letters = (nibbles + 0x0606060606060606) >> 4 & 0x0101010101010101;
-	nibbles += 0x3030303030303030 + letters * ('a' - '9' - 1);
-	nibbles = htobe64(nibbles << 8 * (8 - count));
-	memcpy(out, &nibbles, sizeof(nibbles));
-	return out + count;
-}
-
-/* As "%0*llx", for a @width of 1 to 8. */
+/* As "%0*llx", for a @width of 1 to 16. */
 static ALWAYS_INLINE char *put_hex(char *out, uint64_t value, unsigned int width)
 {
-	unsigned int count = (67 - __builtin_clzll(value | 1)) / 4;
+	typedef uint64_t words __attribute__((vector_size(16)));
+	typedef int8_t bytes __attribute__((vector_size(16)));
+	unsigned int zeros = __builtin_clzll(value | 1ull << 4 * (width - 1)) / 4;
+	words low = { __builtin_bswap64(value << 4 * zeros) };
+	bytes digits = __builtin_shufflevector((bytes)(low >> 4), (bytes)low, 0, 16, 1, 17, 2, 18,
+					       3, 19, 4, 20, 5, 21, 6, 22, 7, 23) &
+		       15;
 
-	if (count > 8)
-		return put_hex32(put_hex32(out, value >> 32, count - 8), value, 8);
-	return put_hex32(out, value, count > width ? count : width);
+	digits += '0' + ((digits > 9) & ('a' - '9' - 1));
+	memcpy(out, &digits, sizeof(digits));
+	return out + sizeof(digits) - zeros;
 }
 
 static ALWAYS_INLINE char *put_text(char *out, const char *text)

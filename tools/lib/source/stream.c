@@ -27,7 +27,8 @@ struct stream {
 	struct name *names[PID_LIMIT / NAMES_PER_PAGE];
 };
 
-static void note_name(struct stream *stream, const struct i915_trace_event *record)
+static __attribute__((cold, noinline)) void note_name(struct stream *stream,
+						      const struct i915_trace_event *record)
 {
 	uint32_t pid = i915_trace_get(record, FIELD(PID));
 	struct name **page = &stream->names[pid / NAMES_PER_PAGE], *name;
@@ -101,7 +102,7 @@ static bool decode(struct stream *stream, const struct i915_trace_event *record,
 	return true;
 }
 
-static int refill(struct input *input)
+static __attribute__((cold, noinline)) int refill(struct input *input)
 {
 	ssize_t have = input_fill(input, RECORD_SIZE);
 
@@ -122,7 +123,7 @@ static int stream_next(struct source *source, struct event *event)
 {
 	struct stream *stream = container_of(source, struct stream, source);
 	struct input *input = stream->input;
-	struct i915_trace_event record;
+	const struct i915_trace_event *record;
 
 	do {
 		if (input_available(input) < RECORD_SIZE) {
@@ -131,9 +132,10 @@ static int stream_next(struct source *source, struct event *event)
 			if (more <= 0)
 				return more;
 		}
-		memcpy(&record, input->next, RECORD_SIZE);
+		/* The buffer is aligned, and is only ever consumed in whole records. */
+		record = (const void *)input->next;
 		input->next += RECORD_SIZE;
-	} while (!decode(stream, &record, event));
+	} while (!decode(stream, record, event));
 	return 1;
 }
 
@@ -158,8 +160,8 @@ static int check_header(const char *name, const struct i915_trace_event *header)
 			name, header->id, I915_TRACE_HEADER);
 	if (header->seqno == bswap_32(I915_TRACE_MAGIC))
 		return fail(EINVAL,
-			    "%s has its magic in the other byte order\n"
-			    "Decode it on the kind of machine that made it.",
+			    "%s has its magic in the wrong byte order\n"
+			    "Streams are little-endian; copy it again without converting it.",
 			    name);
 	if (header->seqno != I915_TRACE_MAGIC)
 		return fail(

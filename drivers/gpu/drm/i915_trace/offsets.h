@@ -24,16 +24,17 @@ const char *i915_trace_offsets_missing(unsigned long needed);
 /*
  * Reads @size bytes at @address, which may be anything, into @value. This is
  * inline because copy_from_kernel_nofault() would double the cost of a probe.
+ * A fault on a kernel address goes straight to the fixup, so refusing user
+ * addresses does the work of pagefault_disable().
  */
 static __always_inline bool i915_trace_read(const void *address, size_t size, u64 *value)
 {
 	u16 half;
 	u32 word;
 
-	if ((unsigned long)address < PAGE_OFFSET || !IS_ALIGNED((unsigned long)address, 2))
+	if (unlikely((unsigned long)address < PAGE_OFFSET))
 		return false;
 
-	pagefault_disable();
 	if (size == sizeof(half)) {
 		__get_kernel_nofault(&half, address, u16, fault);
 		*value = half;
@@ -43,10 +44,8 @@ static __always_inline bool i915_trace_read(const void *address, size_t size, u6
 	} else {
 		__get_kernel_nofault(value, address, u64, fault);
 	}
-	pagefault_enable();
 	return true;
 fault:
-	pagefault_enable();
 	return false;
 }
 

@@ -47,9 +47,9 @@ static inline bool i915_trace_reader_wants(const struct i915_trace_reader *reade
 }
 
 /* Gives @event to the readers of @device, which may be NULL. Needs RCU-sched. */
-static inline void i915_trace_emit(struct i915_trace_device *device,
-				   const struct i915_trace_event *event,
-				   const struct task_struct *process)
+static __always_inline void i915_trace_emit(struct i915_trace_device *device,
+					    const struct i915_trace_event *event,
+					    const struct task_struct *process)
 {
 	struct i915_trace_reader *reader;
 

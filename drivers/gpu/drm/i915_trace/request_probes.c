@@ -73,10 +73,17 @@ static __always_inline u32 engine_of(const void *request)
 				 min_t(u32, instance, I915_TRACE_INSTANCE_VIRTUAL));
 }
 
+static __always_inline void set_request(struct i915_trace_event *event, u32 ctx, u32 seqno)
+{
+	i915_trace_set(event, I915_TRACE_FIELD_CTX, ctx);
+	i915_trace_set(event, I915_TRACE_FIELD_SEQNO, seqno);
+}
+
 static __always_inline struct i915_trace_event event_of(u32 id, const struct dma_fence *fence)
 {
-	struct i915_trace_event event = { .id = id, .seqno = fence->seqno, .ctx = fence->context };
+	struct i915_trace_event event = { .id = id };
 
+	set_request(&event, fence->context, fence->seqno);
 	i915_trace_set(&event, I915_TRACE_FIELD_ENGINE, engine_of(fence));
 	return event;
 }
@@ -89,7 +96,7 @@ static void on_add(void *data, struct i915_request *request)
 	struct i915_trace_device *device;
 	struct i915_trace_reader *reader;
 
-	owner_note(event.ctx, event.seqno, i915_trace_get(&event, I915_TRACE_FIELD_PID));
+	owner_note(fence->context, fence->seqno, i915_trace_get(&event, I915_TRACE_FIELD_PID));
 
 	rcu_read_lock_sched();
 	device = device_of(fence);
@@ -110,11 +117,12 @@ out:
 	rcu_read_unlock_sched();
 }
 
-static void emit_owned(u32 id, void *request, bool guilty)
+static __always_inline void emit_owned(u32 id, void *request, bool guilty)
 {
-	struct i915_trace_event event = event_of(id, request);
+	struct dma_fence *fence = request;
+	struct i915_trace_event event = event_of(id, fence);
 
-	i915_trace_set(&event, I915_TRACE_FIELD_PID, owner_find(event.ctx, event.seqno));
+	i915_trace_set(&event, I915_TRACE_FIELD_PID, owner_find(fence->context, fence->seqno));
 	i915_trace_set(&event, I915_TRACE_FIELD_GUILTY, guilty);
 
 	rcu_read_lock_sched();
@@ -176,8 +184,7 @@ static int on_submit_notify(struct kprobe *kp, struct pt_regs *regs)
 	    !i915_trace_read(&fence->seqno, sizeof(seqno), &seqno))
 		return 0;
 
-	event.seqno = seqno;
-	event.ctx = ctx;
+	set_request(&event, ctx, seqno);
 	i915_trace_set(&event, I915_TRACE_FIELD_ENGINE, engine_of(fence));
 	i915_trace_set(&event, I915_TRACE_FIELD_PID, owner_find(ctx, seqno));
 	engine = i915_trace_peek_pointer(fence, I915_TRACE_OFFSET_REQUEST_ENGINE);

@@ -14,88 +14,94 @@
 #define WAKE_DELAY_NS (5 * NSEC_PER_MSEC)
 #define NAME_RECORDS  2
 
-/* Records being added. They share one stamp, and the consumer sees all of them or none. */
-struct batch {
-	unsigned long irq_flags;
-	unsigned int head;
-	unsigned int room;
-	u64 time;
-};
-
 static enum hrtimer_restart wake_consumer(struct hrtimer *timer)
 {
 	struct i915_trace_ring *ring = container_of(timer, typeof(*ring), wake_timer);
 	unsigned long flags;
 
 	raw_spin_lock_irqsave(&ring->lock, flags);
-	ring->unannounced = 0;
+	ring->announced = ring->next;
+	ring->quiet_records = 0;
 	raw_spin_unlock_irqrestore(&ring->lock, flags);
 
 	wake_up_interruptible_all(&ring->wait);
 	return HRTIMER_NORESTART;
 }
 
-static __always_inline void batch_add(struct i915_trace_ring *ring, struct batch *batch,
-				      const struct i915_trace_event *event)
+static __always_inline unsigned int room(const struct i915_trace_ring *ring)
 {
-	struct i915_trace_event *slot = &ring->slots[batch->head++ & (ring->size - 1)];
-
-	slot->time = batch->time;
-	slot->minor = ring->minor;
-	slot->id = event->id;
-	slot->obj = event->obj;
-	slot->arg1 = event->arg1;
-	slot->arg2 = event->arg2;
-	batch->room--;
+	/* Pairs with the release in i915_trace_ring_consume(). */
+	return ring->size - (ring->next - smp_load_acquire(&ring->tail));
 }
 
-/* Leaves no room if anything is still pending, so that nothing overtakes it. */
-static __always_inline void batch_add_pending(struct i915_trace_ring *ring, struct batch *batch)
+static __always_inline void add(struct i915_trace_ring *ring, u32 id, u64 obj, u64 args)
 {
-	struct i915_trace_event loss = { .id = I915_TRACE_LOSS, .obj = ring->lost_pending };
-	struct i915_trace_event mask = { .id = I915_TRACE_MASK, .obj = ring->events };
+	ring->slots[ring->next++ & (ring->size - 1)] = (struct i915_trace_event){
+		.time = ring->stamp,
+		.minor = ring->minor,
+		.id = id,
+		.obj = obj,
+		.arg1 = lower_32_bits(args),
+		.arg2 = upper_32_bits(args),
+	};
+}
 
-	if (ring->lost_pending && batch->room) {
-		batch_add(ring, batch, &loss);
+static noinline void add_pending(struct i915_trace_ring *ring)
+{
+	if (ring->lost_pending && room(ring)) {
+		add(ring, I915_TRACE_LOSS, ring->lost_pending, 0);
 		ring->lost_pending = 0;
 	}
-	if (ring->mask_pending && batch->room) {
-		batch_add(ring, batch, &mask);
+	if (ring->mask_pending && !ring->lost_pending && room(ring)) {
+		add(ring, I915_TRACE_MASK, ring->events, 0);
 		ring->mask_pending = false;
 	}
 }
 
-static __always_inline void batch_begin(struct i915_trace_ring *ring, struct batch *batch)
+static __always_inline bool has_pending(const struct i915_trace_ring *ring)
 {
-	raw_spin_lock_irqsave(&ring->lock, batch->irq_flags);
-
-	/* The stamp is taken under the lock so that slot order is time order. */
-	batch->time = ktime_get_ns();
-	batch->head = ring->head;
-	/* Pairs with the release in i915_trace_ring_consume(). */
-	batch->room = ring->size - (ring->head - smp_load_acquire(&ring->tail));
-
-	if (unlikely(ring->lost_pending || ring->mask_pending))
-		batch_add_pending(ring, batch);
+	return ring->lost_pending | ring->mask_pending;
 }
 
-static __always_inline void batch_end(struct i915_trace_ring *ring, struct batch *batch)
+/* The consumer may make room at any moment, but nothing may overtake what is pending. */
+static __always_inline bool fits(const struct i915_trace_ring *ring, unsigned int records)
+{
+	return !has_pending(ring) && room(ring) >= records;
+}
+
+/* What is added from here to commit() shares one stamp, and the consumer sees all or none. */
+static __always_inline unsigned long begin(struct i915_trace_ring *ring)
+{
+	unsigned long flags;
+
+	raw_spin_lock_irqsave(&ring->lock, flags);
+	/* The stamp is taken under the lock so that slot order is time order. */
+	ring->stamp = ktime_get_ns();
+	return flags;
+}
+
+/* The timer does the waking, because a probe may run where the scheduler must not. */
+static noinline void schedule_wake(struct i915_trace_ring *ring)
 {
 	unsigned int watermark = ring->size / 4;
-	unsigned int before = ring->unannounced;
-	unsigned int after = before + (batch->head - ring->head);
 
-	/* Pairs with the acquire in i915_trace_ring_queued(). */
-	smp_store_release(&ring->head, batch->head);
-	ring->unannounced = after;
-
-	/* The timer does the waking, because a probe may run where the scheduler must not. */
-	if (unlikely(before < watermark && after >= watermark))
+	if (ring->next - ring->announced >= watermark) {
 		hrtimer_start(&ring->wake_timer, 0, HRTIMER_MODE_REL);
-	else if (unlikely(!before && after))
+		ring->quiet_records = UINT_MAX;
+	} else {
 		hrtimer_start(&ring->wake_timer, WAKE_DELAY_NS, HRTIMER_MODE_REL);
+		ring->quiet_records = watermark - 1;
+	}
+}
 
-	raw_spin_unlock_irqrestore(&ring->lock, batch->irq_flags);
+static __always_inline void commit(struct i915_trace_ring *ring, unsigned long flags)
+{
+	/* Pairs with the acquire in i915_trace_ring_queued(). */
+	smp_store_release(&ring->head, ring->next);
+
+	if (unlikely(ring->next - ring->announced > ring->quiet_records))
+		schedule_wake(ring);
+	raw_spin_unlock_irqrestore(&ring->lock, flags);
 }
 
 static void count_lost(struct i915_trace_ring *ring, u64 count)
@@ -114,16 +120,14 @@ static __always_inline bool name_is_new(struct i915_trace_ring *ring,
 					const struct task_struct *process)
 {
 	const struct i915_trace_name *name = name_slot(ring, process);
-	u64 known[2], now[2];
+	const u64 *comm = (const u64 *)process->comm;
 
-	static_assert(sizeof(known) == TASK_COMM_LEN);
-	memcpy(known, name->comm, sizeof(known));
-	memcpy(now, process->comm, sizeof(now));
-	return name->pid != process->tgid || known[0] != now[0] || known[1] != now[1];
+	static_assert(sizeof(name->words) == TASK_COMM_LEN);
+	return name->pid != process->tgid || name->words[0] != get_unaligned(&comm[0]) ||
+	       name->words[1] != get_unaligned(&comm[1]);
 }
 
-static __always_inline void batch_add_name(struct i915_trace_ring *ring, struct batch *batch,
-					   const struct task_struct *process)
+static void add_name(struct i915_trace_ring *ring, const struct task_struct *process)
 {
 	struct i915_trace_name *name = name_slot(ring, process);
 	char text[NAME_RECORDS][I915_TRACE_NAME_PART_SIZE] = {};
@@ -133,74 +137,73 @@ static __always_inline void batch_add_name(struct i915_trace_ring *ring, struct 
 	memcpy(name->comm, process->comm, TASK_COMM_LEN);
 	memcpy(text, name->comm, strnlen(name->comm, TASK_COMM_LEN - 1));
 
-	for (i = 0; i < NAME_RECORDS; i++) {
-		struct i915_trace_event part = { .id = I915_TRACE_TASK_NAME + i,
-						 .arg2 = name->pid };
-
-		memcpy(&part.obj, text[i], sizeof(part.obj));
-		memcpy(&part.arg1, text[i] + sizeof(part.obj), sizeof(part.arg1));
-		batch_add(ring, batch, &part);
-	}
+	for (i = 0; i < NAME_RECORDS; i++)
+		add(ring, I915_TRACE_TASK_NAME + i, get_unaligned((u64 *)text[i]),
+		    (u64)name->pid << 32 | get_unaligned((u32 *)(text[i] + sizeof(u64))));
 }
 
-/* Adds @event if it is wanted, after the name of @process if that is given and new. */
-void i915_trace_ring_push(struct i915_trace_ring *ring, const struct i915_trace_event *event,
-			  const struct task_struct *process)
+static noinline void push_slowly(struct i915_trace_ring *ring, u32 id, u64 obj, u64 args,
+				 const struct task_struct *process)
 {
-	struct batch batch;
-	bool new_name;
+	bool new_name = process && name_is_new(ring, process);
 
-	batch_begin(ring, &batch);
-	if (likely(ring->events & I915_TRACE_BIT(event->id))) {
-		new_name = process && name_is_new(ring, process);
-
-		if (unlikely(batch.room < 1 + (new_name ? NAME_RECORDS : 0))) {
-			count_lost(ring, 1);
-		} else {
-			if (unlikely(new_name))
-				batch_add_name(ring, &batch, process);
-			batch_add(ring, &batch, event);
-		}
+	add_pending(ring);
+	if (!fits(ring, 1 + (new_name ? NAME_RECORDS : 0))) {
+		count_lost(ring, 1);
+		return;
 	}
-	batch_end(ring, &batch);
+	if (new_name)
+		add_name(ring, process);
+	add(ring, id, obj, args);
+}
+
+/* The record comes in registers: building it on the stack would cost a tenth of a probe. */
+void __i915_trace_ring_push(struct i915_trace_ring *ring, u32 id, u64 obj, u64 args,
+			    const struct task_struct *process)
+{
+	unsigned long flags = begin(ring);
+
+	if (likely(ring->events & I915_TRACE_BIT(id))) {
+		if (likely(fits(ring, 1) && !(process && name_is_new(ring, process))))
+			add(ring, id, obj, args);
+		else
+			push_slowly(ring, id, obj, args, process);
+	}
+	commit(ring, flags);
 }
 
 /* A name that does not fit is no loss: it stays new, and is tried again. */
 void i915_trace_ring_name(struct i915_trace_ring *ring, const struct task_struct *process)
 {
-	struct batch batch;
+	unsigned long flags = begin(ring);
 
-	batch_begin(ring, &batch);
-	if (name_is_new(ring, process) && batch.room >= NAME_RECORDS)
-		batch_add_name(ring, &batch, process);
-	batch_end(ring, &batch);
+	if (name_is_new(ring, process) && fits(ring, NAME_RECORDS))
+		add_name(ring, process);
+	commit(ring, flags);
 }
 
 /* Notes that the kernel skipped the probe of event @id @count times. */
 void i915_trace_ring_missed(struct i915_trace_ring *ring, u32 id, u64 count)
 {
-	struct i915_trace_event loss = { .id = I915_TRACE_LOSS, .obj = count, .arg1 = id };
-	struct batch batch;
+	unsigned long flags = begin(ring);
 
-	batch_begin(ring, &batch);
-	if (batch.room) {
-		batch_add(ring, &batch, &loss);
+	if (fits(ring, 1)) {
+		add(ring, I915_TRACE_LOSS, count, id);
 		ring->lost_total += count;
 	} else {
 		count_lost(ring, count);
 	}
-	batch_end(ring, &batch);
+	commit(ring, flags);
 }
 
 void i915_trace_ring_set_events(struct i915_trace_ring *ring, u64 events)
 {
-	struct batch batch;
+	unsigned long flags = begin(ring);
 
-	batch_begin(ring, &batch);
 	WRITE_ONCE(ring->events, events);
 	ring->mask_pending = true;
-	batch_add_pending(ring, &batch);
-	batch_end(ring, &batch);
+	add_pending(ring);
+	commit(ring, flags);
 }
 
 unsigned int i915_trace_ring_queued(const struct i915_trace_ring *ring)
@@ -208,7 +211,7 @@ unsigned int i915_trace_ring_queued(const struct i915_trace_ring *ring)
 	/* Pairs with the release in i915_trace_ring_consume(), so the head is no older. */
 	unsigned int tail = smp_load_acquire(&ring->tail);
 
-	/* Pairs with the release in batch_end(). */
+	/* Pairs with the release in commit(). */
 	return smp_load_acquire(&ring->head) - tail;
 }
 
@@ -235,14 +238,15 @@ unsigned int i915_trace_ring_peek(struct i915_trace_ring *ring,
 
 void i915_trace_ring_consume(struct i915_trace_ring *ring, unsigned int count)
 {
-	struct batch batch;
+	unsigned long flags;
 
-	/* Pairs with the acquire in batch_begin(): the slots are read before they are reused. */
+	/* Pairs with the acquire in room(): the slots are read before they are reused. */
 	smp_store_release(&ring->tail, ring->tail + count);
 
 	/* A loss at the very end must be told even if no event ever follows it. */
-	batch_begin(ring, &batch);
-	batch_end(ring, &batch);
+	flags = begin(ring);
+	add_pending(ring);
+	commit(ring, flags);
 }
 
 /* @ring is zeroed, and wants no events yet. @size is in records. */
@@ -262,6 +266,7 @@ int i915_trace_ring_init(struct i915_trace_ring *ring, unsigned int size,
 	ring->minor = header->minor;
 	ring->slots[0] = *header;
 	ring->slots[0].time = ktime_get_ns();
+	ring->next = 1;
 	ring->head = 1;
 	return 0;
 }

@@ -15,7 +15,10 @@
 
 /* A process whose name is in the stream. Its slot is its pid modulo I915_TRACE_NAME_SLOTS. */
 struct i915_trace_name {
-	char comm[TASK_COMM_LEN];
+	union {
+		char comm[TASK_COMM_LEN];
+		u64 words[2];
+	};
 	u32 pid;
 };
 
@@ -29,8 +32,11 @@ struct i915_trace_ring {
 
 	/* Guards everything up to @tail. */
 	raw_spinlock_t lock ____cacheline_aligned;
-	unsigned int head;
-	unsigned int unannounced; /* records since the consumer was last woken */
+	unsigned int head; /* as far as the consumer may read */
+	unsigned int next;
+	u64 stamp;
+	unsigned int announced; /* @next when the consumer was last woken */
+	unsigned int quiet_records; /* how many may follow it before the timer is set anew */
 	u64 events;
 	bool mask_pending;
 	u64 lost_pending;
@@ -45,10 +51,19 @@ int i915_trace_ring_init(struct i915_trace_ring *ring, unsigned int size,
 void i915_trace_ring_fini(struct i915_trace_ring *ring);
 
 void i915_trace_ring_set_events(struct i915_trace_ring *ring, u64 events);
-void i915_trace_ring_push(struct i915_trace_ring *ring, const struct i915_trace_event *event,
-			  const struct task_struct *process);
+void __i915_trace_ring_push(struct i915_trace_ring *ring, u32 id, u64 obj, u64 args,
+			    const struct task_struct *process);
 void i915_trace_ring_name(struct i915_trace_ring *ring, const struct task_struct *process);
 void i915_trace_ring_missed(struct i915_trace_ring *ring, u32 id, u64 count);
+
+/* Adds @event if it is wanted, after the name of @process if that is given and new. */
+static __always_inline void i915_trace_ring_push(struct i915_trace_ring *ring,
+						 const struct i915_trace_event *event,
+						 const struct task_struct *process)
+{
+	__i915_trace_ring_push(ring, event->id, event->obj, (u64)event->arg2 << 32 | event->arg1,
+			       process);
+}
 
 unsigned int i915_trace_ring_queued(const struct i915_trace_ring *ring);
 u64 i915_trace_ring_lost(struct i915_trace_ring *ring);
