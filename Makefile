@@ -13,7 +13,7 @@ CFLAGS ?= -O2 -g
 KERNEL ?= 6.12
 KDIR ?= /lib/modules/$(shell uname -r)/build
 
-PACKAGES := libbpf libdrm libkmod yajl
+PACKAGES := libbpf libdrm libkmod libtracecmd libtraceevent libtracefs yajl
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes
 OUR_CPPFLAGS = -std=gnu11 -D_GNU_SOURCE -DVERSION='"$(VERSION)"' -Iinclude -Itools/lib \
 	$(patsubst -I%,-isystem %,$(shell pkg-config --silence-errors --cflags $(PACKAGES)))
@@ -45,7 +45,7 @@ build/obj/%.o: %.c Makefile | setup-tools
 	$(CC) $(OUR_CPPFLAGS) $(CPPFLAGS) $(WARNINGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
 build/i915-trace: $(call objects,tools/i915-trace/*.c) $(LIB)
-	$(LINK) -Wl,--as-needed $(call libs,$(PACKAGES))
+	$(LINK) -Wl,--as-needed $(call libs,$(PACKAGES)) -lm
 
 build/simgpu: $(call objects,tests/simgpu/*.c)
 	$(LINK) -pthread
@@ -55,7 +55,7 @@ build/i915-workload: build/obj/tests/simgpu/workload/main.o $(WORKLOAD)
 
 build/unit/%: build/obj/tests/unit/%.o $(LIB)
 	@mkdir -p $(@D)
-	$(LINK) -Wl,--as-needed $(call libs,$(PACKAGES) cmocka)
+	$(LINK) -Wl,--as-needed $(call libs,$(PACKAGES) cmocka) -lm
 
 build/selftests/%: build/obj/tests/selftests/%.o $(call objects,tests/selftests/lib/*.c) $(WORKLOAD)
 	@mkdir -p $(@D)
@@ -97,7 +97,7 @@ bench-module:
 
 install-module:
 	$(MAKE) -C $(KDIR) M=$(abspath $(MODULE_TREE)/$(MODULE_DIR)) modules_install
-	depmod -a $(notdir $(patsubst %/build,%,$(KDIR)))
+	depmod -a "$$(cut -d'"' -f2 $(KDIR)/include/generated/utsrelease.h)"
 
 GUEST := build/guest/$(KERNEL)
 

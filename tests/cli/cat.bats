@@ -104,7 +104,8 @@ twelve_events() {
 	equal "$(i915-trace cat in -e submit)" $'1: loss(5000000000)\n2: loss(2) missed_probe=handover'
 	run --separate-stderr i915-trace cat in --format classic
 	equal "$status:$output" 0:
-	contains "$stderr" '5000000002 events were lost'
+	contains "$stderr" '5000000000 events were lost'
+	contains "$stderr" 'up to 2 events were missed'
 }
 
 @test "a wrong header is named for what is wrong" {

@@ -67,6 +67,20 @@ test_interrupt_empties_the_ring_first() {
 	[ ! -s errors ]
 }
 
+test_interrupt_tells_of_a_last_loss() {
+	echo 16 >/sys/module/i915_trace/parameters/ring_size
+	watch -e submit
+	echo 65536 >/sys/module/i915_trace/parameters/ring_size
+	eventually status_has 'reader: .* queued=0 .* events=submit'
+	kill -STOP $reader
+	workload -n 40 burst
+	kill -INT $reader
+	kill -CONT $reader
+	ends_with 0 $reader
+	has_lines 14 'submit\(' trace
+	grep -q '26 events were lost' errors
+}
+
 test_closed_pipe_ends_an_idle_reader() {
 	timeout 60 i915-trace cat -d "$card" -e submit 2>errors | head -n 1 >trace
 	has_lines 1 'mask\(submit\)' trace

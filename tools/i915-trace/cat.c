@@ -27,6 +27,7 @@ struct cat {
 	uint64_t interrupted_ns;
 	uint64_t last_mask;
 	uint64_t lost;
+	uint64_t missed;
 };
 
 static bool before_read(void *context, int fd)
@@ -51,7 +52,8 @@ static bool is_shown(struct cat *cat, struct event *event)
 	uint64_t *mask = &event->value[FIELD(EVENTS)];
 
 	if (event->id == I915_TRACE_LOSS)
-		cat->lost += event_get(event, FIELD(LOST));
+		*(event_has(event, FIELD(MISSED)) ? &cat->missed :
+						    &cat->lost) += event_get(event, FIELD(LOST));
 	if (event->id != I915_TRACE_MASK)
 		return !(cat->selection.off & I915_TRACE_BIT(event->id));
 
@@ -79,10 +81,12 @@ static int print_all(struct cat *cat, struct input *input)
 			source->simulated ? " (a simulated GPU)" : "");
 
 	while ((ret = source->next(source, &event)) > 0) {
-		if (cat->interrupted_ns && event.time_ns > cat->interrupted_ns)
-			break;
 		if (is_shown(cat, &event))
 			cat->printer.print(&cat->printer, &event);
+		/* A loss record is stamped when there is room for it, so it may tell of earlier. */
+		if (cat->interrupted_ns && event.time_ns > cat->interrupted_ns &&
+		    event.id != I915_TRACE_LOSS)
+			break;
 	}
 	event_printer_finish(&cat->printer);
 	source->close(source);
@@ -132,6 +136,19 @@ static int parse_arguments(struct cat *cat, int argc, char **argv)
 	return event_printer_init(&cat->printer, format, &cat->writer);
 }
 
+static void tell_losses(const struct cat *cat)
+{
+	if (cat->lost)
+		warning("%" PRIu64 " events were lost\n"
+			"Choose fewer with -e, or raise /sys/module/i915_trace/parameters/ring_size.",
+			cat->lost);
+	if (cat->missed)
+		warning("up to %" PRIu64
+			" events were missed, as the kernel skips a kprobe inside another\n"
+			"That is rarer with -e -flush,-object_change_domain.",
+			cat->missed);
+}
+
 static int run(int argc, char **argv)
 {
 	static struct cat cat = { .last_mask = UINT64_MAX };
@@ -153,10 +170,8 @@ static int run(int argc, char **argv)
 	}
 	event_printer_free(&cat.printer);
 
-	if (cat.lost && (event_printer_hides_loss(&cat.printer) || !cat.path))
-		warning("%" PRIu64 " events were lost\n"
-			"Choose fewer with -e, or raise /sys/module/i915_trace/parameters/ring_size.",
-			cat.lost);
+	if (event_printer_hides_loss(&cat.printer) || !cat.path)
+		tell_losses(&cat);
 	return cli_finish_output(&cat.writer, err);
 }
 

@@ -23,12 +23,14 @@ static int insert(struct kmod_ctx *kmod, const char *name, unsigned int flags, c
 	if (err)
 		return err;
 
-	if (kmod_module_get_initstate(module) >= 0)
-		err = 0;
-	else if (!kmod_module_get_path(module))
-		err = -ENOPKG;
-	else
-		err = kmod_module_probe_insert_module(module, flags, options, NULL, NULL, NULL);
+	if (kmod_module_get_initstate(module) < 0)
+		err = kmod_module_get_path(module) ?
+			      kmod_module_probe_insert_module(module, flags, options, NULL, NULL,
+							      NULL) :
+			      -ENOPKG;
+	else if (options && *options)
+		warning("%s is loaded already, so its parameters are unchanged\nSet them in /sys/module/%s/parameters.",
+			name, name);
 	kmod_module_unref(module);
 	return err;
 }

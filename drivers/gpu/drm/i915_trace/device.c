@@ -6,6 +6,7 @@
  */
 #include <drm/drm_device.h>
 #include <drm/drm_file.h>
+#include <linux/delay.h>
 #include <linux/pci.h>
 #include <linux/slab.h>
 
@@ -138,5 +139,9 @@ void i915_trace_devices_exit(void)
 {
 	WRITE_ONCE(exiting, true);
 	bus_for_each_dev(&pci_bus_type, NULL, NULL, add_or_remove);
+
+	/* One that is being unplugged leaves the bus first, and is unbound just after. */
+	while (!list_empty(&i915_trace_devices))
+		msleep(20);
 	bus_unregister_notifier(&pci_bus_type, &bus_notifier);
 }

@@ -176,6 +176,7 @@ static __poll_t trace_poll(struct file *file, poll_table *table)
 		return ready;
 
 	poll_wait(file, &reader->ring.wait, table);
+	i915_trace_readers_collect_misses();
 	if (has_ended(reader))
 		ready |= EPOLLHUP;
 	if (has_data(reader))

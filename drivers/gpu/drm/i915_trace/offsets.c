@@ -4,7 +4,6 @@
  * from the driver's BTF, and they are used only with the build that they name.
  */
 #include <linux/moduleparam.h>
-#include <linux/slab.h>
 
 #include "driver.h"
 #include "main.h"
@@ -92,19 +91,17 @@ static int parse_item(char *value, struct given *new)
 
 static int parse(const char *text, struct given *new)
 {
-	char *copy, *rest, *item;
+	/* Built in, this runs before there is an allocator. The parameter's lock guards it. */
+	static char copy[TEXT_MAX];
+	char *rest, *item;
 	int err = 0;
 
-	if (strlen(text) > TEXT_MAX)
+	if (strscpy(copy, text, sizeof(copy)) < 0)
 		return -E2BIG;
-	copy = kstrdup(text, GFP_KERNEL);
-	if (!copy)
-		return -ENOMEM;
 
 	for (rest = copy; !err && (item = strsep(&rest, ",\n"));)
 		if (*item)
 			err = parse_item(item, new);
-	kfree(copy);
 
 	return err || (new->known && !new->build_id_size) ? -EINVAL : 0;
 }

@@ -186,6 +186,7 @@ void i915_trace_reader_close(struct i915_trace_reader *reader)
 	struct i915_trace_device *device = reader->device;
 
 	mutex_lock(&i915_trace_lock);
+	i915_trace_readers_collect_misses();
 	list_del_rcu(&reader->link);
 	device->lost_by_past_readers += i915_trace_ring_lost(&reader->ring);
 	i915_trace_readers_update();
