@@ -48,3 +48,31 @@ records() {
 stream() {
 	{ echo '0 0 0xdeadbeef 0 0' && cat; } | records
 }
+
+# Writes ftrace text for each line of "MICROSECONDS EVENT ENGINE CTX SEQNO [FIELD]".
+# The task is named after the context. EVENT is a request's, or "signaled".
+ftrace() {
+	awk 'NF { printf "%16s [000] ..... %d.%06d: ", "app" $4 "-" 100 + $4, 1 + $1 / 1e6, $1 % 1e6 }
+		$2 == "signaled" { print "dma_fence_signaled: driver=i915 timeline=x context=" $4, "seqno=" $5; next }
+		NF { print "i915_request_" $2 ": dev=0, engine=" $3 ", ctx=" $4 ", seqno=" $5 ($6 ? ", " $6 : "") }'
+}
+
+# The same as our stream, with every event and prompt completion on. EVENT is one
+# of ours, ENGINE a class, and the sixth word a pid, by default 100 + CTX.
+requests() {
+	awk 'BEGIN { split("submit 7 complete 9 retire 10 wait_begin 11 wait_end 12 loss 13" \
+				" ready 17 handover 18 preempt 19 reset 25", words)
+			for (i = 1; i in words; i += 2) id[words[i]] = words[i + 1]
+			print "1e9 14 1<<63|0x3fe1ffe 0 0" }
+		$2 == "loss" { print "1e9+" $1 "e3 13", $3, 0, 0; next }
+		NF { pid = NF > 5 ? $6 : 100 + $4
+			print "1e9+" $1 "e3", id[$2], $4 "<<32|" $5,
+				($3 == "virtual" ? "1<<6|63" : $3 + 1 "<<6") ($2 ~ /wait/ ? "|" pid "<<10" : ""),
+				pid ($2 == "reset" ? "|1<<22" : ""), (NF > 6 ? $7 : 0) }' | stream
+}
+
+# report_is FILTER EXPECTED [OPTION]...: on the file "in". In FILTER, "us" turns ns into µs.
+report_is() {
+	equal "$(i915-trace report in --format json "${@:3}" |
+		jq -c "def us: if . then . / 1000 else . end; $1")" "$2"
+}

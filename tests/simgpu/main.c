@@ -7,19 +7,22 @@
  */
 #include <err.h>
 #include <fcntl.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "gpu.h"
 
-#define MAX_GPUS   4
-#define FIRST_SLOT 2
-#define ADDED_ARGS (2 * MAX_GPUS + 4)
+#define MAX_GPUS      4
+#define QEMU_NICENESS 5
+#define FIRST_SLOT    2
+#define ADDED_ARGS    (2 * MAX_GPUS + 4)
 
 static char **next_arg;
 
@@ -70,6 +73,30 @@ static void add_gpu(unsigned int index, int irq_fd, FILE *log)
 		   FIRST_SLOT + index, qemu_fd);
 }
 
+/*
+ * Every register access is a round trip between QEMU and us. On one CPU that is
+ * a context switch; across two it is a wake-up, which on a virtual host can take
+ * milliseconds.
+ */
+static void stay_on_this_cpu(void)
+{
+	cpu_set_t cpus;
+
+	CPU_ZERO(&cpus);
+	CPU_SET(sched_getcpu(), &cpus);
+	sched_setaffinity(0, sizeof(cpus), &cpus);
+}
+
+/*
+ * Hardware does not wait for the CPU to yield, so where we are allowed to, we
+ * outrank the guest's CPUs. So does QEMU's first thread, which passes on our
+ * interrupts; the threads that it starts do not inherit that.
+ */
+static void outrank_the_guest(int flags, int priority)
+{
+	sched_setscheduler(0, SCHED_FIFO | flags, &(struct sched_param){ priority });
+}
+
 static int run(char **args)
 {
 	pid_t qemu = fork();
@@ -77,6 +104,8 @@ static int run(char **args)
 
 	if (!qemu) {
 		prctl(PR_SET_PDEATHSIG, SIGKILL);
+		outrank_the_guest(SCHED_RESET_ON_FORK, 1);
+		setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + QEMU_NICENESS);
 		execvp(args[0], args);
 		err(127, "cannot run %s", args[0]);
 	}
@@ -107,6 +136,9 @@ int main(int argc, char **argv)
 	if (optind == argc || gpus > MAX_GPUS)
 		errx(2, "usage: simgpu [-n 0..%d] [-l LOG] -- QEMU ARGS...", MAX_GPUS);
 
+	if (gpus)
+		stay_on_this_cpu();
+	outrank_the_guest(0, 2);
 	for (next_arg = args; optind < argc; optind++)
 		*next_arg++ = argv[optind];
 	irq_fd = connect_qemu(&qemu_fd);

@@ -6,7 +6,7 @@
 
 #include "gpu.h"
 
-#define POLL_US		  30
+#define POLL_US		  100
 #define COMMANDS_PER_TURN 4096
 
 /* The context status buffer, in dwords of the engine's status page. */

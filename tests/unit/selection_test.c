@@ -13,7 +13,7 @@ static uint64_t with_option(const char *words)
 	struct selection selection = { 0 };
 
 	assert_int_equal(selection_parse_option(&selection, words), 0);
-	return (I915_TRACE_ALL_EVENTS & ~selection.off) | selection.on;
+	return ((I915_TRACE_ALL_EVENTS & ~selection.off) | selection.on) & ~IMPORTED_EVENT_BITS;
 }
 
 TEST(bare_first_name_means_only_these)
@@ -48,7 +48,8 @@ TEST(longest_command_fits_in_one_write)
 	command = selection_command(&selection);
 	assert_in_range(strlen(command), 1, I915_TRACE_COMMAND_MAX);
 	assert_int_equal(selection_parse(&again, command), 0);
-	assert_memory_equal(&again, &selection, sizeof(again));
+	assert_int_equal(again.on, selection.on);
+	assert_int_equal(again.off, selection.off & ~IMPORTED_EVENT_BITS);
 	free(command);
 }
 

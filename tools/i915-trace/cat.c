@@ -72,7 +72,7 @@ static int print_all(struct cat *cat, struct input *input)
 
 	input->wait = before_read;
 	input->wait_context = cat;
-	ret = stream_open(input, &source);
+	ret = source_open(input, &source);
 	if (ret)
 		return input->stopped ? 0 : ret;
 

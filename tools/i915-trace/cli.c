@@ -2,10 +2,13 @@
 #include "cli.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <math.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/error.h"
@@ -68,6 +71,40 @@ int cli_option(int argc, char **argv, const char *letters, const struct option *
 	else
 		return option;
 	exit(cli_usage_failure());
+}
+
+int cli_parse_duration(const char *text, uint64_t *duration_ns)
+{
+	static const struct {
+		const char *name;
+		double ns;
+	} units[] = { { "", 1e9 }, { "us", 1e3 }, { "ms", 1e6 }, { "s", 1e9 }, { "m", 60e9 } };
+	char *unit;
+	double value = strtod(text, &unit);
+
+	for (size_t i = 0; unit != text && i < ARRAY_SIZE(units); i++) {
+		if (!strcmp(unit, units[i].name) && value >= 0 && value * units[i].ns < 1e18) {
+			*duration_ns = llround(value * units[i].ns);
+			return 0;
+		}
+	}
+	return fail(EINVAL, "'%s' is not a length of time\nGive seconds, or a unit: 1.5, 200ms, 2m",
+		    text);
+}
+
+int cli_open_output(struct writer *writer, const char *path, const char *input)
+{
+	struct stat from, to;
+
+	if (!path || !strcmp(path, "-"))
+		return 0;
+	if (input && !(strcmp(input, "-") ? stat(input, &from) : fstat(STDIN_FILENO, &from)) &&
+	    !stat(path, &to) && S_ISREG(to.st_mode) && from.st_dev == to.st_dev &&
+	    from.st_ino == to.st_ino)
+		return fail(EINVAL, "%s is the input\nGive another name for the output.", path);
+
+	writer->fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+	return writer->fd < 0 ? fail(errno, "cannot write %s: %m", path) : 0;
 }
 
 int cli_finish_output(struct writer *writer, int err)

@@ -17,7 +17,7 @@ struct command {
 	int (*run)(int argc, char **argv);
 };
 
-extern const struct command cat_command, events_command, load_command;
+extern const struct command cat_command, events_command, load_command, report_command;
 
 void cli_start(const struct command *command);
 
@@ -30,6 +30,12 @@ int cli_usage_failure(void);
 
 /* As getopt_long(), but ends the program after --help or a wrong option. */
 int cli_option(int argc, char **argv, const char *letters, const struct option *options);
+
+/* Takes seconds, or a number with us, ms, s or m after it. */
+int cli_parse_duration(const char *text, uint64_t *duration_ns);
+
+/* Points @writer at @path, unless that is NULL or "-". It refuses to overwrite @input. */
+int cli_open_output(struct writer *writer, const char *path, const char *input);
 
 /* Flushes and returns the exit status. A reader that has gone away is no failure. */
 int cli_finish_output(struct writer *writer, int err);

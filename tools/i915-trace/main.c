@@ -5,7 +5,8 @@
 #include "base/error.h"
 #include "cli.h"
 
-static const struct command *const commands[] = { &cat_command, &events_command, &load_command };
+static const struct command *const commands[] = { &cat_command, &events_command, &report_command,
+						  &load_command };
 
 static void usage(FILE *out)
 {

@@ -2,14 +2,17 @@
 #include "base/event.h"
 
 #include <stdio.h>
+#include <string.h>
 
 #include "base/util.h"
 
 #define EVENT_TYPE(id, ...)		  [I915_TRACE_##id] = { __VA_ARGS__ },
 #define FIELD_TYPE(name, key, style, ...) { key, I915_TRACE_STYLE_##style },
 
-const struct event_type event_types[EVENT_ID_LIMIT] = { I915_TRACE_EVENTS(EVENT_TYPE) };
-const struct field_type field_types[FIELD_COUNT] = { I915_TRACE_FIELDS(FIELD_TYPE) };
+const struct event_type event_types[EVENT_ID_LIMIT] = { I915_TRACE_EVENTS(EVENT_TYPE)
+								IMPORTED_EVENTS(EVENT_TYPE) };
+const struct field_type field_types[FIELD_COUNT] = { I915_TRACE_FIELDS(FIELD_TYPE)
+							     IMPORTED_FIELDS(FIELD_TYPE) };
 
 const char *engine_name(char out[ENGINE_NAME_SIZE], unsigned int engine)
 {
@@ -19,11 +22,33 @@ const char *engine_name(char out[ENGINE_NAME_SIZE], unsigned int engine)
 
 	if (instance == I915_TRACE_INSTANCE_VIRTUAL)
 		snprintf(out, ENGINE_NAME_SIZE, "virtual");
+	else if (class == ENGINE_CLASS_RING)
+		snprintf(out, ENGINE_NAME_SIZE, "ring%u", instance);
 	else if (class < ARRAY_SIZE(classes))
 		snprintf(out, ENGINE_NAME_SIZE, "%s%u", classes[class], instance);
 	else
 		snprintf(out, ENGINE_NAME_SIZE, "class%u:%u", class, instance);
 	return out;
+}
+
+int engine_parse(const char *text)
+{
+	char name[ENGINE_NAME_SIZE], numbers[ENGINE_NAME_SIZE];
+
+	for (unsigned int class = 0; class <= ENGINE_CLASS_RING; class ++) {
+		for (unsigned int instance = 0; instance <= I915_TRACE_INSTANCE_VIRTUAL;
+		     instance++) {
+			int id = (int)I915_TRACE_ENGINE(class, instance);
+
+			if (class == ENGINE_CLASS_RING)
+				snprintf(numbers, sizeof(numbers), "%u", instance);
+			else
+				snprintf(numbers, sizeof(numbers), "%u:%u", class, instance);
+			if (!strcmp(text, numbers) || !strcmp(text, engine_name(name, id)))
+				return id;
+		}
+	}
+	return -1;
 }
 
 /* A newer module's loss and mask records may name ids that we do not know. */

@@ -11,10 +11,49 @@
 #define EVENT_ID_LIMIT	 64
 #define EVENT_NAME_SIZE	 32
 #define ENGINE_NAME_SIZE 16
+#define COMM_SIZE	 32
 
 #define EVENT_BIT(name) I915_TRACE_BIT(I915_TRACE_##name)
 #define FIELD(name)	I915_TRACE_FIELD_##name
-#define FIELD_COUNT	I915_TRACE_FIELD_COUNT
+
+#define DEVICE_UNKNOWN UINT32_MAX
+
+/* The class of an engine that a capture knows only as "ring=N". */
+#define ENGINE_CLASS_RING 15
+
+/* clang-format off */
+
+/* What only other tracers' captures have. The rows are as in the module's tables. */
+#define IMPORTED_FIELDS(F) \
+	F(GLOBAL,    "global_seqno",  OPTIONAL) \
+	F(PORT,      "port",          NUMBER) \
+	F(COMPLETED, "completed",     FLAG) \
+	F(MHZ,       "frequency_mhz", NUMBER)
+
+#define IMPORTED_EVENTS(E) \
+	E(QUEUE, "queue", "queue", "", I915_TRACE_F(SEQNO), I915_TRACE_F_REQUEST) \
+	E(IN, "in", "in", "", I915_TRACE_F(SEQNO), I915_TRACE_F_REQUEST) \
+	E(OUT, "out", "out", "", I915_TRACE_F(SEQNO), I915_TRACE_F_REQUEST) \
+	E(NOTIFY, "notify", "notify", "", 0, I915_TRACE_F(ENGINE) | I915_TRACE_F(GLOBAL)) \
+	E(FREQUENCY, "frequency", "frequency", "", 0, I915_TRACE_F(MHZ))
+
+#define EVENT_ID(name, ...) I915_TRACE_##name,
+
+enum {
+	BEFORE_IMPORTED_FIELDS = I915_TRACE_FIELD_COUNT - 1,
+	IMPORTED_FIELDS(__I915_TRACE_FIELD_ID)
+	FIELD_COUNT
+};
+
+/* These ids are never stored, so they can move if the module's ever reach them. */
+enum {
+	BEFORE_IMPORTED_EVENTS = 55,
+	IMPORTED_EVENTS(EVENT_ID)
+};
+
+#define IMPORTED_EVENT_BITS (IMPORTED_EVENTS(__I915_TRACE_OR_BIT) 0)
+
+/* clang-format on */
 
 struct event {
 	uint64_t time_ns;
@@ -57,6 +96,9 @@ static inline void event_set(struct event *event, unsigned int field, uint64_t v
 	event->value[field] = value;
 	event->known |= 1ull << field;
 }
+
+/* Takes an engine's name, CLASS:INSTANCE or a ring's number. Returns -1 for anything else. */
+int engine_parse(const char *text);
 
 /* Both return @out. */
 const char *engine_name(char out[ENGINE_NAME_SIZE], unsigned int engine);

@@ -10,7 +10,8 @@
 #include "base/event.h"
 
 #define SEPARATORS ", \t\n\v\f\r"
-#define SWITCHES   (I915_TRACE_ALL_EVENTS | EVENT_BIT(PROMPT_COMPLETION))
+#define EVENTS	   (I915_TRACE_ALL_EVENTS | IMPORTED_EVENT_BITS)
+#define SWITCHES   (EVENTS | EVENT_BIT(PROMPT_COMPLETION))
 
 static uint64_t match(const char *pattern)
 {
@@ -19,7 +20,7 @@ static uint64_t match(const char *pattern)
 	if (!strcmp(pattern, I915_TRACE_PROMPT_WORD))
 		return EVENT_BIT(PROMPT_COMPLETION);
 
-	for_each_bit(id, I915_TRACE_ALL_EVENTS)
+	for_each_bit(id, EVENTS)
 		if (!fnmatch(pattern, event_types[id].name, 0))
 			events |= I915_TRACE_BIT(id);
 	return events;
@@ -65,7 +66,7 @@ int selection_parse_option(struct selection *selection, const char *words)
 		    strncmp(first, I915_TRACE_PROMPT_WORD, strlen(I915_TRACE_PROMPT_WORD)) != 0;
 
 	if (bare && !selection->on && !selection->off)
-		selection->off = I915_TRACE_ALL_EVENTS;
+		selection->off = EVENTS;
 	return selection_parse(selection, words);
 }
 
@@ -74,7 +75,7 @@ char *selection_command(const struct selection *selection)
 	char *command = xalloc((size_t)EVENT_ID_LIMIT * (EVENT_NAME_SIZE + 2)), *end = command;
 	char name[EVENT_NAME_SIZE];
 
-	for_each_bit(id, selection->on | selection->off) {
+	for_each_bit(id, (selection->on | selection->off) & ~IMPORTED_EVENT_BITS) {
 		end = stpcpy(end, end == command ? "" : " ");
 		end = stpcpy(end, selection->off >> id & 1 ? "-" : "");
 		end = stpcpy(end, event_name(name, id));

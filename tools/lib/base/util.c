@@ -5,6 +5,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 
 uint64_t monotonic_ns(void)
@@ -30,6 +31,18 @@ void *xalloc(size_t size)
 void *xgrow(void *array, size_t count, size_t size)
 {
 	return checked(reallocarray(array, count ?: 1, size));
+}
+
+void *xextend(void *array, size_t *count, size_t index, size_t size)
+{
+	size_t had = *count;
+
+	if (index < had)
+		return array;
+	*count = MAX(index + 1, 2 * had);
+	array = xgrow(array, *count, size);
+	memset((char *)array + had * size, 0, (*count - had) * size);
+	return array;
 }
 
 char *xasprintf(const char *format, ...)

@@ -8,6 +8,9 @@
 #define ARRAY_SIZE(array)		    (sizeof(array) / sizeof((array)[0]))
 #define container_of(pointer, type, member) ((type *)((char *)(pointer)-offsetof(type, member)))
 
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
+
 #define ALWAYS_INLINE	    inline __attribute__((always_inline))
 #define PRINTF(spec, first) __attribute__((format(printf, spec, first)))
 
@@ -25,6 +28,9 @@ uint64_t monotonic_ns(void);
 /* These end the program when memory runs out. New memory is zeroed, except by xgrow(). */
 void *xalloc(size_t size) __attribute__((returns_nonnull));
 void *xgrow(void *array, size_t count, size_t size) __attribute__((returns_nonnull));
+/* Grows @array, of *@count items, until it has item @index. */
+void *xextend(void *array, size_t *count, size_t index, size_t size)
+	__attribute__((returns_nonnull));
 char *xasprintf(const char *format, ...) PRINTF(1, 2) __attribute__((returns_nonnull));
 
 #endif

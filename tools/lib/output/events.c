@@ -57,12 +57,14 @@ static ALWAYS_INLINE char *put_arg(char *out, unsigned int field, enum i915_trac
 	return field == FIELD(LOST) ? put_decimal(out, value) : put_int(out, (int32_t)value);
 }
 
-#define PUT_ARG(name, key, style, ...)                                    \
-	if (args & I915_TRACE_F(name)) {                                  \
-		if (args & (I915_TRACE_F(name) - 1))                      \
-			out = put_text(out, ", ");                        \
-		out = put_arg(out, FIELD(name), I915_TRACE_STYLE_##style, \
-			      event_get(event, FIELD(name)));             \
+#define PUT_ARG(name, key, style, ...)                                               \
+	if (args & I915_TRACE_F(name)) {                                             \
+		if (args & (I915_TRACE_F(name) - 1))                                 \
+			out = put_text(out, ", ");                                   \
+		out = !event_has(event, FIELD(name)) && FIELD(name) != FIELD(SIZE) ? \
+			      put_text(out, "?") :                                   \
+			      put_arg(out, FIELD(name), I915_TRACE_STYLE_##style,    \
+				      event_get(event, FIELD(name)));                \
 	}
 
 /* With constant @args this compiles to straight-line code for each kind of event. */
@@ -100,6 +102,7 @@ static ALWAYS_INLINE char *put_classic(struct event_printer *printer, const stru
 
 	switch (event->id) {
 		I915_TRACE_EVENTS(PUT_CALL)
+		IMPORTED_EVENTS(PUT_CALL)
 	}
 	return out;
 }
@@ -174,7 +177,7 @@ static void print_json(struct event_printer *printer, const struct event *event)
 
 	json_begin_object(json, NULL);
 	json_integer(json, "time_ns", event->time_ns);
-	json_integer(json, "device", event->device);
+	json_optional(json, "device", event->device, event->device != DEVICE_UNKNOWN);
 	json_string(json, "event", type->name);
 	for_each_bit(field, fields) {
 		if (event_has(event, field))
@@ -207,8 +210,9 @@ static void print_csv(struct event_printer *printer, const struct event *event)
 		print_csv_header(printer);
 
 	out = put_text(put_decimal(printer->writer->next, event->time_ns), ",");
-	out = put_text(put_decimal(out, event->device), ",");
-	out = put_text(put_text(out, event_types[event->id].name), ",");
+	if (event->device != DEVICE_UNKNOWN)
+		out = put_decimal(out, event->device);
+	out = put_text(put_text(put_text(out, ","), event_types[event->id].name), ",");
 	if (event->comm)
 		out = csv_put_text(out, event->comm);
 

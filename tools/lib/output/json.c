@@ -2,6 +2,8 @@
 #include "output/json.h"
 
 #include <err.h>
+#include <math.h>
+#include <stdio.h>
 
 #include "base/text.h"
 
@@ -60,6 +62,25 @@ void json_integer(yajl_gen json, const char *key, uint64_t value)
 
 	put_string(json, key);
 	yajl_gen_number(json, digits, put_decimal(digits, value) - digits);
+}
+
+void json_optional(yajl_gen json, const char *key, uint64_t value, bool known)
+{
+	if (known)
+		json_integer(json, key, value);
+	else
+		json_null(json, key);
+}
+
+void json_real(yajl_gen json, const char *key, double value)
+{
+	char digits[40];
+
+	put_string(json, key);
+	if (isfinite(value))
+		yajl_gen_number(json, digits, snprintf(digits, sizeof(digits), "%.10g", value));
+	else
+		yajl_gen_null(json);
 }
 
 void json_string(yajl_gen json, const char *key, const char *value)

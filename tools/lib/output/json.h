@@ -15,6 +15,10 @@ void json_begin_array(yajl_gen json, const char *key);
 void json_null(yajl_gen json, const char *key);
 void json_bool(yajl_gen json, const char *key, bool value);
 void json_integer(yajl_gen json, const char *key, uint64_t value);
+void json_optional(yajl_gen json, const char *key, uint64_t value, bool known);
+
+/* NaN and the infinities give null. */
+void json_real(yajl_gen json, const char *key, double value);
 
 /* @value may be any bytes. NULL gives null. */
 void json_string(yajl_gen json, const char *key, const char *value);

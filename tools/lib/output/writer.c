@@ -2,6 +2,8 @@
 #include "output/writer.h"
 
 #include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
 #include <unistd.h>
 
 char four_digits[10000][4];
@@ -31,6 +33,16 @@ void writer_flush(struct writer *writer)
 			writer->error = errno;
 	}
 	writer->next = writer->buffer;
+}
+
+void writer_printf(struct writer *writer, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(writer->next, WRITER_LINE_MAX, format, args);
+	va_end(args);
+	writer_commit(writer, writer->next + strlen(writer->next));
 }
 
 void writer_write(struct writer *writer, const char *bytes, size_t size)

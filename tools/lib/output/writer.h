@@ -25,6 +25,9 @@ void writer_init(struct writer *writer, int fd);
 void writer_flush(struct writer *writer);
 void writer_write(struct writer *writer, const char *bytes, size_t size);
 
+/* For the few lines whose speed does not matter. Cut at WRITER_LINE_MAX. */
+void writer_printf(struct writer *writer, const char *format, ...) PRINTF(2, 3);
+
 /* Takes what was put from writer->next up to @end. */
 static inline void writer_commit(struct writer *writer, char *end)
 {

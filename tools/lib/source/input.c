@@ -11,7 +11,7 @@
 
 void input_from_fd(struct input *input, int fd, const char *name)
 {
-	char *buffer = xalloc(INPUT_BUFFER_SIZE);
+	char *buffer = xalloc(INPUT_BUFFER_SIZE + INPUT_SLACK);
 
 	*input = (struct input){ fd, name, .next = buffer, .end = buffer, .buffer = buffer };
 }
@@ -66,4 +66,33 @@ ssize_t input_fill(struct input *input, size_t wanted)
 		input->end_offset += got;
 	}
 	return (ssize_t)input_available(input);
+}
+
+int input_seekable(struct input *input)
+{
+	const char *folder = getenv("TMPDIR") ?: "/tmp";
+	ssize_t have;
+	int fd;
+
+	if (lseek(input->fd, 0, SEEK_CUR) == (off_t)input->end_offset)
+		return dup(input->fd);
+
+	fd = open(folder, O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
+	while (fd >= 0 && (have = input_fill(input, 1)) > 0) {
+		ssize_t written = write(fd, input->next, have);
+
+		if (written < 0)
+			break;
+		input->next += written;
+	}
+	if (fd >= 0 && !have)
+		return fd;
+
+	if (fd < 0 || have > 0)
+		have = fail(errno,
+			    "cannot keep a copy of %s in %s: %m\nSet TMPDIR, or give a file.",
+			    input->name, folder);
+	if (fd >= 0)
+		close(fd);
+	return (int)have;
 }

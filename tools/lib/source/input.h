@@ -9,6 +9,8 @@
 #include <sys/types.h>
 
 #define INPUT_BUFFER_SIZE ((size_t)256 << 10)
+/* Bytes past the end that a parser may touch, so that it can load whole words. */
+#define INPUT_SLACK 32
 
 struct input {
 	int fd;
@@ -32,6 +34,9 @@ void input_close(struct input *input);
 
 /* Reads until there are @wanted unread bytes or no more. Returns how many there are. */
 ssize_t input_fill(struct input *input, size_t wanted);
+
+/* Returns a new descriptor for all of an input that nothing has consumed; a pipe is spooled. */
+int input_seekable(struct input *input);
 
 static inline size_t input_available(const struct input *input)
 {

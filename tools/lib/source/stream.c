@@ -203,6 +203,7 @@ int stream_open(struct input *input, struct source **source)
 	stream->source = (struct source){
 		.next = stream_next,
 		.close = stream_close,
+		.kind = "i915_trace stream",
 		.simulated = header.arg2 == SIMULATED_SUBSYSTEM,
 	};
 	*source = &stream->source;

@@ -1,0 +1,62 @@
+#!/bin/bash
+# SPDX-License-Identifier: MIT
+# The report on captures of real driver activity.
+# shellcheck source=tests/selftests/lib/ktap.sh
+. "$(dirname "$0")/lib/ktap.sh"
+
+# Runs a command under a capture, and leaves the report in report.json.
+reported() {
+	exec 3<>"$dri/i915_trace"
+	echo '! submit ready handover preempt complete retire reset wait_* prompt_completion' >&3
+	"$@"
+	dd bs=4M count=1 status=none <&3 | i915-trace report - --format json >report.json
+}
+
+report_is() {
+	equal "$(jq -c "$1" "${3:-report.json}")" "$2"
+}
+
+long_and_urgent_batches() {
+	workload -N urgent -n 15 -b 40000 -p 60000 -P 512 load &
+	workload -N patient -n 20 -b 5000 load
+	wait $!
+}
+
+test_explanation_names_the_client_in_the_way() {
+	local explanation
+
+	reported long_and_urgent_batches
+	report_is '[.processes[] | select(.pid) | [.name, .requests]]' '[["urgent",15],["patient",20]]'
+	report_is '[.gpu.busy_basis, .gpu.busy_percent <= 100]' '["inferred",true]'
+	explanation=$(jq -r '[.waits.slowest[] | select(.others_ns > 20e6)][0].explanation' report.json)
+	[[ $explanation == 'patient (pid '*' behind urgent (pid '* ]] || equal "$explanation" ''
+}
+
+test_hang_is_put_down_to_the_guilty_request() {
+	require_simulator "this resets an engine"
+	reported workload -N stuck hang
+	report_is '[(.processes[] | select(.resets > 0).name), (.waits.slowest[0] | .own_earlier_ns > .running_ns)]' \
+		'["stuck",true]'
+}
+
+test_ftrace_text_and_trace_dat_agree_with_the_workload() {
+	local file
+
+	command -v trace-cmd >/dev/null || skip "this needs trace-cmd"
+	trace-cmd start -B selftest -e 'i915:i915_request_*' -e i915:i915_gem_object_create -e dma_fence >/dev/null
+	workload -n 3 -N 'two words' requests
+	trace-cmd stop -B selftest
+	cp /sys/kernel/tracing/instances/selftest/trace text
+	trace-cmd extract -B selftest -o v7 >/dev/null 2>&1
+	trace-cmd convert -i v7 -o v6 --file-version 6 --compression none >/dev/null 2>&1
+
+	for file in text v6 v7; do
+		i915-trace report $file --format json >$file.json
+		report_is '[[.engines[].requests], .processes[0].name, .waits.count, .gpu.latency.count]' \
+			'[[3,3,3,3],"two words",12,12]' $file.json
+	done
+	head -c -3000 v6 >short
+	fails_with 'damaged or cut short' i915-trace report short
+}
+
+run_tests

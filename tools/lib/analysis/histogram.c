@@ -1,0 +1,58 @@
+// SPDX-License-Identifier: MIT
+#include "analysis/histogram.h"
+
+#include <stdlib.h>
+
+#include "base/util.h"
+
+#define STEPS (1u << HISTOGRAM_STEP_BITS)
+
+/* Octave 0 counts each value under STEPS. Each later one has STEPS buckets, twice as wide. */
+void histogram_add(struct histogram *histogram, uint64_t value, bool inferred)
+{
+	unsigned int octave = value < STEPS ? 0 : 64 - HISTOGRAM_STEP_BITS - __builtin_clzll(value);
+
+	if (!histogram->octaves)
+		histogram->octaves = xalloc(HISTOGRAM_OCTAVES * sizeof(*histogram->octaves));
+	if (!histogram->octaves[octave])
+		histogram->octaves[octave] = xalloc(STEPS * sizeof(**histogram->octaves));
+	histogram->octaves[octave][(octave ? value >> (octave - 1) : value) % STEPS]++;
+
+	histogram->min = histogram->count++ ? MIN(histogram->min, value) : value;
+	histogram->max = MAX(histogram->max, value);
+	histogram->sum += value;
+	histogram->inferred |= inferred;
+}
+
+void histogram_free(struct histogram *histogram)
+{
+	for (int i = 0; histogram->octaves && i < HISTOGRAM_OCTAVES; i++)
+		free(histogram->octaves[i]);
+	free(histogram->octaves);
+}
+
+static uint64_t middle(unsigned int octave, unsigned int step)
+{
+	uint64_t width = octave ? 1ull << (octave - 1) : 0;
+
+	return octave ? (STEPS + step) * width + width / 2 : step;
+}
+
+uint64_t histogram_percentile(const struct histogram *histogram, unsigned int percent)
+{
+	uint64_t rank = (histogram->count * percent + 99) / 100, seen = 0;
+
+	if (rank <= 1)
+		return histogram->min;
+
+	for (unsigned int octave = 0; rank < histogram->count && octave < HISTOGRAM_OCTAVES;
+	     octave++) {
+		for (unsigned int step = 0; histogram->octaves[octave] && step < STEPS; step++) {
+			seen += histogram->octaves[octave][step];
+			if (seen >= rank)
+				return MIN(MAX(middle(octave, step), histogram->min),
+					   histogram->max);
+		}
+	}
+	return histogram->max;
+}

@@ -1,0 +1,83 @@
+// SPDX-License-Identifier: MIT
+/* What a report's reader should know about its capture. */
+#include <inttypes.h>
+
+#include "analysis/report.h"
+#include "base/util.h"
+
+#define STREAM_FILE "/sys/kernel/debug/dri/N/i915_trace"
+
+static bool has_threads(const struct report *report)
+{
+	for (size_t i = 0; i < report->process_count; i++)
+		if (report->processes[i]->process && report->processes[i]->process->is_thread)
+			return true;
+	return false;
+}
+
+static const char *about_execution(const struct report *report)
+{
+	if (!report->engine_count)
+		return NULL;
+	if (report->total.busy_basis == BASIS_UNKNOWN && !report->engines[0]->engine->id)
+		return "Engines are unknown, and so are busy, queue and run times. Before capturing, run: i915-trace load";
+	if (report->total.busy_basis == BASIS_UNKNOWN)
+		return "Busy, queue and run times are unknown: the capture does not show when requests reach "
+		       "an engine and leave it. Capture " STREAM_FILE
+		       " with handover, preempt, complete and "
+		       "prompt_completion on, or i915_request_in and _out from a kernel with "
+		       "CONFIG_DRM_I915_LOW_LEVEL_TRACEPOINTS.";
+	if (report->total.busy_basis == BASIS_INFERRED &&
+	    !report_has(report, EVENT_BIT(PROMPT_COMPLETION)))
+		return "Busy, run and latency are upper bounds: a request that nobody waits for is signalled "
+		       "late. Capture " STREAM_FILE " with prompt_completion on.";
+	if (report->total.busy_basis == BASIS_INFERRED && !report_has(report, EVENT_BIT(PREEMPT)))
+		return "Time may be given to the wrong process: capture with preempt on.";
+	return NULL;
+}
+
+size_t report_notes(const struct report *report, char *notes[REPORT_NOTES_MAX])
+{
+	uint64_t dropped = report->lost_events - report->missed_probes;
+	size_t count = 0;
+
+#define NOTE_IF(condition, ...) \
+	((condition) ? (void)(notes[count++] = xasprintf(__VA_ARGS__)) : (void)0)
+
+	NOTE_IF(dropped || report->uncounted_gaps,
+		"%s%" PRIu64
+		" events were lost, so counts and busy times are too low. Capture fewer events, or with a larger buffer.",
+		report->uncounted_gaps ? "More than " : "", dropped);
+	NOTE_IF(report->missed_probes,
+		"Up to %" PRIu64
+		" events were missed, as the kernel skips a kprobe inside another.",
+		report->missed_probes);
+	NOTE_IF(report->late_events,
+		"%" PRIu64
+		" events were too far out of order to be used. Sort the capture by time.",
+		report->late_events);
+	NOTE_IF(report->damaged_lines, "%" PRIu64 " damaged lines were skipped.",
+		report->damaged_lines);
+	NOTE_IF(report->mask_changed,
+		"Events were switched during the capture, so some figures cover only part of it.");
+	NOTE_IF(about_execution(report), "%s", about_execution(report));
+	NOTE_IF(report->total.requests && !report->total.latency.count,
+		"Latency is unknown: no completion was captured. Capture complete, or dma_fence_signaled.");
+	NOTE_IF(!report_has(report, EVENT_BIT(WAIT_BEGIN) | EVENT_BIT(WAIT_END)),
+		"Waits are unknown. Capture wait_*, or i915_request_wait_begin and _end.");
+	NOTE_IF(!report_has(report, EVENT_BIT(OBJECT_CREATE) | EVENT_BIT(OBJECT_DESTROY)),
+		"Object lifetimes are unknown. Capture object_*, or i915_gem_object_create and _destroy.");
+	NOTE_IF(has_threads(report),
+		"This capture names threads, not processes. For processes, use perf script -F +pid, or ftrace's record-tgid option.");
+	NOTE_IF(report->process_table.overflowed, "Only the first %d processes are told apart.",
+		PROCESSES_MAX);
+	NOTE_IF(report->objects.unfollowed,
+		"%" PRIu64 " objects are left out of the live figures, which hold %u at most.",
+		report->objects.unfollowed, LIVE_OBJECTS_MAX);
+	NOTE_IF(report->filter->process && !report->process_count &&
+			!report->objects.totals.created,
+		"No process with that pid or name used the GPU.");
+	NOTE_IF(report->filter->only_some_engines && !report->engine_count,
+		"No such engine was used.");
+	return count;
+}

@@ -1,0 +1,135 @@
+// SPDX-License-Identifier: MIT
+#include "analysis/objects.h"
+
+#include "base/util.h"
+
+struct object {
+	uint64_t key;
+	uint64_t size;
+	uint64_t created_ns;
+	uint32_t creator;
+	uint32_t binds;
+	uint32_t unbinds; /* not yet followed by a bind */
+	uint32_t domain_changes;
+	bool was_created; /* within the capture */
+	UT_hash_handle hh;
+};
+
+static struct object *follow(struct objects *objects, uint64_t id)
+{
+	struct object *object;
+
+	if (HASH_COUNT(objects->table) == LIVE_OBJECTS_MAX)
+		return NULL;
+	object = xalloc(sizeof(*object));
+	object->key = id;
+	hash_add(objects->table, object);
+	return object;
+}
+
+static void count_created(struct object_totals *totals, uint64_t size, bool followed)
+{
+	totals->created++;
+	totals->created_bytes += size;
+	totals->live += followed;
+	totals->live_bytes += followed ? size : 0;
+	totals->peak_bytes = MAX(totals->peak_bytes, totals->live_bytes);
+}
+
+static void count_gone(struct object_totals *totals, uint64_t size)
+{
+	totals->live--;
+	totals->live_bytes -= size;
+}
+
+static void forget(struct objects *objects, struct object *object)
+{
+	if (object->was_created) {
+		count_gone(&objects->totals, object->size);
+		count_gone(&objects->creators[object->creator].totals, object->size);
+	}
+	HASH_DEL(objects->table, object);
+	free(object);
+}
+
+static void create(struct objects *objects, const struct event *event,
+		   const struct process *process)
+{
+	struct object *object = follow(objects, event->value[FIELD(OBJ)]);
+	uint64_t size = event_get(event, FIELD(SIZE));
+	uint32_t index = process ? process->index + 1 : 0;
+
+	objects->creators = xextend(objects->creators, &objects->creator_count, index,
+				    sizeof(*objects->creators));
+	objects->creators[index].process = process;
+	count_created(&objects->totals, size, object);
+	count_created(&objects->creators[index].totals, size, object);
+	objects->unfollowed += !object;
+	if (!object)
+		return;
+
+	object->size = size;
+	object->created_ns = event->time_ns;
+	object->creator = index;
+	object->was_created = true;
+}
+
+static void note_churn(struct objects *objects, struct object *object, uint32_t id)
+{
+	if (id == I915_TRACE_OBJECT_UNBIND) {
+		object->unbinds++;
+	} else if (id == I915_TRACE_OBJECT_BIND) {
+		objects->rebinds += !!object->unbinds;
+		object->unbinds -= !!object->unbinds;
+		object->binds++;
+		objects->most_binds = MAX(objects->most_binds, object->binds);
+	} else if (id == I915_TRACE_OBJECT_CHANGE_DOMAIN) {
+		object->domain_changes++;
+		objects->most_domain_changes = MAX(objects->most_domain_changes,
+						   object->domain_changes);
+	}
+}
+
+void objects_add(struct objects *objects, const struct event *event, const struct process *process,
+		 bool selected, bool only_created)
+{
+	struct object *object;
+
+	if (!event_has(event, FIELD(OBJ))) {
+		objects->counts[event->id] += selected;
+		return;
+	}
+
+	object = hash_find(objects->table, event->value[FIELD(OBJ)]);
+	if (event->id == I915_TRACE_OBJECT_CREATE) {
+		/* Its address is in use again, so its end was not captured. */
+		if (object)
+			forget(objects, object);
+		if (selected)
+			create(objects, event, process);
+		return;
+	}
+	if (only_created ? !object : !selected)
+		return;
+
+	objects->counts[event->id]++;
+	if (event->id != I915_TRACE_OBJECT_DESTROY) {
+		/* Old kernels unbind an object after they tell of its end. */
+		if (!object && event->id != I915_TRACE_OBJECT_UNBIND)
+			object = follow(objects, event->value[FIELD(OBJ)]);
+		if (object)
+			note_churn(objects, object, event->id);
+	} else if (object) {
+		if (object->was_created)
+			histogram_add(&objects->lifetime, event->time_ns - object->created_ns,
+				      false);
+		forget(objects, object);
+	}
+}
+
+void objects_free(struct objects *objects)
+{
+	hash_free(objects->table, free);
+	histogram_free(&objects->lifetime);
+	free(objects->creators);
+}

@@ -1,0 +1,488 @@
+// SPDX-License-Identifier: MIT
+#include "analysis/report.h"
+
+#include <errno.h>
+#include <math.h>
+
+#include "base/error.h"
+
+#define SETTLING_NS (2 * NS_PER_S)
+
+#define OBJECT_EVENTS                                                                          \
+	(EVENT_BIT(OBJECT_CREATE) | EVENT_BIT(OBJECT_BIND) | EVENT_BIT(OBJECT_CHANGE_DOMAIN) | \
+	 EVENT_BIT(OBJECT_GET_FENCE) | EVENT_BIT(OBJECT_UNBIND) | EVENT_BIT(OBJECT_DESTROY) |  \
+	 EVENT_BIT(EVICT) | EVENT_BIT(SHRINK) | EVENT_BIT(FAULT))
+
+static bool passes_engine(const struct report_filter *filter, const struct engine *engine)
+{
+	return filter->engines[engine->id % ENGINE_IDS] ==
+	       (filter->only_some_engines ? ENGINE_WANTED : ENGINE_DEFAULT);
+}
+
+static bool passes_process(const struct report_filter *filter, const struct process *process)
+{
+	char *end;
+
+	if (!filter->process || !process)
+		return !filter->process;
+	return !strcmp(filter->process, process->name) ||
+	       (strtoull(filter->process, &end, 10) == process->key && !*end);
+}
+
+static bool passes_time(const struct report *report, uint64_t time_ns)
+{
+	return time_ns >= report->from_ns && time_ns <= report->to_ns;
+}
+
+static struct engine_usage *of_engine(struct report *report, const struct engine *engine)
+{
+	struct engine_usage **usage = &report->engines[engine->index];
+
+	if (!*usage) {
+		*usage = xalloc(sizeof(**usage));
+		(*usage)->engine = engine;
+	}
+	return *usage;
+}
+
+static struct process_usage *of_process(struct report *report, const struct process *process)
+{
+	size_t index = process ? process->index + 1 : 0;
+
+	report->processes = xextend(report->processes, &report->process_count, index,
+				    sizeof(void *));
+	if (!report->processes[index]) {
+		report->processes[index] = xalloc(sizeof(**report->processes));
+		report->processes[index]->process = process;
+	}
+	return report->processes[index];
+}
+
+static struct device_usage *of_device(struct report *report, uint32_t device)
+{
+	struct device_usage *usage = report->devices;
+
+	while (usage < report->devices + report->device_count && usage->device != device)
+		usage++;
+	report->device_count += usage == report->devices + report->device_count;
+	usage->device = device;
+	return usage;
+}
+
+static struct engine_share *of_share(struct process_usage *usage, const struct engine *engine)
+{
+	for (size_t i = 0; i < usage->share_count; i++)
+		if (usage->shares[i].engine == engine)
+			return &usage->shares[i];
+
+	usage->shares = xgrow(usage->shares, usage->share_count + 1, sizeof(*usage->shares));
+	usage->shares[usage->share_count] = (struct engine_share){ engine, 0 };
+	return &usage->shares[usage->share_count++];
+}
+
+/* A figure is no better founded than the worst of what went into it. */
+static void weaken(enum basis *basis, enum basis other)
+{
+	*basis = *basis == BASIS_UNKNOWN || other == BASIS_UNKNOWN ? MAX(*basis, other) :
+								     MIN(*basis, other);
+}
+
+static void on_slice(void *context, const struct slice *slice)
+{
+	struct report *report = context;
+	uint64_t start = MAX(slice->start_ns, report->from_ns),
+		 end = MIN(slice->end_ns, report->to_ns);
+	struct process_usage *process;
+	struct usage *engine;
+
+	if (start >= end || !passes_engine(report->filter, slice->engine) ||
+	    !passes_process(report->filter, slice->request->process))
+		return;
+
+	engine = &of_engine(report, slice->engine)->usage;
+	process = of_process(report, slice->request->process);
+	weaken(&engine->busy_basis, slice->engine->basis);
+	of_share(process, slice->engine)->busy_ns += end - start;
+	busy_add(&engine->busy, start, end);
+	busy_add(&process->usage.busy, start, end);
+	busy_add(&of_device(report, slice->engine->device)->busy, start, end);
+	busy_add(&report->total.busy, start, end);
+}
+
+static void count_request(struct usage *usage, const struct request *request)
+{
+	usage->preemptions += request->preemptions;
+	usage->resets += request->guilty;
+	if (request->submit_ns == NO_TIME)
+		return;
+
+	usage->requests++;
+	if (request->start_basis != BASIS_UNKNOWN && request->start_ns >= request->submit_ns)
+		histogram_add(&usage->queue, request->start_ns - request->submit_ns,
+			      request->start_basis == BASIS_INFERRED);
+	if (request->run_basis != BASIS_UNKNOWN)
+		histogram_add(&usage->run, request->run_ns, request->run_basis == BASIS_INFERRED);
+	if (request->complete_basis != BASIS_UNKNOWN && request->complete_ns >= request->submit_ns)
+		histogram_add(&usage->latency, request->complete_ns - request->submit_ns,
+			      request->complete_basis == BASIS_INFERRED);
+}
+
+/* Without "in" and "out", the inferred start and the completion stand in for them. */
+static void count_classic(struct report *report, struct classic_sums *sums,
+			  const struct request *request)
+{
+	bool measured = request->engine->basis == BASIS_MEASURED;
+	uint64_t in = measured && request->first_handover_ns != NO_TIME ?
+			      request->first_handover_ns :
+			      request->start_ns;
+	uint64_t out = request->left_ns != NO_TIME ? request->left_ns : request->complete_ns;
+
+	report->first_submit_ns = MIN(report->first_submit_ns, request->submit_ns);
+	if (request->start_ns == NO_TIME || !(in <= out && out != NO_TIME))
+		return;
+
+	report->last_out_ns = MAX(report->last_out_ns, out);
+	sums->batches++;
+	sums->to_complete_ns += MAX(MIN(request->complete_ns, out), in) - in;
+	sums->to_out_ns += out - in;
+	sums->busy_ns += !measured ? request->run_ns : request->has_own_out ? out - in : 0;
+	if (request->submit_ns <= request->ready_ns && request->ready_ns <= in) {
+		sums->readied++;
+		sums->queued_ns += request->ready_ns - request->submit_ns;
+		sums->runnable_ns += in - request->ready_ns;
+	}
+}
+
+static void on_request(void *context, const struct request *request)
+{
+	struct report *report = context;
+	uint64_t first_ns = MIN(request->submit_ns, MIN(request->start_ns, request->complete_ns));
+	struct process_usage *process;
+	struct engine_usage *engine;
+
+	if (first_ns == NO_TIME || !passes_time(report, first_ns) ||
+	    !passes_engine(report->filter, request->engine) ||
+	    !passes_process(report->filter, request->process))
+		return;
+
+	engine = of_engine(report, request->engine);
+	process = of_process(report, request->process);
+	of_share(process, request->engine);
+	count_request(&engine->usage, request);
+	count_request(&process->usage, request);
+	count_request(&report->total, request);
+	count_classic(report, &engine->classic, request);
+}
+
+static uint64_t length_of(const struct wait *wait)
+{
+	return wait->end_ns - wait->begin_ns;
+}
+
+static void keep_if_slow(struct report *report, const struct wait *wait)
+{
+	size_t place = report->slowest_count;
+
+	for (; place && length_of(wait) > length_of(&report->slowest[place - 1]); place--)
+		if (place < SLOWEST_WAITS)
+			report->slowest[place] = report->slowest[place - 1];
+	if (place < SLOWEST_WAITS)
+		report->slowest[place] = *wait;
+	report->slowest_count += report->slowest_count < SLOWEST_WAITS;
+}
+
+static void on_wait(void *context, const struct wait *wait)
+{
+	struct report *report = context;
+
+	if (!passes_time(report, wait->begin_ns) || !passes_engine(report->filter, wait->engine) ||
+	    !passes_process(report->filter, wait->process))
+		return;
+
+	keep_if_slow(report, wait);
+	if (wait->unfinished) {
+		report->unfinished_waits++;
+		return;
+	}
+	histogram_add(&of_engine(report, wait->engine)->usage.waits, length_of(wait), false);
+	histogram_add(&of_process(report, wait->process)->usage.waits, length_of(wait), false);
+	histogram_add(&report->total.waits, length_of(wait), false);
+}
+
+struct report *report_new(const struct report_filter *filter)
+{
+	struct report *report = xalloc(sizeof(*report));
+	const struct timeline_observer observer = { on_slice, on_request, on_wait, report };
+
+	report->filter = filter;
+	report->start_ns = report->first_submit_ns = NO_TIME;
+	report->timeline = timeline_new(&report->process_table, &observer);
+	return report;
+}
+
+/* A frequency holds from one change to the next, so nothing is known before the first. */
+static void advance_frequency(struct report *report, uint64_t time_ns)
+{
+	struct frequency *frequency = &report->frequency;
+	uint64_t start = MAX(frequency->last_ns, report->from_ns),
+		 end = MIN(time_ns, report->to_ns);
+
+	if (frequency->changes && start <= end) {
+		frequency->known_ns += end - start;
+		frequency->mhz_ns += (double)frequency->last_mhz * (double)(end - start);
+		frequency->min_mhz = frequency->max_mhz ?
+					     MIN(frequency->min_mhz, frequency->last_mhz) :
+					     frequency->last_mhz;
+		frequency->max_mhz = MAX(frequency->max_mhz, frequency->last_mhz);
+	}
+	frequency->last_ns = time_ns;
+}
+
+static void add_loss(struct report *report, const struct event *event)
+{
+	if (event_has(event, FIELD(MISSED)))
+		report->missed_probes += event_get(event, FIELD(LOST));
+	report->lost_events += event_get(event, FIELD(LOST));
+	report->uncounted_gaps += !event_has(event, FIELD(LOST));
+}
+
+/* A reader's first mask is the default, and may give way to its own choice at once. */
+static void add_mask(struct report *report, const struct event *event)
+{
+	uint64_t events = event->value[FIELD(EVENTS)];
+
+	report->mask_changed |= report->has_mask && report->events &&
+				event->time_ns - report->start_ns > SETTLING_NS;
+	report->captured = report->mask_changed ? report->captured | events : events;
+	report->has_mask = true;
+}
+
+static void add_object_event(struct report *report, const struct event *event)
+{
+	const struct report_filter *filter = report->filter;
+	const struct process *process = processes_get(&report->process_table, event);
+
+	if (event->time_ns <= report->to_ns)
+		objects_add(&report->objects, event, process,
+			    passes_time(report, event->time_ns) && passes_process(filter, process),
+			    filter->process);
+}
+
+static void begin(struct report *report, uint64_t time_ns)
+{
+	const struct report_filter *filter = report->filter;
+
+	report->start_ns = time_ns;
+	if (__builtin_add_overflow(time_ns, filter->from_ns, &report->from_ns))
+		report->from_ns = NO_TIME;
+	if (!filter->to_ns || __builtin_add_overflow(time_ns, filter->to_ns, &report->to_ns))
+		report->to_ns = NO_TIME;
+}
+
+int report_add(struct report *report, const struct event *event, uint64_t seen)
+{
+	int ret = timeline_add(report->timeline, event,
+			       report->has_mask ? seen | report->captured : seen);
+
+	if (event->id == I915_TRACE_LOSS)
+		add_loss(report, event);
+	if (ret <= 0)
+		return ret;
+
+	if (report->start_ns == NO_TIME)
+		begin(report, event->time_ns);
+	report->last_ns = event->time_ns;
+
+	if (event->id == I915_TRACE_MASK) {
+		add_mask(report, event);
+		return 0;
+	}
+	report->events++;
+	if (!report->has_mask)
+		report->captured |= seen;
+
+	if (I915_TRACE_BIT(event->id) & OBJECT_EVENTS) {
+		add_object_event(report, event);
+	} else if (event->id == I915_TRACE_FREQUENCY) {
+		advance_frequency(report, event->time_ns);
+		report->frequency.last_mhz = event->value[FIELD(MHZ)];
+		report->frequency.changes++;
+	}
+	return 0;
+}
+
+static void free_usage(struct usage *usage)
+{
+	busy_free(&usage->busy);
+	histogram_free(&usage->queue);
+	histogram_free(&usage->run);
+	histogram_free(&usage->latency);
+	histogram_free(&usage->waits);
+}
+
+static void free_engine(struct engine_usage *engine)
+{
+	free_usage(&engine->usage);
+	free(engine);
+}
+
+static void free_process(struct process_usage *process)
+{
+	free_usage(&process->usage);
+	free(process->shares);
+	free(process);
+}
+
+static bool is_used(const struct usage *usage)
+{
+	return usage->requests || usage->waits.count || usage->busy.total_ns || usage->resets;
+}
+
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+static int by_place(const void *first, const void *second)
+{
+	const struct engine *a = (*(struct engine_usage *const *)first)->engine;
+	const struct engine *b = (*(struct engine_usage *const *)second)->engine;
+
+	return COMPARE(a->device, b->device) ?: COMPARE(a->id, b->id);
+}
+
+static int by_device(const void *a, const void *b)
+{
+	return COMPARE(((const struct device_usage *)a)->device,
+		       ((const struct device_usage *)b)->device);
+}
+
+static int by_use(const void *first, const void *second)
+{
+	const struct process_usage *a = *(struct process_usage *const *)first;
+	const struct process_usage *b = *(struct process_usage *const *)second;
+
+	return COMPARE(b->usage.busy.total_ns, a->usage.busy.total_ns) ?:
+		       COMPARE(b->usage.requests, a->usage.requests)   ?:
+		       COMPARE(a->process ? a->process->key : 0, b->process ? b->process->key : 0);
+}
+
+static int by_live_bytes(const void *first, const void *second)
+{
+	const struct creator *a = first, *b = second;
+
+	return COMPARE(b->totals.live_bytes, a->totals.live_bytes)   ?:
+		       COMPARE(b->totals.created, a->totals.created) ?:
+		       COMPARE(a->process ? a->process->key : 0, b->process ? b->process->key : 0);
+}
+
+static void arrange_engines(struct report *report)
+{
+	for (size_t i = 0; i < ENGINES_MAX; i++) {
+		struct engine_usage *engine = report->engines[i];
+
+		report->engines[i] = NULL;
+		if (engine && !is_used(&engine->usage))
+			free_engine(engine);
+		else if (engine)
+			report->engines[report->engine_count++] = engine;
+	}
+	qsort(report->engines, report->engine_count, sizeof(void *), by_place);
+
+	for (size_t i = 0; i < report->engine_count; i++) {
+		struct engine_usage *engine = report->engines[i];
+
+		weaken(&engine->usage.busy_basis, engine->engine->basis);
+		weaken(&of_device(report, engine->engine->device)->busy_basis,
+		       engine->usage.busy_basis);
+		weaken(&report->total.busy_basis, engine->usage.busy_basis);
+	}
+	qsort(report->devices, report->device_count, sizeof(*report->devices), by_device);
+}
+
+static void arrange_processes(struct report *report)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < report->process_count; i++) {
+		struct process_usage *process = report->processes[i];
+
+		if (process && !is_used(&process->usage))
+			free_process(process);
+		else if (process)
+			report->processes[kept++] = process;
+	}
+	report->process_count = kept;
+
+	for (size_t i = 0; i < kept; i++) {
+		struct process_usage *process = report->processes[i];
+
+		for (size_t j = 0; j < process->share_count; j++)
+			weaken(&process->usage.busy_basis, process->shares[j].engine->basis);
+		if (!process->share_count)
+			process->usage.busy_basis = report->total.busy_basis;
+	}
+	if (kept)
+		qsort(report->processes, kept, sizeof(void *), by_use);
+}
+
+static void arrange_creators(struct objects *objects)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < objects->creator_count; i++)
+		if (objects->creators[i].totals.created)
+			objects->creators[kept++] = objects->creators[i];
+	objects->creator_count = kept;
+	if (kept)
+		qsort(objects->creators, kept, sizeof(*objects->creators), by_live_bytes);
+}
+
+static void arrange(struct report *report)
+{
+	if (report->is_arranged)
+		return;
+	report->is_arranged = true;
+	timeline_finish(report->timeline);
+	advance_frequency(report, report->last_ns);
+	arrange_engines(report);
+	arrange_processes(report);
+	arrange_creators(&report->objects);
+}
+
+int report_finish(struct report *report)
+{
+	uint64_t end_ns = MIN(report->last_ns, report->to_ns);
+
+	arrange(report);
+	if (!report->events)
+		return fail(
+			ENODATA,
+			"the capture has no i915 events\nCapture while something uses the GPU.");
+	if (end_ns < report->from_ns)
+		return fail(ERANGE, "--from is past the end of the capture, which is %.3f s long",
+			    (double)(report->last_ns - report->start_ns) / NS_PER_S);
+	report->duration_ns = end_ns - report->from_ns;
+	return 0;
+}
+
+void report_free(struct report *report)
+{
+	arrange(report);
+	for (size_t i = 0; i < report->engine_count; i++)
+		free_engine(report->engines[i]);
+	for (size_t i = 0; i < report->process_count; i++)
+		free_process(report->processes[i]);
+	for (size_t i = 0; i < report->device_count; i++)
+		busy_free(&report->devices[i].busy);
+	free(report->processes);
+	free_usage(&report->total);
+	objects_free(&report->objects);
+	timeline_free(report->timeline);
+	processes_free(&report->process_table);
+	free(report);
+}
+
+double report_percent(const struct report *report, uint64_t time_ns, enum basis basis)
+{
+	if (basis == BASIS_UNKNOWN || !report->duration_ns)
+		return NAN;
+	return 100.0 * (double)time_ns / (double)report->duration_ns;
+}

@@ -1,0 +1,149 @@
+/* SPDX-License-Identifier: MIT */
+/* Totals and distributions over a capture. */
+#ifndef ANALYSIS_REPORT_H
+#define ANALYSIS_REPORT_H
+
+#include "analysis/busy.h"
+#include "analysis/histogram.h"
+#include "analysis/objects.h"
+#include "analysis/timeline.h"
+
+#define SLOWEST_WAITS 10
+#define ENGINE_IDS    2048
+
+/* Zeroed, it passes everything. */
+struct report_filter {
+	bool only_some_engines;
+	enum {
+		ENGINE_DEFAULT,
+		ENGINE_WANTED,
+		ENGINE_IGNORED
+	} engines[ENGINE_IDS];
+	const char *process; /* a pid or a name */
+	uint64_t from_ns; /* after the capture's start */
+	uint64_t to_ns; /* 0 for its end */
+};
+
+/* Of all GPUs, of an engine or of a process. */
+struct usage {
+	uint64_t requests; /* submitted within the capture */
+	uint64_t preemptions;
+	uint64_t resets; /* that one of its requests was guilty of */
+	struct busy busy;
+	enum basis busy_basis;
+	struct histogram queue;
+	struct histogram run;
+	struct histogram latency;
+	struct histogram waits;
+};
+
+/* The sums that trace.pl prints, over requests that are known to have reached the engine. */
+struct classic_sums {
+	uint64_t batches;
+	uint64_t to_complete_ns;
+	uint64_t to_out_ns;
+	uint64_t busy_ns;
+	uint64_t readied; /* of the batches, those whose submit and ready were both seen */
+	uint64_t runnable_ns;
+	uint64_t queued_ns;
+};
+
+struct engine_usage {
+	const struct engine *engine;
+	struct usage usage;
+	struct classic_sums classic;
+};
+
+struct engine_share {
+	const struct engine *engine;
+	uint64_t busy_ns;
+};
+
+struct process_usage {
+	const struct process *process; /* NULL for the driver's own, and for unknown submitters */
+	struct usage usage;
+	struct engine_share *shares;
+	size_t share_count;
+};
+
+struct device_usage {
+	uint32_t device;
+	struct busy busy;
+	enum basis busy_basis;
+};
+
+struct frequency {
+	uint64_t changes;
+	uint64_t min_mhz;
+	uint64_t max_mhz;
+	uint64_t last_mhz;
+	uint64_t last_ns;
+	uint64_t known_ns;
+	double mhz_ns;
+};
+
+struct report {
+	/* For the caller to fill in. */
+	const char *kind;
+	bool simulated;
+	uint64_t damaged_lines;
+	uint64_t late_events;
+
+	uint64_t events;
+	uint64_t captured; /* the ids that were switched on or, failing a mask, seen */
+	bool has_mask;
+	bool mask_changed; /* after the first event */
+	uint64_t start_ns; /* of the capture */
+	uint64_t duration_ns; /* of what the filter passes */
+	uint64_t lost_events;
+	uint64_t uncounted_gaps;
+	uint64_t missed_probes;
+
+	struct usage total;
+	uint64_t unfinished_waits;
+	struct frequency frequency;
+	struct objects objects;
+	uint64_t first_submit_ns;
+	uint64_t last_out_ns;
+
+	/* After report_finish(), these have only what is worth showing, in the order to show it. */
+	struct device_usage devices[ENGINES_MAX];
+	size_t device_count;
+	struct engine_usage *engines[ENGINES_MAX];
+	size_t engine_count;
+	struct process_usage **processes;
+	size_t process_count;
+	struct wait slowest[SLOWEST_WAITS];
+	size_t slowest_count;
+
+	const struct report_filter *filter;
+	uint64_t from_ns;
+	uint64_t to_ns;
+	uint64_t last_ns;
+	bool is_arranged;
+	struct processes process_table;
+	struct timeline *timeline;
+};
+
+struct report *report_new(const struct report_filter *filter);
+void report_free(struct report *report);
+
+/* Events come in time order. @seen is as timeline_add()'s @captured. */
+int report_add(struct report *report, const struct event *event, uint64_t seen);
+
+/* Fails if the capture has nothing to report on. */
+int report_finish(struct report *report);
+
+static inline bool report_has(const struct report *report, uint64_t events)
+{
+	return (report->captured & events) == events;
+}
+
+/* NaN if the basis is unknown, or the report covers no time. */
+double report_percent(const struct report *report, uint64_t time_ns, enum basis basis);
+
+/* What the capture cannot show, and how to capture it. Returns how many notes it stored. */
+#define REPORT_NOTES_MAX 16
+size_t report_notes(const struct report *report, char *notes[REPORT_NOTES_MAX]);
+
+#endif

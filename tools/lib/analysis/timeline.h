@@ -1,0 +1,139 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * The model of requests: events in time order go in, and slices of execution,
+ * finished requests and explained waits come out. Documentation/report.md has
+ * the rules.
+ */
+#ifndef ANALYSIS_TIMELINE_H
+#define ANALYSIS_TIMELINE_H
+
+#include "analysis/process.h"
+
+#define NO_TIME UINT64_MAX
+
+#define ENGINES_MAX	  256
+#define LIVE_REQUESTS_MAX 32768
+
+enum basis {
+	BASIS_UNKNOWN,
+	BASIS_INFERRED,
+	BASIS_MEASURED
+};
+
+#define RECENT_NOTIFIES 64
+#define RECENT_DELAYS	15
+
+struct engine {
+	uint32_t device;
+	uint32_t id; /* as in an event; 0 is unknown */
+	unsigned int index; /* from 0, in order of appearance */
+	enum basis basis; /* of what it is known to run, at present */
+
+	/* The rest is the timeline's own. */
+	struct slot *queue;
+	unsigned int queue_length;
+	uint64_t since_ns; /* time before this is accounted for */
+	bool was_idle; /* until the head of the queue came */
+	bool has_run;
+	uint64_t delays_ns[RECENT_DELAYS];
+	uint64_t delay_count;
+	uint64_t delay_ns;
+	struct {
+		uint64_t global;
+		uint64_t time_ns;
+	} notifies[RECENT_NOTIFIES];
+};
+
+/* A time that is not known is NO_TIME. */
+struct request {
+	uint32_t ctx;
+	uint32_t seqno;
+	struct engine *engine; /* where it was last seen */
+	struct process *process; /* NULL if unknown */
+	bool is_drivers;
+	bool guilty;
+
+	uint64_t submit_ns;
+	uint64_t ready_ns;
+	uint64_t first_handover_ns;
+	uint64_t start_ns;
+	uint64_t complete_ns;
+	uint64_t left_ns; /* the engine */
+	uint64_t run_ns;
+	unsigned int preemptions;
+	enum basis start_basis;
+	enum basis run_basis;
+	enum basis complete_basis;
+	bool has_own_out;
+
+	/* The rest is the timeline's own. */
+	uint64_t key;
+	uint64_t handover_ns;
+	uint64_t global;
+	uint64_t gaps; /* how many the capture had had when it was first seen */
+	unsigned int slots;
+	unsigned int waiters;
+	bool is_finished;
+	struct context *context;
+	struct request *prev, *next;
+	UT_hash_handle hh;
+};
+
+struct slice {
+	const struct engine *engine;
+	const struct request *request;
+	uint64_t start_ns;
+	uint64_t end_ns;
+};
+
+#define WAIT_RIVALS 8
+
+/* A part that is not known is NO_TIME. The known parts add up to no more than the wait. */
+struct wait {
+	struct process *process;
+	const struct engine *engine;
+	uint32_t tid;
+	uint32_t ctx;
+	uint32_t seqno;
+	uint64_t begin_ns;
+	uint64_t end_ns;
+	bool unfinished; /* the capture ended first */
+
+	enum basis basis; /* of the three parts that are about the engine */
+	uint64_t running_ns;
+	uint64_t own_earlier_ns; /* other requests of the same submitter */
+	uint64_t others_ns;
+	uint64_t dependencies_ns;
+	uint64_t waking_ns;
+
+	/* Who had the engine for @others_ns, longest first. A NULL process is unknown. */
+	struct rival {
+		const struct process *process;
+		uint64_t time_ns;
+	} rivals[WAIT_RIVALS];
+};
+
+/* What they are given lasts only for the call, but for engines and processes. */
+struct timeline_observer {
+	void (*slice)(void *context, const struct slice *slice);
+	void (*request)(void *context, const struct request *request);
+	void (*wait)(void *context, const struct wait *wait);
+	void *context;
+};
+
+struct timeline;
+
+struct timeline *timeline_new(struct processes *processes,
+			      const struct timeline_observer *observer);
+void timeline_free(struct timeline *timeline);
+
+/*
+ * @captured has the ids that the capture is known to hold for the event's device.
+ * Returns 1, or 0 for a fence that is not a request we know, or an error.
+ */
+int timeline_add(struct timeline *timeline, const struct event *event, uint64_t captured);
+
+/* Tells the observer of all that was still under way. */
+void timeline_finish(struct timeline *timeline);
+
+#endif

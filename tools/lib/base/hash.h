@@ -1,0 +1,46 @@
+/* SPDX-License-Identifier: MIT */
+/* uthash for keys of one 64-bit word, which its own hash function is too slow for. */
+#ifndef BASE_HASH_H
+#define BASE_HASH_H
+
+#include <err.h>
+#include <stdint.h>
+#include <string.h>
+
+static inline unsigned int hash_word(const void *key)
+{
+	uint64_t word;
+
+	memcpy(&word, key, sizeof(word));
+	word = (word ^ word >> 32) * 0x9e3779b97f4a7c15;
+	return word >> 32;
+}
+
+#define HASH_FUNCTION(key, size, hash) ((hash) = hash_word(key))
+#define uthash_fatal(message)	       errx(1, "out of memory")
+
+#include <uthash.h>
+#include <utlist.h>
+
+/* For items that have "uint64_t key" and "UT_hash_handle hh". */
+#define hash_find(table, wanted)                                              \
+	({                                                                    \
+		uint64_t hash_key = (wanted);                                 \
+		typeof(table) hash_item;                                      \
+		HASH_FIND(hh, table, &hash_key, sizeof(hash_key), hash_item); \
+		hash_item;                                                    \
+	})
+#define hash_add(table, item) HASH_ADD(hh, table, key, sizeof(uint64_t), item)
+
+/* Frees the table, and each item with @free_item. */
+#define hash_free(table, free_item)                           \
+	do {                                                  \
+		typeof(table) hash_item = (table), hash_next; \
+		HASH_CLEAR(hh, table);                        \
+		for (; hash_item; hash_item = hash_next) {    \
+			hash_next = hash_item->hh.next;       \
+			free_item(hash_item);                 \
+		}                                             \
+	} while (0)
+
+#endif

@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: MIT */
+/* Figures and names as people read them. A phrase is returned by value, and is safe to print. */
+#ifndef OUTPUT_PHRASE_H
+#define OUTPUT_PHRASE_H
+
+#include "analysis/timeline.h"
+
+struct phrase {
+	char text[192];
+};
+
+struct sentence {
+	char text[1024];
+};
+
+struct phrase phrase_duration(uint64_t time_ns);
+struct phrase phrase_bytes(uint64_t bytes);
+struct phrase phrase_engine(const struct engine *engine, bool with_device);
+struct phrase phrase_process(const struct process *process);
+
+struct sentence sentence_wait(const struct wait *wait);
+
+const char *basis_name(enum basis basis);
+
+#endif

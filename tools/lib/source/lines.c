@@ -1,0 +1,65 @@
+// SPDX-License-Identifier: MIT
+#include "source/lines.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/error.h"
+
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+static char *find_end(struct lines *lines)
+{
+	const struct input *input = lines->input;
+
+	if (lines->terminator)
+		return memchr(input->next, lines->terminator, input_available(input));
+
+	/* A carriage return ends lines only if no line feed follows it. */
+	for (char *c = input->next; c < input->end; c++) {
+		if (*c == '\n' || (*c == '\r' && c + 1 < input->end && !strchr("\r\n", c[1]))) {
+			lines->terminator = *c;
+			return c;
+		}
+	}
+	return NULL;
+}
+
+int lines_next(struct lines *lines)
+{
+	struct input *input = lines->input;
+	char *end;
+
+	lines->unterminated = false;
+	while (!(end = find_end(lines)) && input_available(input) <= LINE_LENGTH_MAX) {
+		size_t had = input_available(input);
+		ssize_t have = input_fill(input, had + 1);
+
+		if (have <= 0 || input->stopped)
+			return have < 0 ? (int)have : 0;
+		if ((size_t)have == had) {
+			lines->unterminated = true;
+			end = input->end;
+			break;
+		}
+	}
+
+	lines->number++;
+	if (!end || (size_t)(end - input->next) > LINE_LENGTH_MAX)
+		return fail(E2BIG,
+			    "%s: line %" PRIu64
+			    " is longer than %zu bytes, which no tracer writes\n"
+			    "Check that this is the right file, or take that line out.",
+			    input->name, lines->number, LINE_LENGTH_MAX);
+
+	lines->start = input->next;
+	input->next = end + !lines->unterminated;
+	while (end > lines->start && end[-1] == '\r')
+		end--;
+	*end = '\0';
+	lines->end = end;
+	if (*lines->start == *BYTE_ORDER_MARK && !strncmp(lines->start, BYTE_ORDER_MARK, 3))
+		lines->start += 3;
+	return 1;
+}

@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: MIT */
+/* An input as lines, whichever line ends it has, and without a byte-order mark. */
+#ifndef SOURCE_LINES_H
+#define SOURCE_LINES_H
+
+#include "source/input.h"
+
+#define LINE_LENGTH_MAX ((size_t)64 << 10)
+
+struct lines {
+	struct input *input;
+	char terminator; /* 0 until the first line has shown which */
+	uint64_t number;
+	bool unterminated; /* the input ended inside the current line */
+
+	/* The current line. The byte at @end is a NUL. */
+	char *start;
+	char *end;
+};
+
+/* Returns 1 for a line, 0 at the end, or an error. @lines starts zeroed but for its input. */
+int lines_next(struct lines *lines);
+
+/* Where the current line began, if it is unterminated. */
+static inline uint64_t lines_cut_offset(const struct lines *lines)
+{
+	return input_offset(lines->input) - (lines->end - lines->start);
+}
+
+#endif

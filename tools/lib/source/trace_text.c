@@ -1,0 +1,96 @@
+// SPDX-License-Identifier: MIT
+/* The text of perf script, ftrace or trace-cmd report. */
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "source/lines.h"
+#include "source/source.h"
+#include "source/trace_line.h"
+
+#define QUOTE_SIZE 120
+
+struct trace_text {
+	struct source source;
+	struct lines lines;
+	bool has_events;
+	uint64_t last_time_ns;
+	uint64_t first_damaged;
+	char quote[QUOTE_SIZE];
+};
+
+static void note_damage(struct trace_text *text)
+{
+	const struct lines *lines = &text->lines;
+	const char *start = lines->start;
+
+	if (lines->unterminated && text->has_events) {
+		warning("%s is cut short inside line %" PRIu64 ", which begins at offset %" PRIu64,
+			lines->input->name, lines->number, lines_cut_offset(lines));
+	} else if (!text->source.damaged_lines++) {
+		while (*start == ' ')
+			start++;
+		text->first_damaged = lines->number;
+		text_escape(text->quote, sizeof(text->quote), start);
+	}
+}
+
+static int finish(const struct trace_text *text)
+{
+	const struct input *input = text->lines.input;
+	uint64_t damaged = text->source.damaged_lines;
+
+	if (damaged)
+		warning("%s: skipped %" PRIu64 " damaged line%s; the first is line %" PRIu64
+			":\n%s",
+			input->name, damaged, damaged == 1 ? "" : "s", text->first_damaged,
+			text->quote);
+	if (!text->has_events && !input->stopped)
+		return fail(ENODATA, "%s has no i915 events\n" HOW_TO_TRACE, input->name);
+	return 0;
+}
+
+static int trace_text_next(struct source *source, struct event *event)
+{
+	struct trace_text *text = container_of(source, struct trace_text, source);
+	int ret;
+
+	while ((ret = lines_next(&text->lines)) > 0) {
+		switch (trace_line_parse(text->lines.start, text->lines.end, event)) {
+		case LINE_EVENT:
+			text->has_events = true;
+			text->last_time_ns = event->time_ns;
+			return 1;
+		case LINE_LOSS:
+			event->time_ns = text->last_time_ns;
+			return 1;
+		case LINE_UNKNOWN:
+			if (text->has_events)
+				note_damage(text);
+			break;
+		case LINE_DAMAGED:
+			note_damage(text);
+			break;
+		case LINE_UNRELATED:
+			break;
+		}
+	}
+	return ret ?: finish(text);
+}
+
+static void trace_text_close(struct source *source)
+{
+	free(container_of(source, struct trace_text, source));
+}
+
+int trace_text_open(struct input *input, struct source **source)
+{
+	struct trace_text *text = xalloc(sizeof(*text));
+
+	text->lines.input = input;
+	text->source = (struct source){ trace_text_next, trace_text_close, .kind = "trace text" };
+	*source = &text->source;
+	return 0;
+}
