@@ -13,10 +13,10 @@ CFLAGS ?= -O2 -g
 KERNEL ?= 6.12
 KDIR ?= /lib/modules/$(shell uname -r)/build
 
-PACKAGES := libbpf libdrm libkmod libtracecmd libtraceevent libtracefs yajl
+PACKAGES := libbpf libdrm libkmod libmicrohttpd libtracecmd libtraceevent libtracefs ncursesw yajl
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes
 OUR_CPPFLAGS = -std=gnu11 -D_GNU_SOURCE -DVERSION='"$(VERSION)"' -Iinclude -Itools/lib \
-	$(patsubst -I%,-isystem %,$(shell pkg-config --silence-errors --cflags $(PACKAGES)))
+	$(patsubst -I%,-isystem %,$(shell pkg-config --silence-errors --cflags-only-I $(PACKAGES)))
 libs = $(shell pkg-config --libs $(1))
 objects = $(patsubst %.c,build/obj/%.o,$(wildcard $(1)))
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^
@@ -44,7 +44,7 @@ build/obj/%.o: %.c Makefile | setup-tools
 	@mkdir -p $(@D)
 	$(CC) $(OUR_CPPFLAGS) $(CPPFLAGS) $(WARNINGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
-build/i915-trace: $(call objects,tools/i915-trace/*.c) $(LIB)
+build/i915-trace: $(call objects,tools/i915-trace/*.c tools/i915-trace/*/*.c) $(LIB)
 	$(LINK) -Wl,--as-needed $(call libs,$(PACKAGES)) -lm
 
 build/simgpu: $(call objects,tests/simgpu/*.c)

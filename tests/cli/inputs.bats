@@ -19,7 +19,7 @@ two_requests() {
 
 	for prefix in '  Web: a-1 [2]    55 [001]     3.000007: i915:' '   Web: a-1 [2]-55    [001]  3.000007: ' \
 		'Web: a-1 [2]-55 [001] d..1 3.000007000: ' 'Web: a-1 [2]-55 (-------) [001] d.h1. 3.000007: ' \
-		'Web: a-1 [2] 55 3.000007:     1 i915:'; do
+		'Web: a-1 [2] 55 3.000007:     1 i915:' 'Web: a-1 [2]-55    1d..1   3.000007: (+273) '; do
 		equal "$(i915-trace cat - <<<"${prefix}i915_request_add:   $fields")" \
 			'3000007000: submit(4) engine=vcs1 ctx=9 tid=55 comm="Web: a-1 [2]"'
 	done
@@ -60,7 +60,8 @@ complete(3) ctx=2'
 	sed 's/$/\r/' clean | same
 	tr '\n' '\r' <clean | same
 	{ printf '\xef\xbb\xbf' && cat clean; } | same
-	head -c -1 clean | same
+	head -c -1 clean | i915-trace report - --format json 2>errors | diff expected -
+	grep -q 'may be cut short' errors
 	{ printf 'My trace: 1.5 GB\n\nversion = 6\nCPU 3 is empty\n# tracer: nop\n' && cat clean; } | same
 	sed -e 'a\  cat-9 [000] ..... 0.500000: sched_switch: prev_comm=a prev_pid=1' \
 		-e 'a\  X-9 [000] ..... 9.000000: dma_fence_signaled: driver=amdgpu timeline=gfx context=1 seqno=1' \
@@ -89,6 +90,8 @@ complete(3) ctx=2'
 	{ two_requests && printf '%s\n' 'CPU:1 [LOST 5 EVENTS]' 'CPU:0 [20 EVENTS DROPPED]' \
 		'  perf 7 [001] 2.000000: PERF_RECORD_LOST lost 100'; } >in
 	report_is .lost_events 125
+	{ echo '# entries-in-buffer/entries-written: 4/900   #P:2' && two_requests; } >in
+	report_is .lost_events 896
 	{ two_requests && echo 'CPU:0 [EVENTS DROPPED]'; } >in
 	report_is '[.lost_events, .uncounted_gaps]' '[null,1]'
 }

@@ -170,6 +170,72 @@ busy='[.processes[] | [.pid, (.busy_ns | us)]] | sort'
 	report_is '.gpu.latency | [(.max_ns | us), .basis]' '[300,"measured"]'
 }
 
+@test "a kernel without contexts has its notify joined on the seqno" {
+	printf 'a-1 [0] 1.00%d: i915_gem_request_%s: dev=0, ring=0, seqno=5\n' 0 add 2 notify 9 retire >in
+	report_is '.gpu.latency.max_ns | us' 2000
+}
+
+@test "a signal that nobody waited for is only an upper bound" {
+	ftrace >in <<<$'0 add 0:0 1 1\n9000 signaled - 1 1'
+	report_is '[.gpu.latency.basis, any(.notes[]; contains("upper bound"))]' '["inferred",true]'
+}
+
+@test "a request that is waited for keeps its place when overtaken" {
+	ftrace >in <<-END
+		0 add 0:0 1 1
+		0 in 0:0 1 1
+		0 wait_begin 0:0 1 1
+		100 add 0:0 2 1
+		100 in 0:0 2 1
+		300 signaled - 2 1
+		2000 signaled - 1 1
+	END
+	report_is "$busy" '[[101,1800],[102,200]]'
+}
+
+@test "requests from before the capture are not taken for the cost of signalling" {
+	requests >in <<-END
+		0 ready 0 1 1 0
+		0 handover 0 1 1 0
+		900 complete 0 1 1 0
+		1000 ready 0 1 2 0
+		1000 handover 0 1 2 0
+		1900 complete 0 1 2 0
+		2000 submit 0 1 3
+		2000 handover 0 1 3
+		3000 complete 0 1 3
+	END
+	report_is '.gpu.run.max_ns | us' 1000
+}
+
+@test "a wait for a load-balanced request names who held the engine that it got" {
+	ftrace >in <<-END
+		0 add 2:0 2 1
+		0 in 2:0 2 1
+		0 add 2:1 3 1
+		0 in 2:1 3 1
+		100 add 255:254 1 1
+		100 wait_begin 255:254 1 1
+		800 out 2:1 3 1 completed?=1
+		800 in 2:1 1 1
+		900 out 2:0 2 1 completed?=1
+		1000 out 2:1 1 1 completed?=1
+		1000 wait_end 2:1 1 1
+	END
+	report_is '.waits.slowest[0] | [.engine, (.running_ns, .others_ns | us), [.others[].pid]]' '["vcs1",200,700,[103]]'
+}
+
+@test "a capture may start with both ports full" {
+	ftrace >in <<-END
+		0 add 0:0 3 1
+		100 out 0:0 1 1 completed?=1
+		100 in 0:0 3 1
+		900 out 0:0 2 1 completed?=1
+		1000 out 0:0 3 1 completed?=1
+	END
+	report_is "[.gpu.busy_percent, ($busy)]" '[100,[[null,900],[103,100]]]'
+}
+
 @test "several GPUs are kept apart" {
 	requests >in <<-END
 		0 submit 0 1 1 101 0

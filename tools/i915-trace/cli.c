@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <math.h>
 #include <poll.h>
 #include <signal.h>
@@ -13,8 +14,7 @@
 
 #include "base/error.h"
 
-static const int interrupts[] = { SIGINT, SIGTERM, SIGHUP };
-static volatile sig_atomic_t interrupted;
+static volatile sig_atomic_t interrupted, by_terminal;
 static const struct command *running;
 
 void cli_start(const struct command *command)
@@ -73,6 +73,19 @@ int cli_option(int argc, char **argv, const char *letters, const struct option *
 	exit(cli_usage_failure());
 }
 
+int cli_parse_number(const char *what, const char *text, uint64_t min, uint64_t max,
+		     uint64_t *value)
+{
+	char *end;
+
+	*value = strtoull(text, &end, 10);
+	if (end == text || *end || *value < min || *value > max)
+		return fail(EINVAL,
+			    "%s takes a whole number from %" PRIu64 " to %" PRIu64 ", not '%s'",
+			    what, min, max, text);
+	return 0;
+}
+
 int cli_parse_duration(const char *text, uint64_t *duration_ns)
 {
 	static const struct {
@@ -115,20 +128,49 @@ int cli_finish_output(struct writer *writer, int err)
 	return err ? cli_failure() : EXIT_SUCCESS;
 }
 
-static void on_interrupt(int signal)
+/* Asking again a while later ends the program at once, for when its output is blocked. */
+static void on_interrupt(int number, siginfo_t *info, void *context)
 {
-	(void)signal;
-	interrupted = 1;
+	static uint64_t first_ns;
+
+	(void)context;
+	if (!interrupted) {
+		first_ns = monotonic_ns();
+		by_terminal = info->si_code == SI_KERNEL;
+		interrupted = 1;
+	} else if (monotonic_ns() - first_ns > NS_PER_S) {
+		signal(number, SIG_DFL);
+		raise(number);
+	}
 }
 
-/* A second signal ends the program at once, for when its output is blocked. */
+/* Every signal that would end the program, but for those that mean that it is broken. */
+static sigset_t interrupts(void)
+{
+	static const int named[] = { SIGHUP,  SIGINT,  SIGQUIT,	  SIGUSR1, SIGUSR2, SIGALRM,
+				     SIGTERM, SIGXCPU, SIGVTALRM, SIGIO,   SIGPWR };
+	sigset_t set;
+
+	sigemptyset(&set);
+	for (size_t i = 0; i < ARRAY_SIZE(named); i++)
+		sigaddset(&set, named[i]);
+	for (int number = SIGRTMIN; number <= SIGRTMAX; number++)
+		sigaddset(&set, number);
+	return set;
+}
+
 void cli_catch_interrupts(void)
 {
-	struct sigaction action = { .sa_handler = on_interrupt, .sa_flags = SA_RESETHAND }, before;
+	struct sigaction action = { .sa_sigaction = on_interrupt,
+				    .sa_mask = interrupts(),
+				    .sa_flags = SA_SIGINFO },
+			 before;
 
-	for (size_t i = 0; i < ARRAY_SIZE(interrupts); i++) {
-		sigaction(interrupts[i], &action, &before);
-		if (interrupts[i] == SIGHUP && before.sa_handler == SIG_IGN) /* nohup */
+	for (int number = 1; number <= SIGRTMAX; number++) {
+		if (sigismember(&action.sa_mask, number) != 1)
+			continue;
+		sigaction(number, &action, &before);
+		if (number == SIGHUP && before.sa_handler == SIG_IGN) /* nohup */
 			sigaction(SIGHUP, &before, NULL);
 	}
 }
@@ -138,22 +180,46 @@ bool cli_interrupted(void)
 	return interrupted;
 }
 
-bool cli_wait_readable(int fd)
+bool cli_interrupted_by_terminal(void)
+{
+	return by_terminal;
+}
+
+/* Returns @fd's events, or -1 if nobody reads standard output. Any signal ends it. */
+static int wait_once(int fd, const struct timespec *timeout)
 {
 	struct pollfd fds[] = { { .fd = fd, .events = POLLIN }, { .fd = STDOUT_FILENO } };
 	const struct timespec at_once = { 0 };
-	sigset_t blocked, before;
-	int ready;
+	sigset_t blocked = interrupts(), before;
 
 	/* Blocked until ppoll(), so that none slips in after the test of the flag. */
-	sigemptyset(&blocked);
-	for (size_t i = 0; i < ARRAY_SIZE(interrupts); i++)
-		sigaddset(&blocked, interrupts[i]);
 	sigprocmask(SIG_BLOCK, &blocked, &before);
-	do {
-		ready = ppoll(fds, ARRAY_SIZE(fds), interrupted ? &at_once : NULL, &before);
-	} while (ready < 0 && errno == EINTR);
+	ppoll(fds, ARRAY_SIZE(fds), interrupted ? &at_once : timeout, &before);
 	sigprocmask(SIG_SETMASK, &before, NULL);
+	return fds[1].revents ? -1 : fds[0].revents;
+}
 
-	return fds[0].revents && !(fds[1].revents & (POLLERR | POLLHUP));
+bool cli_wait_readable(int fd)
+{
+	bool last_try;
+	int events;
+
+	do {
+		last_try = interrupted;
+		events = wait_once(fd, NULL);
+	} while (!events && !last_try);
+	return events > 0;
+}
+
+bool cli_sleep_until(uint64_t deadline_ns, int fd)
+{
+	int events;
+
+	do {
+		uint64_t now_ns = monotonic_ns(), left_ns = deadline_ns - MIN(deadline_ns, now_ns);
+
+		events = wait_once(fd, &(struct timespec){ (time_t)(left_ns / NS_PER_S),
+							   (long)(left_ns % NS_PER_S) });
+	} while (!events && !interrupted && fd < 0 && monotonic_ns() < deadline_ns);
+	return !interrupted && events >= 0 && !(events & POLLHUP);
 }

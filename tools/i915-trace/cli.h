@@ -17,7 +17,7 @@ struct command {
 	int (*run)(int argc, char **argv);
 };
 
-extern const struct command cat_command, events_command, load_command, report_command;
+extern const struct command cat_command, events_command, load_command, report_command, top_command;
 
 void cli_start(const struct command *command);
 
@@ -31,6 +31,9 @@ int cli_usage_failure(void);
 /* As getopt_long(), but ends the program after --help or a wrong option. */
 int cli_option(int argc, char **argv, const char *letters, const struct option *options);
 
+int cli_parse_number(const char *what, const char *text, uint64_t min, uint64_t max,
+		     uint64_t *value);
+
 /* Takes seconds, or a number with us, ms, s or m after it. */
 int cli_parse_duration(const char *text, uint64_t *duration_ns);
 
@@ -43,8 +46,12 @@ int cli_finish_output(struct writer *writer, int err);
 /* After this, the signals that ask a program to end set cli_interrupted() instead. */
 void cli_catch_interrupts(void);
 bool cli_interrupted(void);
+bool cli_interrupted_by_terminal(void);
 
 /* Waits until @fd can be read. Gives up if interrupted, or if nobody reads standard output. */
 bool cli_wait_readable(int fd);
+
+/* Gives up as that does. Unless @fd is negative, input on it or any signal wakes it early. */
+bool cli_sleep_until(uint64_t deadline_ns, int fd);
 
 #endif

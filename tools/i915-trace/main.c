@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -6,7 +7,7 @@
 #include "cli.h"
 
 static const struct command *const commands[] = { &cat_command, &events_command, &report_command,
-						  &load_command };
+						  &top_command, &load_command };
 
 static void usage(FILE *out)
 {
@@ -21,6 +22,10 @@ static void usage(FILE *out)
 int main(int argc, char **argv)
 {
 	setlinebuf(stderr);
+	if (!strcmp(program_invocation_short_name, "intel_gpu_top")) {
+		cli_start(&top_command);
+		return top_command.run(argc, argv);
+	}
 	if (argc < 2) {
 		usage(stderr);
 		return EXIT_USAGE;

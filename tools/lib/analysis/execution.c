@@ -75,7 +75,8 @@ static void give(struct timeline *timeline, const struct slice *slice, struct re
 
 	if (timeline->waits)
 		waits_see_slice(timeline, slice);
-	timeline->observer.slice(timeline->observer.context, slice);
+	if (timeline->observer.slice)
+		timeline->observer.slice(timeline->observer.context, slice);
 }
 
 /* Waking an idle engine and signalling take time that is not execution; see note_delay(). */
@@ -83,7 +84,9 @@ static uint64_t unaccounted_since(const struct timeline *timeline, const struct 
 {
 	bool delayed = engine->was_idle && engine->basis == BASIS_INFERRED;
 
-	return MIN(engine->since_ns + (delayed ? engine->delay_ns : 0), timeline->now_ns);
+	/* Never more than half, in case the estimate is wrong. */
+	return engine->since_ns +
+	       MIN(delayed ? engine->delay_ns : 0, (timeline->now_ns - engine->since_ns) / 2);
 }
 
 /* Splits the time up to now evenly, except that none runs before it was handed over. */
@@ -108,6 +111,7 @@ static void give_out(struct timeline *timeline, struct engine *engine,
 	engine->since_ns = timeline->now_ns;
 	engine->was_idle = false;
 	engine->has_run = true;
+	engine->given_ns = timeline->now_ns;
 }
 
 /* An "in" stands for its context's earlier requests too. The driver's own are empty. */
@@ -225,15 +229,18 @@ static void infer_completion(struct timeline *timeline, struct request *request,
 	struct slot *slot, *next, *end = last->next;
 	struct sharers sharers;
 
-	if (request->is_drivers && last == engine->queue && engine->was_idle)
+	if (request->is_drivers && last == engine->queue && engine->was_idle) {
 		note_delay(engine, timeline->now_ns - engine->since_ns);
+		request->context->gave_delays = true;
+	}
 
 	sharers.count = 0;
 	for (slot = engine->queue; slot != end; slot = next) {
 		struct request *ahead = slot->request;
 
 		next = slot->next;
-		if (prompt && ahead->context != request->context && !ahead->is_drivers)
+		if ((prompt || ahead->waiters) && ahead->context != request->context &&
+		    !ahead->is_drivers)
 			continue;
 		if (!ahead->is_drivers)
 			share_with(&sharers, ahead);
@@ -297,8 +304,8 @@ void execution_out(struct timeline *timeline, struct request *request, bool comp
 
 	if (!last) {
 		/* It came in before the capture began. */
-		if (!engine->has_run && !timeline->gaps) {
-			engine->since_ns = timeline->first_ns;
+		if (!engine->has_paired_out && !timeline->gaps) {
+			engine->since_ns = MAX(timeline->first_ns, engine->given_ns);
 			give_out(timeline, engine, &(struct sharers){ { request }, 1 });
 			request->start_basis = request->run_basis = BASIS_UNKNOWN;
 		}
@@ -317,7 +324,7 @@ void execution_out(struct timeline *timeline, struct request *request, bool comp
 			remove_slot(engine, slot);
 		}
 	}
-	request->has_own_out = true;
+	request->has_own_out = engine->has_paired_out = true;
 	if (was_running && !completed && !is_in_front(request))
 		request->preemptions++;
 }

@@ -6,17 +6,42 @@
 #include "base/util.h"
 
 #define STEPS (1u << HISTOGRAM_STEP_BITS)
+#define FEW   256
 
 /* Octave 0 counts each value under STEPS. Each later one has STEPS buckets, twice as wide. */
-void histogram_add(struct histogram *histogram, uint64_t value, bool inferred)
+static void add_to_bucket(struct histogram *histogram, uint64_t value)
 {
 	unsigned int octave = value < STEPS ? 0 : 64 - HISTOGRAM_STEP_BITS - __builtin_clzll(value);
 
-	if (!histogram->octaves)
-		histogram->octaves = xalloc(HISTOGRAM_OCTAVES * sizeof(*histogram->octaves));
 	if (!histogram->octaves[octave])
 		histogram->octaves[octave] = xalloc(STEPS * sizeof(**histogram->octaves));
 	histogram->octaves[octave][(octave ? value >> (octave - 1) : value) % STEPS]++;
+}
+
+static void add_to_few(struct histogram *histogram, uint64_t value)
+{
+	size_t place = histogram->count;
+
+	if (!(place & (place - 1)))
+		histogram->few = xgrow(histogram->few, 2 * place, sizeof(*histogram->few));
+	for (; place && histogram->few[place - 1] > value; place--)
+		histogram->few[place] = histogram->few[place - 1];
+	histogram->few[place] = value;
+}
+
+void histogram_add(struct histogram *histogram, uint64_t value, bool inferred)
+{
+	if (histogram->count == FEW) {
+		histogram->octaves = xalloc(HISTOGRAM_OCTAVES * sizeof(*histogram->octaves));
+		for (size_t i = 0; i < FEW; i++)
+			add_to_bucket(histogram, histogram->few[i]);
+		free(histogram->few);
+		histogram->few = NULL;
+	}
+	if (histogram->octaves)
+		add_to_bucket(histogram, value);
+	else
+		add_to_few(histogram, value);
 
 	histogram->min = histogram->count++ ? MIN(histogram->min, value) : value;
 	histogram->max = MAX(histogram->max, value);
@@ -29,6 +54,7 @@ void histogram_free(struct histogram *histogram)
 	for (int i = 0; histogram->octaves && i < HISTOGRAM_OCTAVES; i++)
 		free(histogram->octaves[i]);
 	free(histogram->octaves);
+	free(histogram->few);
 }
 
 static uint64_t middle(unsigned int octave, unsigned int step)
@@ -44,6 +70,8 @@ uint64_t histogram_percentile(const struct histogram *histogram, unsigned int pe
 
 	if (rank <= 1)
 		return histogram->min;
+	if (histogram->few)
+		return histogram->few[rank - 1];
 
 	for (unsigned int octave = 0; rank < histogram->count && octave < HISTOGRAM_OCTAVES;
 	     octave++) {

@@ -15,6 +15,7 @@ struct histogram {
 	uint64_t min;
 	uint64_t max;
 	bool inferred; /* some value was */
+	uint64_t *few; /* the values themselves, in order, while they take less room */
 	uint64_t **octaves;
 };
 

@@ -27,10 +27,6 @@ static const char *about_execution(const struct report *report)
 		       " with handover, preempt, complete and "
 		       "prompt_completion on, or i915_request_in and _out from a kernel with "
 		       "CONFIG_DRM_I915_LOW_LEVEL_TRACEPOINTS.";
-	if (report->total.busy_basis == BASIS_INFERRED &&
-	    !report_has(report, EVENT_BIT(PROMPT_COMPLETION)))
-		return "Busy, run and latency are upper bounds: a request that nobody waits for is signalled "
-		       "late. Capture " STREAM_FILE " with prompt_completion on.";
 	if (report->total.busy_basis == BASIS_INFERRED && !report_has(report, EVENT_BIT(PREEMPT)))
 		return "Time may be given to the wrong process: capture with preempt on.";
 	return NULL;
@@ -61,6 +57,10 @@ size_t report_notes(const struct report *report, char *notes[REPORT_NOTES_MAX])
 	NOTE_IF(report->mask_changed,
 		"Events were switched during the capture, so some figures cover only part of it.");
 	NOTE_IF(about_execution(report), "%s", about_execution(report));
+	NOTE_IF(report->total.busy_basis != BASIS_MEASURED && report->total.latency.inferred &&
+			!report_has(report, EVENT_BIT(PROMPT_COMPLETION)),
+		"A request that nobody waits for is signalled late, so latency is an upper bound and "
+		"execution is rough. Capture " STREAM_FILE " with prompt_completion on.");
 	NOTE_IF(report->total.requests && !report->total.latency.count,
 		"Latency is unknown: no completion was captured. Capture complete, or dma_fence_signaled.");
 	NOTE_IF(!report_has(report, EVENT_BIT(WAIT_BEGIN) | EVENT_BIT(WAIT_END)),

@@ -278,12 +278,34 @@ static void on_out(struct timeline *timeline, struct request *request, const str
 		complete(timeline, request, timeline->now_ns, BASIS_MEASURED);
 }
 
+/* Its earlier requests were a user's too, whose submits came before the capture. */
+static void note_submit(struct request *request)
+{
+	struct context *context = request->context;
+
+	if (context->gave_delays)
+		request->engine->delay_count = request->engine->delay_ns = 0;
+	for (struct request *other = context->requests; other && !context->has_submits;
+	     other = other->next)
+		other->is_drivers = false;
+	context->gave_delays = false;
+	context->has_submits = true;
+}
+
+/* A fence is signalled on time only if somebody asked for that. */
+static enum basis signal_basis(const struct timeline *timeline, const struct request *request)
+{
+	return request->waiters || (timeline->switched_on & EVENT_BIT(PROMPT_COMPLETION)) ?
+		       BASIS_MEASURED :
+		       BASIS_INFERRED;
+}
+
 static void apply(struct timeline *timeline, struct request *request, const struct event *event)
 {
 	switch (event->id) {
 	case I915_TRACE_SUBMIT:
 		request->submit_ns = event->time_ns;
-		request->is_drivers = false;
+		note_submit(request);
 		break;
 	case I915_TRACE_READY:
 		request->ready_ns = MIN(request->ready_ns, event->time_ns);
@@ -299,7 +321,7 @@ static void apply(struct timeline *timeline, struct request *request, const stru
 		on_out(timeline, request, event);
 		break;
 	case I915_TRACE_COMPLETE:
-		on_complete(timeline, request, BASIS_MEASURED);
+		on_complete(timeline, request, signal_basis(timeline, request));
 		break;
 	case I915_TRACE_RETIRE:
 		on_retire(timeline, request);
@@ -356,7 +378,8 @@ static int add_request_event(struct timeline *timeline, const struct event *even
 	}
 	if (!request) {
 		request = new_request(timeline, event, engine);
-		request->is_drivers = shows_drivers_own(timeline, event);
+		request->is_drivers = !request->context->has_submits &&
+				      shows_drivers_own(timeline, event);
 	}
 
 	/* A load-balanced request keeps the last real engine that it was on. */
@@ -368,8 +391,9 @@ static int add_request_event(struct timeline *timeline, const struct event *even
 	}
 	if (!request->process && event->id != I915_TRACE_WAIT_BEGIN)
 		request->process = processes_get(timeline->processes, event);
-	if (event_has(event, FIELD(GLOBAL))) {
-		request->global = event->value[FIELD(GLOBAL)];
+	/* Before there were contexts, every seqno was global. */
+	if (event_has(event, FIELD(GLOBAL)) || !event_has(event, FIELD(CTX))) {
+		request->global = event_get(event, FIELD(GLOBAL)) ?: request->seqno;
 		if (event->id == I915_TRACE_RETIRE && !is_complete(request))
 			join_past_notify(timeline, request);
 	}

@@ -35,6 +35,8 @@ struct engine {
 	uint64_t since_ns; /* time before this is accounted for */
 	bool was_idle; /* until the head of the queue came */
 	bool has_run;
+	bool has_paired_out;
+	uint64_t given_ns; /* the end of the last slice */
 	uint64_t delays_ns[RECENT_DELAYS];
 	uint64_t delay_count;
 	uint64_t delay_ns;
@@ -113,7 +115,8 @@ struct wait {
 	} rivals[WAIT_RIVALS];
 };
 
-/* What they are given lasts only for the call, but for engines and processes. */
+/* What they are given lasts only for the call, but for engines and processes.
+ * Only @request must be set. */
 struct timeline_observer {
 	void (*slice)(void *context, const struct slice *slice);
 	void (*request)(void *context, const struct request *request);

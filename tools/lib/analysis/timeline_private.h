@@ -11,6 +11,8 @@ struct context {
 	uint32_t serial;
 	uint32_t device;
 	uint32_t ring; /* in 2017 one ctx could be on several; otherwise 0 */
+	bool has_submits;
+	bool gave_delays;
 	struct request *requests;
 	struct context *same_key;
 	UT_hash_handle hh;

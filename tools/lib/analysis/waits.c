@@ -12,6 +12,9 @@ struct open_wait {
 	struct wait wait;
 	struct request *request;
 	uint64_t gaps;
+	/* While a load-balanced request is unplaced: what it would be behind on each engine. */
+	struct wait *candidates;
+	size_t candidate_count;
 	struct open_wait *prev, *next;
 };
 
@@ -21,6 +24,7 @@ static void drop(struct timeline *timeline, struct open_wait *open)
 	timeline->wait_count--;
 	open->request->waiters--;
 	request_release(open->request);
+	free(open->candidates);
 	free(open);
 }
 
@@ -85,6 +89,31 @@ static uint64_t runnable_since(const struct timeline *timeline, const struct req
 	return MIN(request->ready_ns, MIN(request->first_handover_ns, request->complete_ns));
 }
 
+static struct wait *parts_for(struct open_wait *open, const struct engine *engine)
+{
+	const struct engine *own = open->request->engine;
+
+	if (engine == own)
+		return &open->wait;
+	if (I915_TRACE_ENGINE_INSTANCE(own->id) != I915_TRACE_INSTANCE_VIRTUAL)
+		return NULL;
+	open->candidates = xextend(open->candidates, &open->candidate_count, engine->index,
+				   sizeof(*open->candidates));
+	return &open->candidates[engine->index];
+}
+
+static void adopt_candidate(struct open_wait *open)
+{
+	size_t index = open->request->engine->index;
+
+	if (index >= open->candidate_count)
+		return;
+	open->wait.own_earlier_ns += open->candidates[index].own_earlier_ns;
+	for (size_t i = 0; i < WAIT_RIVALS && open->candidates[index].rivals[i].time_ns; i++)
+		blame(&open->wait, open->candidates[index].rivals[i].process,
+		      open->candidates[index].rivals[i].time_ns);
+}
+
 static void see_slice(const struct timeline *timeline, struct open_wait *open,
 		      const struct slice *slice)
 {
@@ -92,17 +121,18 @@ static void see_slice(const struct timeline *timeline, struct open_wait *open,
 	uint64_t start = MAX(slice->start_ns,
 			     MAX(open->wait.begin_ns, runnable_since(timeline, awaited)));
 	uint64_t end = MIN(slice->end_ns, awaited->complete_ns);
+	struct wait *parts = start < end ? parts_for(open, slice->engine) : NULL;
 
-	if (slice->engine != awaited->engine || start >= end)
+	if (!parts)
 		return;
 
 	if (ran == awaited)
-		open->wait.running_ns += end - start;
+		parts->running_ns += end - start;
 	else if (ran->context == awaited->context ||
 		 (ran->process && ran->process == awaited->process))
-		open->wait.own_earlier_ns += end - start;
+		parts->own_earlier_ns += end - start;
 	else
-		blame(&open->wait, ran->process, end - start);
+		blame(parts, ran->process, end - start);
 }
 
 void waits_see_slice(struct timeline *timeline, const struct slice *slice)
@@ -125,6 +155,7 @@ static void explain(struct timeline *timeline, struct open_wait *open)
 
 	wait->end_ns = timeline->now_ns;
 	wait->engine = request->engine;
+	adopt_candidate(open);
 	if (execution_current(timeline, request->engine, &current))
 		see_slice(timeline, open, &current);
 
@@ -149,7 +180,8 @@ static void explain(struct timeline *timeline, struct open_wait *open)
 	else if (wait->basis != BASIS_UNKNOWN)
 		wait->waking_ns = 0;
 
-	timeline->observer.wait(timeline->observer.context, wait);
+	if (timeline->observer.wait)
+		timeline->observer.wait(timeline->observer.context, wait);
 }
 
 void waits_end(struct timeline *timeline, const struct event *event)

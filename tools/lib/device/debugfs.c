@@ -51,6 +51,10 @@ static int open_file(const struct gpu *gpu, const char *name, int flags)
 	char path[128];
 	int fd, err;
 
+	if (*sysfs_root())
+		return fail(
+			EINVAL,
+			"I915_TRACE_ROOT is set, and only top can use another machine's files\nUnset it.");
 	if (statfs(DEBUGFS, &mount) || mount.f_type != DEBUGFS_MAGIC)
 		return fail(ENOENT, "debugfs is not mounted at " DEBUGFS "\n"
 				    "As root, run: mount -t debugfs debugfs " DEBUGFS);
@@ -141,6 +145,12 @@ static int open_and_select(const struct gpu *gpu, int flags, const struct select
 	}
 	free(command);
 	return err ?: fd;
+}
+
+bool debugfs_has_stream(const struct gpu *gpu)
+{
+	return !*sysfs_root() &&
+	       !access(path_of(DEBUGFS "/dri/%u/i915_trace", gpu->card).text, R_OK | W_OK);
 }
 
 int debugfs_open_stream(const struct gpu *gpu, const struct selection *selection)

@@ -18,6 +18,9 @@ int debugfs_list_events(const struct gpu *gpu,
 				      const char *why),
 			void *context);
 
+/* Whether the stream is there for us to read now. This alone loads nothing. */
+bool debugfs_has_stream(const struct gpu *gpu);
+
 /* Returns a descriptor for the stream. An empty @selection follows the device's default. */
 int debugfs_open_stream(const struct gpu *gpu, const struct selection *selection);
 

@@ -2,28 +2,51 @@
 #include "device/gpu.h"
 
 #include <errno.h>
-#include <glob.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <sys/sysmacros.h>
-#include <unistd.h>
 
 #include "base/error.h"
 
-#define CARDS	  "/sys/class/drm/card"
-#define MAX_CARDS 64
+#define SIMULATED_SUBSYSTEM "PCI_SUBSYS_ID=1234:0915"
 
-/* Stores the last part of where the link @folder/@name points, or "". */
-static void link_name(const char *folder, const char *name, char *out, size_t size)
+struct path gpu_folder(const struct gpu *gpu)
 {
-	char *path = xasprintf("%s/%s", folder, name), *target = realpath(path, NULL);
+	return path_of("%s/sys/class/drm/card%u", sysfs_root(), gpu->card);
+}
 
-	snprintf(out, size, "%s", target ? basename(target) : "");
-	free(target);
-	free(path);
+bool gpu_is_integrated(const struct gpu *gpu)
+{
+	return !strcmp(gpu->address, "0000:00:02.0");
+}
+
+/* xe has a PMU too, but its events are not i915's. */
+static void find_pmu(struct gpu *gpu)
+{
+	char name[sizeof(gpu->pmu)];
+
+	snprintf(name, sizeof(name), "i915_%s", gpu->address);
+	for (char *colon; (colon = strchr(name, ':'));)
+		*colon = '_';
+	if (gpu_is_integrated(gpu))
+		name[strlen("i915")] = '\0';
+	if (!strcmp(gpu->driver, "i915") &&
+	    sysfs_exists(path_of("%s/sys/bus/event_source/devices/%s", sysfs_root(), name)))
+		memcpy(gpu->pmu, name, sizeof(name));
+}
+
+static void describe(struct gpu *gpu)
+{
+	char uevent[1024], *rest = uevent, *line;
+
+	sysfs_read(path_of("%s/device/uevent", gpu_folder(gpu).text), uevent, sizeof(uevent));
+	while ((line = strtok_r(rest, "\r\n", &rest))) {
+		sscanf(line, "DRIVER=%31s", gpu->driver);
+		sscanf(line, "PCI_SLOT_NAME=%31s", gpu->address);
+		sscanf(line, "PCI_ID=%x:%x", &gpu->vendor_id, &gpu->device_id);
+		gpu->simulated |= !strcmp(line, SIMULATED_SUBSYSTEM);
+	}
+	find_pmu(gpu);
 }
 
 static int by_card(const void *a, const void *b)
@@ -31,96 +54,59 @@ static int by_card(const void *a, const void *b)
 	return (int)(((const struct gpu *)a)->card - ((const struct gpu *)b)->card);
 }
 
-static size_t list_cards(struct gpu gpus[MAX_CARDS])
+size_t gpu_list(struct gpu gpus[GPUS_MAX])
 {
+	glob_t found = sysfs_glob(path_of("%s/sys/class/drm/card[0-9]*", sysfs_root()));
 	size_t count = 0;
-	glob_t found;
 
-	if (glob(CARDS "[0-9]*", 0, NULL, &found))
-		return 0;
-
-	for (size_t i = 0; i < found.gl_pathc && count < MAX_CARDS; i++) {
-		const char *folder = found.gl_pathv[i];
+	for (size_t i = 0; i < found.gl_pathc && count < GPUS_MAX; i++) {
 		struct gpu *gpu = &gpus[count];
 		char *end;
 
-		gpu->card = strtoul(folder + strlen(CARDS), &end, 10);
+		*gpu = (struct gpu){ .card = strtoul(basename(found.gl_pathv[i]) + strlen("card"),
+						     &end, 10) };
 		if (*end) /* a connector */
 			continue;
-		link_name(folder, "device", gpu->address, sizeof(gpu->address));
-		link_name(folder, "device/driver", gpu->driver, sizeof(gpu->driver));
-		count++;
+		describe(gpu);
+		count += !strcmp(gpu->driver, "i915") || !strcmp(gpu->driver, "xe");
 	}
 	globfree(&found);
 	qsort(gpus, count, sizeof(*gpus), by_card);
 	return count;
 }
 
-static bool is_node_of(const struct gpu *gpu, const char *path)
+int gpu_select(const char *which, struct gpu gpus[GPUS_MAX])
 {
-	char folder[64], address[sizeof(gpu->address)];
-	struct stat node;
+	int count = (int)gpu_list(gpus);
 
-	if (stat(path, &node) || !S_ISCHR(node.st_mode))
-		return false;
-	snprintf(folder, sizeof(folder), "/sys/dev/char/%u:%u", major(node.st_rdev),
-		 minor(node.st_rdev));
-	link_name(folder, "device", address, sizeof(address));
-	return !strcmp(address, gpu->address);
-}
-
-static bool is_called(const struct gpu *gpu, const char *which)
-{
-	const char *without_domain = strchr(gpu->address, ':');
-	char card[16];
-
-	snprintf(card, sizeof(card), "card%u", gpu->card);
-	return !strcmp(which, card) || !strcmp(which, card + strlen("card")) ||
-	       !strcasecmp(which, gpu->address) ||
-	       (without_domain && !strcasecmp(which, without_domain + 1)) || is_node_of(gpu, which);
-}
-
-static bool has_i915(const struct gpu *gpu)
-{
-	return !strcmp(gpu->driver, "i915");
-}
-
-static int not_found(const char *which, const struct gpu *gpus, size_t count)
-{
-	char *list = xasprintf("%s", "");
-	int err;
-
-	for (const struct gpu *gpu = gpus; gpu < gpus + count; gpu++) {
-		char *longer = xasprintf("%s%s%u (%s, %s)", list, *list ? ", " : "", gpu->card,
-					 gpu->address, *gpu->driver ? gpu->driver : "no driver");
-
-		free(list);
-		list = longer;
-	}
-
-	if (which && count)
-		err = fail(ENODEV, "no i915 GPU is called '%s'\nGive -d one that i915 drives: %s",
-			   which, list);
-	else
-		err = fail(ENODEV,
-			   "no GPU here is driven by i915%s%s\n"
-			   "If there is an Intel GPU, run: modprobe i915\n"
-			   "Without one, give a saved capture, or try the simulated GPU: make demo",
-			   count ? "; the cards are " : "", list);
-	free(list);
-	return err;
+	if (!count)
+		return fail(
+			ENODEV,
+			"no GPU here is driven by i915\n"
+			"If there is an Intel GPU, run: modprobe i915\n"
+			"Without one, give a saved capture, or try the simulated GPU: make demo");
+	if (which)
+		count = gpu_filter(which, gpus, count);
+	return count ?:
+		       fail(ENODEV,
+			    "no i915 GPU is called '%s'\nTo list them, run: i915-trace top -L",
+			    which);
 }
 
 int gpu_find(const char *which, struct gpu *gpu)
 {
-	struct gpu gpus[MAX_CARDS];
-	size_t count = list_cards(gpus);
+	struct gpu gpus[GPUS_MAX];
+	int count = gpu_select(which, gpus);
 
-	for (size_t i = 0; i < count; i++) {
-		if (has_i915(&gpus[i]) && (!which || is_called(&gpus[i], which))) {
+	for (int i = 0; i < count; i++) {
+		if (!strcmp(gpus[i].driver, "i915")) {
 			*gpu = gpus[i];
 			return 0;
 		}
 	}
-	return not_found(which, gpus, count);
+	return count < 0 ?
+		       count :
+		       fail(ENODEV,
+			    "card%u is driven by xe, not i915\nOf our commands, only top works with xe.",
+			    gpus[0].card);
 }

@@ -1,17 +1,38 @@
 /* SPDX-License-Identifier: MIT */
-/* Finding a GPU. */
+/* Finding GPUs. */
 #ifndef DEVICE_GPU_H
 #define DEVICE_GPU_H
 
-#include <stdbool.h>
+#include "device/sysfs.h"
+
+#define GPUS_MAX 64
 
 struct gpu {
 	unsigned int card;
+	unsigned int vendor_id;
+	unsigned int device_id;
 	char address[32]; /* PCI, as 0000:00:02.0 */
 	char driver[32];
+	char pmu[48]; /* its name under event_source, or "" */
+	bool simulated;
 };
 
-/* @which is a card number, a device node or a PCI address; NULL takes i915's lowest card. */
+/* The cards that i915 or xe drives, by number. */
+size_t gpu_list(struct gpu gpus[GPUS_MAX]);
+
+/* As gpu_list(), but those that @which names, or all for NULL. None is an error. */
+int gpu_select(const char *which, struct gpu gpus[GPUS_MAX]);
+
+/* The first of those that i915 drives. */
 int gpu_find(const char *which, struct gpu *gpu);
+
+struct path gpu_folder(const struct gpu *gpu);
+bool gpu_is_integrated(const struct gpu *gpu);
+
+/*
+ * filter.c. @which is a card number, a device node, a PCI address, or one of
+ * intel_gpu_top's filters. Moves the matches to the front, and returns how many.
+ */
+int gpu_filter(const char *which, struct gpu *gpus, size_t count);
 
 #endif

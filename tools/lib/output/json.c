@@ -72,15 +72,26 @@ void json_optional(yajl_gen json, const char *key, uint64_t value, bool known)
 		json_null(json, key);
 }
 
-void json_real(yajl_gen json, const char *key, double value)
+static void put_real(yajl_gen json, const char *key, double value, bool fixed)
 {
-	char digits[40];
+	char digits[400];
 
 	put_string(json, key);
 	if (isfinite(value))
-		yajl_gen_number(json, digits, snprintf(digits, sizeof(digits), "%.10g", value));
+		yajl_gen_number(json, digits,
+				snprintf(digits, sizeof(digits), fixed ? "%f" : "%.15g", value));
 	else
 		yajl_gen_null(json);
+}
+
+void json_real(yajl_gen json, const char *key, double value)
+{
+	put_real(json, key, round(value * 1e6) / 1e6, false);
+}
+
+void json_fixed(yajl_gen json, const char *key, double value)
+{
+	put_real(json, key, value, true);
 }
 
 void json_string(yajl_gen json, const char *key, const char *value)

@@ -19,6 +19,7 @@ void json_optional(yajl_gen json, const char *key, uint64_t value, bool known);
 
 /* NaN and the infinities give null. */
 void json_real(yajl_gen json, const char *key, double value);
+void json_fixed(yajl_gen json, const char *key, double value); /* with six decimals */
 
 /* @value may be any bytes. NULL gives null. */
 void json_string(yajl_gen json, const char *key, const char *value);

@@ -40,6 +40,7 @@ int lines_next(struct lines *lines)
 			return have < 0 ? (int)have : 0;
 		if ((size_t)have == had) {
 			lines->unterminated = true;
+			lines->cut_offset = input_offset(input);
 			end = input->end;
 			break;
 		}

@@ -11,6 +11,7 @@ struct lines {
 	struct input *input;
 	char terminator; /* 0 until the first line has shown which */
 	uint64_t number;
+	uint64_t cut_offset; /* where the current line began, if it is unterminated */
 	bool unterminated; /* the input ended inside the current line */
 
 	/* The current line. The byte at @end is a NUL. */
@@ -20,11 +21,5 @@ struct lines {
 
 /* Returns 1 for a line, 0 at the end, or an error. @lines starts zeroed but for its input. */
 int lines_next(struct lines *lines);
-
-/* Where the current line began, if it is unterminated. */
-static inline uint64_t lines_cut_offset(const struct lines *lines)
-{
-	return input_offset(lines->input) - (lines->end - lines->start);
-}
 
 #endif

@@ -8,6 +8,7 @@
  */
 #include "source/trace_line.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -177,6 +178,9 @@ static char *skip_cpu(const char *line, char *end)
 		at--;
 	if (at != end && digits_before(at, end, &cpu) == at) /* a thread id, not flags */
 		return end;
+	/* trace-cmd report -l runs the CPU and the flags together. */
+	if (is_digit(*at) && memchr(at, '.', end - at) && !memchr(at, '-', end - at))
+		return trim(line, at);
 	at = trim(line, at);
 	if (at == line || at[-1] != ']')
 		return end;
@@ -207,6 +211,8 @@ static const struct tracepoint *parse_name(char **at)
 {
 	char *name = skip_separators(*at), *end;
 
+	if (*name == '(') /* trace-cmd report --ts-diff */
+		name = skip_until(name, SEPARATOR);
 	while (is_digit(*name))
 		name++;
 	name = skip_separators(name);
@@ -262,6 +268,18 @@ static enum line_kind parse_timeless(const char *line, struct event *event)
 	return LINE_UNKNOWN;
 }
 
+/* This is how ftrace's "trace" file says that its buffer was overwritten. */
+static enum line_kind parse_comment(const char *line, struct event *event)
+{
+	long long kept, written;
+
+	if (sscanf(line, "# entries-in-buffer/entries-written: %lld/%lld", &kept, &written) != 2 ||
+	    kept < 0 || written <= kept)
+		return LINE_UNRELATED;
+	event_make_loss(event, 0, written - kept);
+	return LINE_LOSS;
+}
+
 enum line_kind trace_line_parse(char *line, const char *end, struct event *event)
 {
 	bool is_stack = *line == '\t', timed = false;
@@ -269,7 +287,7 @@ enum line_kind trace_line_parse(char *line, const char *end, struct event *event
 
 	line = skip_separators(line);
 	if (*line == '#' && is(line[1], SEPARATOR))
-		return LINE_UNRELATED;
+		return parse_comment(line, event);
 
 	for (char *colon = line; (colon = memchr(colon, ':', end - colon)); colon++) {
 		char *time = parse_time(line, colon, &event->time_ns), *at = colon + 1;

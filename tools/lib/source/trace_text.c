@@ -28,7 +28,7 @@ static void note_damage(struct trace_text *text)
 
 	if (lines->unterminated && text->has_events) {
 		warning("%s is cut short inside line %" PRIu64 ", which begins at offset %" PRIu64,
-			lines->input->name, lines->number, lines_cut_offset(lines));
+			lines->input->name, lines->number, lines->cut_offset);
 	} else if (!text->source.damaged_lines++) {
 		while (*start == ' ')
 			start++;
@@ -60,6 +60,10 @@ static int trace_text_next(struct source *source, struct event *event)
 	while ((ret = lines_next(&text->lines)) > 0) {
 		switch (trace_line_parse(text->lines.start, text->lines.end, event)) {
 		case LINE_EVENT:
+			if (text->lines.unterminated)
+				warning("%s may be cut short: its last line, at offset %" PRIu64
+					", has no end",
+					text->lines.input->name, text->lines.cut_offset);
 			text->has_events = true;
 			text->last_time_ns = event->time_ns;
 			return 1;

@@ -1,0 +1,78 @@
+#!/bin/bash
+# SPDX-License-Identifier: MIT
+# i915-trace top on a live device.
+# shellcheck source=tests/selftests/lib/ktap.sh
+. "$(dirname "$0")/lib/ktap.sh"
+
+# agree NAME OURS THEIRS TOLERANCE
+agree() {
+	echo "$1: $2 and $3"
+	awk -v a="$2" -v b="$3" "BEGIN { exit !((a - b) ^ 2 <= ($4) ^ 2) }"
+}
+
+test_agrees_with_intel_gpu_top() {
+	local engine theirs ours
+
+	command -v gem_wsim intel_gpu_top >/dev/null || skip "this needs IGT"
+	# Both begin and end on an idle GPU, so that their totals cover the same work.
+	env --default-signal=INT intel_gpu_top -d "drm:/dev/dri/card$card" -J -s 500 -o theirs &
+	theirs=$!
+	i915-trace top -d "$card" -J -p -s 500 -o ours &
+	ours=$!
+	has_samples() { [ -e "$2" ] && (($(grep -c period "$2" || true) >= $1)); }
+	eventually has_samples 3 theirs
+	eventually has_samples 3 ours
+	gem_wsim -q -D "drm:/dev/dri/card$card" -r 300 \
+		-w 1.RCS.3000.0.0,1.BCS.1000.-1.0,2.VCS.2000.-1.0,2.VECS.500.-1.1,p.16667
+	sleep 1.5
+	kill -INT $theirs $ours
+	wait $theirs $ours
+	jq -s . <(sed 's/^},$/}/' theirs) >theirs.json
+
+	# Each total is set against the same length of time.
+	total() { jq "[.[2:][] | ($1) * .period.duration] | add / 5000" "$2"; }
+	for engine in Render/3D/0 Blitter/0 Video/0 VideoEnhance/0; do
+		agree $engine "$(total ".engines.\"$engine\".busy" ours)" "$(total ".engines.\"$engine\".busy" theirs.json)" 2
+	done
+	agree frequency "$(total .frequency.actual ours)" "$(total .frequency.actual theirs.json)" 'a / 20'
+	agree awake "$(total '100 - .rc6.value' ours)" "$(total '100 - .rc6.value' theirs.json)" 'a / 10'
+	agree interrupts "$(total .interrupts.count ours)" "$(total .interrupts.count theirs.json)" 'a / 50'
+	jq -e 'any(.engines."Render/3D/0".busy > 5)' ours >/dev/null
+}
+
+test_unprivileged_user_sees_its_own_processes() {
+	require_simulator "this opens the GPU to every user"
+	cp "$top"/build/i915-{trace,workload} .
+	chmod a+rx . i915-*
+	chmod a+rw "/dev/dri/card$card"
+	i915-workload -d "$card" -N roots -n 100000 -p 20000 load &
+	setpriv --reuid 65534 --inh-caps=-all ./i915-trace top -d "$card" --format json -- \
+		./i915-workload -d "$card" -N mine -n 100 -b 5000 -p 10000 load >summary 2>errors
+	equal "$(jq -c '[[.clients[] | .name, .busy_percent.rcs > 0], .engines_from, .gts[0].actual_mhz >= 0]' summary)" \
+		'[["mine",true],"fdinfo",true]'
+	grep -q CAP_PERFMON errors
+}
+
+test_module_shows_processes_too_short_for_polling() {
+	i915-trace top -d "$card" -s 60000 --prompt-completion --format json -- \
+		i915-workload -d "$card" -N brief -n 25 burst >summary
+	equal "$(jq -c '.period_ns as $ns | .clients[] | select(.name == "brief")
+		| [(.requests_per_s * $ns / 1e9 | round), .latency_p99_ns > 0]' summary)" '[25,true]'
+}
+
+test_new_client_appears_within_two_samples() {
+	local before
+
+	mkfifo go
+	bash -c "read -r <go; exec 3</dev/dri/card$card; : >opened; read -r <go" &
+	i915-trace top -d "$card" -s 500 --format json -o samples &
+	eventually test -s samples
+	echo >go
+	eventually test -e opened
+	before=$(wc -l <samples)
+	has_two_more() { (($(wc -l <samples) >= before + 2)); }
+	eventually has_two_more
+	sed -n "$((before + 2))p" samples | jq -e 'any(.clients[]; .name == "bash")' >/dev/null
+}
+
+run_tests

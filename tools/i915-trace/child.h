@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: MIT */
+/* A command that we run and watch. */
+#ifndef CLI_CHILD_H
+#define CLI_CHILD_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+struct child {
+	pid_t pid;
+	int pidfd;
+	bool signalled;
+};
+
+int child_start(struct child *child, char **argv);
+
+/*
+ * Returns true, with the status as a shell would give it, if it ends before
+ * @deadline_ns. If we are interrupted, so is it.
+ */
+bool child_wait_until(struct child *child, uint64_t deadline_ns, int *status);
+
+#endif

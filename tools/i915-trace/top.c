@@ -1,0 +1,245 @@
+// SPDX-License-Identifier: MIT
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/error.h"
+#include "child.h"
+#include "cli.h"
+#include "top/modes.h"
+
+static const char usage[] =
+	"usage: i915-trace top [OPTION]... [-- COMMAND...]\n"
+	"\n"
+	"Shows how busy each GPU is, and who keeps it busy. With a command, runs it and\n"
+	"sums up the run. Under the name intel_gpu_top, it stands in for that program.\n"
+	"\n"
+	"  -s MS                the period (1000; with a command, 100)\n"
+	"  -n COUNT             stop after this many samples\n"
+	"  -d DEV               a card number, a device node, a PCI address, or a filter:\n"
+	"                       sys:PATH, drm:NODE, pci:vendor=,device=,card=,slot=, sriov:\n"
+	"  -L                   list the GPUs\n"
+	"  -o FILE|-            write there, by default as -l\n"
+	"  -l, -c, -J           intel_gpu_top's text, CSV and JSON, for one GPU\n"
+	"  -p                   each engine and GT, not each class\n"
+	"  -m                   memory regions\n"
+	"  -f, --format FORMAT  text, json, csv or prometheus, for all GPUs\n"
+	"  --listen [HOST:]PORT serve /metrics, by default to this machine only\n"
+	"  --prompt-completion  exact latencies, for more interrupts\n";
+
+#define PERIOD_MS	  1000
+#define COMMAND_PERIOD_MS 100
+#define PERIOD_MAX_MS	  86400000
+
+enum {
+	OPTION_LISTEN = 256,
+	OPTION_PROMPT
+};
+
+static const struct format {
+	const char *name;
+	sample_print_fn *print;
+	bool is_igts;
+} formats[] = {
+	{ "-l", samples_print_igt_list, true },
+	{ "-c", samples_print_igt_csv, true },
+	{ "-J", samples_print_igt_json, true },
+	{ "text", samples_print_text, false },
+	{ "json", samples_print_json, false },
+	{ "csv", samples_print_csv, false },
+	{ "prometheus", samples_print_prometheus, false },
+};
+
+struct top {
+	const struct format *format; /* NULL for the screen or the server */
+	const char *device;
+	const char *output;
+	const char *listen;
+	char **command;
+	bool list;
+	bool prompt;
+	uint64_t period_ms;
+	uint64_t limit;
+	struct sample_printer printer;
+};
+
+static int choose_format(struct top *top, const char *name)
+{
+	for (top->format = formats; top->format < formats + ARRAY_SIZE(formats); top->format++)
+		if (!strcmp(name, top->format->name))
+			return 0;
+	return fail(EINVAL, "no format is called '%s'\nThere are: text, json, csv, prometheus",
+		    name);
+}
+
+static int parse_option(struct top *top, int option)
+{
+	switch (option) {
+	case 's':
+		return cli_parse_number("-s", optarg, 1, PERIOD_MAX_MS, &top->period_ms);
+	case 'n':
+		return cli_parse_number("-n", optarg, 0, INT64_MAX, &top->limit);
+	case 'f':
+		return choose_format(top, optarg);
+	case 'l':
+	case 'c':
+	case 'J':
+		return choose_format(top, (char[]){ '-', (char)option, '\0' });
+	case 'd':
+		top->device = optarg;
+		break;
+	case 'o':
+		top->output = optarg;
+		break;
+	case OPTION_LISTEN:
+		top->listen = optarg;
+		break;
+	default:
+		top->list |= option == 'L';
+		top->prompt |= option == OPTION_PROMPT;
+		top->printer.physical |= option == 'p';
+		top->printer.memory |= option == 'm';
+	}
+	return 0;
+}
+
+static int parse_arguments(struct top *top, int argc, char **argv)
+{
+	static const struct option options[] = {
+		{ "format", required_argument, NULL, 'f' },
+		{ "device", required_argument, NULL, 'd' },
+		{ "listen", required_argument, NULL, OPTION_LISTEN },
+		{ "prompt-completion", no_argument, NULL, OPTION_PROMPT },
+		{ 0 },
+	};
+	int option;
+
+	while ((option = cli_option(argc, argv, "s:n:d:o:f:LlcJpm", options)) != -1)
+		if (parse_option(top, option))
+			return -1;
+
+	top->command = optind < argc ? argv + optind : NULL;
+	if (top->command && strcmp(argv[optind - 1], "--") != 0)
+		return fail(EINVAL, "put -- before a command to run: top -- %s", argv[optind]);
+	if (top->listen && (top->command || top->output ||
+			    (top->format && top->format->print != samples_print_prometheus)))
+		return fail(EINVAL, "--listen goes with no command, -o or other format");
+
+	if (!top->format && top->command)
+		choose_format(top, "text");
+	if (!top->format && !top->listen && (top->output || !isatty(STDOUT_FILENO)))
+		choose_format(top, "-l");
+	if (top->format && top->format->print == samples_print_prometheus && !top->listen)
+		top->limit = 1;
+	top->period_ms = top->period_ms ?: top->command ? COMMAND_PERIOD_MS : PERIOD_MS;
+	return 0;
+}
+
+static void list(struct writer *writer, const struct gpu *gpus, int count)
+{
+	for (const struct gpu *gpu = gpus; gpu < gpus + count; gpu++) {
+		glob_t nodes = sysfs_glob(path_of("%s/device/drm/renderD*", gpu_folder(gpu).text));
+		int place = 0;
+
+		for (const struct gpu *other = gpus; other < gpus + count; other++)
+			place += other->device_id == gpu->device_id &&
+				 strcmp(other->address, gpu->address) < 0;
+		writer_printf(
+			writer,
+			"card%-20u %04x:%04x %-4s %-18s pci:vendor=%04X,device=%04X,card=%d\n",
+			gpu->card, gpu->vendor_id, gpu->device_id, gpu->driver, gpu->address,
+			gpu->vendor_id, gpu->device_id, place);
+		for (size_t i = 0; i < nodes.gl_pathc; i++)
+			writer_printf(writer, "`-%s\n", basename(nodes.gl_pathv[i]));
+		globfree(&nodes);
+	}
+}
+
+/* Where there is room for one: a GPU with a PMU and then, as intel_gpu_top has it, a discrete one. */
+static const struct gpu *best_of(const struct gpu *gpus, int count)
+{
+	const struct gpu *best = gpus;
+
+	for (const struct gpu *gpu = gpus; gpu < gpus + count; gpu++)
+		if (*gpu->pmu &&
+		    (!*best->pmu || (gpu_is_integrated(best) && !gpu_is_integrated(gpu))))
+			best = gpu;
+	return best;
+}
+
+static void print_sample(struct top *top, struct session *session)
+{
+	const struct gpu_sample *samples = session_sample(session);
+
+	session_tell_notes(session, samples);
+	top->format->print(&top->printer, samples, session->count);
+	top->printer.printed++;
+	writer_flush(top->printer.writer);
+}
+
+/* Returns the command's exit status. */
+static int follow_command(struct top *top, struct session *session)
+{
+	struct child child;
+	int status = child_start(&child, top->command);
+
+	if (status)
+		return status;
+	while (!child_wait_until(&child, session->due_ns, &status))
+		session_sample(session);
+	print_sample(top, session);
+	return status;
+}
+
+static int show(struct top *top, struct session *session)
+{
+	int ret = 0;
+
+	if (top->listen)
+		return top_serve(session, top->listen, top->limit);
+	if (!top->format)
+		return top_screen(session, &top->printer, top->limit);
+
+	if (top->command)
+		ret = follow_command(top, session);
+	while (!top->command && (!top->limit || top->printer.printed < top->limit) &&
+	       !top->printer.writer->error && cli_sleep_until(session->due_ns, -1))
+		print_sample(top, session);
+	if (top->format->print == samples_print_igt_json)
+		samples_end_igt_json(&top->printer);
+	return ret;
+}
+
+static int run(int argc, char **argv)
+{
+	static struct writer writer;
+	struct top top = { .printer.writer = &writer };
+	struct gpu gpus[GPUS_MAX];
+	struct session session;
+	int count, ret;
+	bool one_gpu;
+
+	if (parse_arguments(&top, argc, argv))
+		return cli_usage_failure();
+	cli_catch_interrupts();
+	writer_init(&writer, STDOUT_FILENO);
+	count = gpu_select(top.device, gpus);
+	if (count < 0 || cli_open_output(&writer, top.output, NULL))
+		return cli_failure();
+	if (top.list) {
+		list(&writer, gpus, count);
+		return cli_finish_output(&writer, 0);
+	}
+
+	one_gpu = top.format && top.format->is_igts;
+	session_open(&session, one_gpu ? best_of(gpus, count) : gpus, one_gpu ? 1 : count,
+		     (struct session_options){ top.period_ms * NS_PER_MS, top.command, !one_gpu,
+					       top.prompt });
+	ret = show(&top, &session);
+	session_close(&session);
+	return cli_finish_output(&writer, MIN(ret, 0)) ?: ret;
+}
+
+const struct command top_command = { "top", "monitor GPUs and the processes that use them", usage,
+				     run };

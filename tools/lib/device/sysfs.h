@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: MIT */
+/* sysfs and procfs. $I915_TRACE_ROOT moves both, for a copy of another machine's. */
+#ifndef DEVICE_SYSFS_H
+#define DEVICE_SYSFS_H
+
+#include <glob.h>
+#include <stdbool.h>
+
+#include "base/util.h"
+
+struct path {
+	char text[512];
+};
+
+/* "" unless it has been moved. */
+const char *sysfs_root(void);
+
+struct path path_of(const char *format, ...) PRINTF(1, 2);
+
+/* Reads a short file, less its last line end. On failure @out is empty and errno is set. */
+bool sysfs_read(struct path path, char *out, size_t size);
+
+/* NaN on failure. */
+double sysfs_number(struct path path);
+
+bool sysfs_exists(struct path path);
+
+/* Sorted, so that nothing depends on directory order. Free it with globfree(). */
+glob_t sysfs_glob(struct path pattern);
+
+#endif

@@ -1,0 +1,181 @@
+// SPDX-License-Identifier: MIT
+/* A sample as a flat list of metrics, which is what both Prometheus and a long-form CSV want. */
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+
+#include "base/text.h"
+#include "output/csv.h"
+#include "output/samples.h"
+
+#define MIB (1024.0 * 1024)
+
+/* clang-format off */
+#define METRICS(M) \
+	M(ENGINE_BUSY, "engine_busy_ratio", "engine", "Share of the period in which the engine was busy.") \
+	M(ENGINE_SEMAPHORE, "engine_semaphore_ratio", "engine", "Share spent waiting on a semaphore.") \
+	M(ENGINE_WAIT, "engine_wait_ratio", "engine", "Share spent waiting on an event.") \
+	M(ENGINE_IMPLAUSIBLE, "engine_implausible", "engine", "1 if the busy counter ran ahead of the clock.") \
+	M(REQUESTED, "gt_requested_frequency_hertz", "gt", "Frequency that the driver asked for.") \
+	M(ACTUAL, "gt_actual_frequency_hertz", "gt", "Frequency that the GT ran at.") \
+	M(RC6, "gt_rc6_ratio", "gt", "Share of the period in which the GT slept.") \
+	M(THROTTLED, "gt_throttled", "gt", "1 if any throttle reason holds.") \
+	M(INTERRUPTS, "interrupts_per_second", NULL, "Interrupts from the GPU.") \
+	M(POWER, "power_watts", "domain", "Power drawn.") \
+	M(BANDWIDTH, "memory_bytes_per_second", "direction", "Traffic at the CPU's memory controller.") \
+	M(TEMPERATURE, "temperature_celsius", NULL, "Temperature of the card.") \
+	M(SIMULATED, "simulated", NULL, "1 if this is the simulated GPU, not hardware.") \
+	M(PROCESS_BUSY, "process_busy_ratio", "class", "A process's share of a class of engines.") \
+	M(PROCESS_MEMORY, "process_memory_bytes", "region", "Size of a process's buffers.") \
+	M(PROCESS_REQUESTS, "process_requests_per_second", NULL, "Requests that a process submitted.") \
+	M(PROCESS_LATENCY, "process_latency_p99_seconds", NULL, "From submit to completion.")
+
+#define METRIC_ID(id, ...)  id,
+#define METRIC_ROW(id, ...) { __VA_ARGS__ },
+
+enum metric { METRICS(METRIC_ID) METRIC_COUNT };
+/* clang-format on */
+
+static const struct {
+	const char *name;
+	const char *label;
+	const char *help;
+} metrics[] = { METRICS(METRIC_ROW) };
+
+struct walk {
+	void (*visit)(struct walk *walk, enum metric metric, const char *part, double value);
+	struct writer *writer;
+	const struct gpu_sample *sample;
+	const struct client_sample *process; /* NULL for the GPU's own */
+	enum metric wanted;
+	bool described;
+};
+
+static void walk_process(struct walk *walk, const struct client_sample *process)
+{
+	walk->process = process;
+	for (int class = 0; class < ENGINE_CLASSES; class ++)
+		if (walk->sample->has_class[class])
+			walk->visit(walk, PROCESS_BUSY, engine_classes[class].name,
+				    process->busy_percent[class] / 100);
+	for (unsigned int i = 0; i < process->memory.count; i++)
+		walk->visit(walk, PROCESS_MEMORY, process->memory.regions[i].name,
+			    process->memory.regions[i].bytes[MEMORY_TOTAL]);
+	walk->visit(walk, PROCESS_REQUESTS, "", process->requests_per_s);
+	walk->visit(walk, PROCESS_LATENCY, "", process->latency_p99_ns / NS_PER_S);
+	walk->process = NULL;
+}
+
+static void walk_sample(struct walk *walk, const struct gpu_sample *sample)
+{
+	char name[ENGINE_NAME_SIZE];
+
+	walk->sample = sample;
+	for (const struct engine_sample *engine = sample->engines;
+	     engine < sample->engines + sample->engine_count; engine++) {
+		walk->visit(walk, ENGINE_BUSY, engine_sample_name(name, engine),
+			    engine->busy_percent.value / 100);
+		walk->visit(walk, ENGINE_SEMAPHORE, name, engine->semaphore_percent.value / 100);
+		walk->visit(walk, ENGINE_WAIT, name, engine->wait_percent.value / 100);
+		walk->visit(walk, ENGINE_IMPLAUSIBLE, name, engine->implausible);
+	}
+	for (const struct gt_sample *gt = sample->gts; gt < sample->gts + sample->gt_count; gt++) {
+		snprintf(name, sizeof(name), "%d", (int)(gt - sample->gts));
+		walk->visit(walk, REQUESTED, name, gt->requested_mhz.value * 1e6);
+		walk->visit(walk, ACTUAL, name, gt->actual_mhz.value * 1e6);
+		walk->visit(walk, RC6, name, gt->rc6_percent.value / 100);
+		walk->visit(walk, THROTTLED, name,
+			    gt->has_throttle ? (double)!!*gt->throttle : NAN);
+	}
+	walk->visit(walk, INTERRUPTS, "", sample->interrupts_per_s.value);
+	walk->visit(walk, POWER, "gpu", sample->gpu_watts.value);
+	walk->visit(walk, POWER, "package", sample->package_watts.value);
+	walk->visit(walk, BANDWIDTH, "read", sample->read_mib_per_s.value * MIB);
+	walk->visit(walk, BANDWIDTH, "write", sample->write_mib_per_s.value * MIB);
+	walk->visit(walk, TEMPERATURE, "", sample->temperature_c.value);
+	walk->visit(walk, SIMULATED, "", sample->simulated);
+	for (size_t i = 0; i < sample->processes.count; i++)
+		walk_process(walk, &sample->processes.items[i]);
+}
+
+/* The format escapes only \, " and a line feed, so other control characters become text first. */
+static void print_label(struct writer *writer, const char *label, const char *raw)
+{
+	char text[TEXT_SIZE(256)];
+
+	writer_printf(writer, ",%s=\"", label);
+	for (const char *c = text_utf8(text, sizeof(text), raw); *c; c++) {
+		if ((unsigned char)*c < ' ' || *c == 0x7f)
+			writer_printf(writer, "\\\\x%02x", *c);
+		else
+			writer_printf(writer, "%s%c", *c == '"' || *c == '\\' ? "\\" : "", *c);
+	}
+	writer_printf(writer, "\"");
+}
+
+static void print_series(struct walk *walk, enum metric metric, const char *part, double value)
+{
+	struct writer *writer = walk->writer;
+	const char *name = metrics[metric].name;
+
+	if (metric != walk->wanted || !isfinite(value))
+		return;
+	if (!walk->described)
+		writer_printf(writer, "# HELP i915_%s %s\n# TYPE i915_%s gauge\n", name,
+			      metrics[metric].help, name);
+	walk->described = true;
+
+	writer_printf(writer, "i915_%s{card=\"%u\"", name, walk->sample->card);
+	print_label(writer, "address", walk->sample->address);
+	if (walk->process) {
+		writer_printf(writer, ",pid=\"%u\"", walk->process->pid);
+		print_label(writer, "name", walk->process->name);
+		print_label(writer, "cgroup", walk->process->cgroup);
+	}
+	if (metrics[metric].label)
+		print_label(writer, metrics[metric].label, part);
+	writer_printf(writer, "} %.12g\n", value);
+}
+
+/* A metric's series must stand together, whichever GPU they are of. */
+void samples_print_prometheus(const struct sample_printer *printer,
+			      const struct gpu_sample *samples, size_t count)
+{
+	for (enum metric metric = 0; metric < METRIC_COUNT; metric++) {
+		struct walk walk = { print_series, printer->writer, .wanted = metric };
+
+		for (size_t i = 0; i < count; i++)
+			walk_sample(&walk, &samples[i]);
+	}
+}
+
+static void print_cell(struct writer *writer, const char *text)
+{
+	writer_commit(writer, put_text(csv_put_text(writer->next, text), ","));
+}
+
+static void print_row(struct walk *walk, enum metric metric, const char *part, double value)
+{
+	const struct client_sample *process = walk->process;
+	struct writer *writer = walk->writer;
+
+	writer_printf(writer, "%" PRIu64 ",%u,%s,", walk->sample->time_ns, walk->sample->card,
+		      metrics[metric].name);
+	print_cell(writer, part);
+	writer_printf(writer, process ? "%u," : ",", process ? process->pid : 0);
+	print_cell(writer, process ? process->name : "");
+	print_cell(writer, process ? process->cgroup : "");
+	writer_printf(writer, isfinite(value) ? "%.12g\n" : "\n", value);
+}
+
+void samples_print_csv(const struct sample_printer *printer, const struct gpu_sample *samples,
+		       size_t count)
+{
+	struct walk walk = { print_row, .writer = printer->writer };
+
+	if (!printer->printed)
+		writer_printf(printer->writer,
+			      "time_ns,device,metric,part,pid,name,cgroup,value\n");
+	for (size_t i = 0; i < count; i++)
+		walk_sample(&walk, &samples[i]);
+}

@@ -1,0 +1,238 @@
+// SPDX-License-Identifier: MIT
+#include "source/monitor.h"
+
+#include <math.h>
+
+#include "base/hash.h"
+#include "source/descriptors.h"
+#include "source/gpu_counters.h"
+
+struct client {
+	uint64_t key; /* the client's id */
+	unsigned int round;
+	struct holder holder;
+	struct fdinfo now;
+	uint64_t now_ns;
+	struct engine_use base[ENGINE_CLASSES];
+	uint64_t base_ns; /* 0 until it has been seen before */
+	UT_hash_handle hh;
+};
+
+struct watched {
+	struct gpu gpu;
+	struct gpu_counters *counters;
+	struct client *clients;
+	bool is_wide[ENGINE_CLASSES]; /* the class has several engines */
+};
+
+struct monitor {
+	bool cumulative;
+	uint64_t start_ns; /* of the period */
+	struct descriptors descriptors;
+	size_t count;
+	struct watched *gpus;
+	struct gpu_sample *samples;
+};
+
+static void keep_peak(struct memory *memory, struct memory *before)
+{
+	if (memory_sum(before, MEMORY_TOTAL) > memory_sum(memory, MEMORY_TOTAL))
+		*memory = *before;
+}
+
+static void update(const struct monitor *monitor, struct client *client,
+		   const struct fdinfo *fdinfo)
+{
+	struct fdinfo before = client->now;
+
+	client->now = *fdinfo;
+	client->now_ns = monotonic_ns();
+	/* A value may step back, and then counts only once it has passed its old height. */
+	for (int class = 0; class < ENGINE_CLASSES; class ++)
+		client->now.classes[class].busy = MAX(fdinfo->classes[class].busy,
+						      before.classes[class].busy);
+	if (monitor->cumulative)
+		keep_peak(&client->now.memory, &before.memory);
+}
+
+/* A client that several processes hold counts once, for the newest: logind keeps what it hands out. */
+static void on_descriptor(void *context, const struct holder *holder, const struct fdinfo *fdinfo)
+{
+	struct monitor *monitor = context;
+	struct watched *gpu = monitor->gpus;
+	struct client *client;
+
+	while (gpu < monitor->gpus + monitor->count &&
+	       strcmp(gpu->gpu.address, fdinfo->address) != 0)
+		gpu++;
+	if (gpu == monitor->gpus + monitor->count)
+		return;
+
+	client = hash_find(gpu->clients, fdinfo->client_id);
+	if (!client) {
+		client = xalloc(sizeof(*client));
+		client->key = fdinfo->client_id;
+		hash_add(gpu->clients, client);
+	}
+	if (client->round != monitor->descriptors.round || holder->pid > client->holder.pid)
+		client->holder = *holder;
+	if (client->round != monitor->descriptors.round)
+		update(monitor, client, fdinfo);
+	client->round = monitor->descriptors.round;
+}
+
+static double busy_percent(const struct client *client, int class, uint64_t period_ns)
+{
+	const struct engine_use *now = &client->now.classes[class], *base = &client->base[class];
+	double elapsed = (double)(now->total_cycles ? now->total_cycles - base->total_cycles :
+						      client->now_ns - client->base_ns);
+
+	if (!now->known || !client->base_ns ||
+	    (now->total_cycles && now->total_cycles <= base->total_cycles))
+		return NAN;
+	/* Over a whole run, its share is of the run and not of its own life. */
+	if (period_ns)
+		elapsed *= (double)period_ns / (double)(client->now_ns - client->base_ns);
+	return 100 * (double)(now->busy - base->busy) / elapsed / (double)(now->capacity ?: 1);
+}
+
+static void set_base(struct client *client, const struct monitor *monitor)
+{
+	/* A client that was opened during a run has done all its work in it. */
+	if (monitor->cumulative && monitor->start_ns && !client->now.classes[0].total_cycles) {
+		client->base_ns = monitor->start_ns;
+		return;
+	}
+	memcpy(client->base, client->now.classes, sizeof(client->base));
+	client->base_ns = client->now_ns;
+}
+
+static void add_client(const struct monitor *monitor, struct watched *gpu, struct client *client,
+		       struct gpu_sample *sample)
+{
+	struct client_sample *out = client_list_add(&sample->clients, client->holder.pid);
+
+	if (monitor->cumulative && !client->base_ns)
+		set_base(client, monitor);
+
+	out->id = client->key;
+	memcpy(out->name, client->holder.name, sizeof(out->name));
+	memcpy(out->cgroup, client->holder.cgroup, sizeof(out->cgroup));
+	out->memory = client->now.memory;
+	for (int class = 0; class < ENGINE_CLASSES; class ++) {
+		out->busy_percent[class] =
+			busy_percent(client, class, monitor->cumulative ? sample->period_ns : 0);
+		sample->has_class[class] |= client->now.classes[class].known;
+		gpu->is_wide[class] |= client->now.classes[class].capacity > 1;
+	}
+
+	if (!monitor->cumulative)
+		set_base(client, monitor);
+}
+
+static void add_clients(const struct monitor *monitor, struct watched *gpu,
+			struct gpu_sample *sample)
+{
+	struct client *client, *next;
+
+	sample->clients.count = 0;
+	HASH_ITER(hh, gpu->clients, client, next) {
+		if (client->round == monitor->descriptors.round || monitor->cumulative) {
+			add_client(monitor, gpu, client, sample);
+		} else {
+			HASH_DEL(gpu->clients, client); /* NOLINT(clang-analyzer-unix.Malloc) */
+			free(client);
+		}
+	}
+}
+
+static void engines_from_clients(const struct monitor *monitor, const struct watched *gpu,
+				 struct gpu_sample *sample)
+{
+	const struct reading missing = { false, NAN };
+
+	sample->engine_count = 0;
+	for (unsigned int class = 0; class < ENGINE_CLASSES; class ++) {
+		double busy = sample->clients.count || monitor->descriptors.some_hidden ? NAN : 0;
+
+		for (size_t i = 0; i < sample->clients.count; i++)
+			busy = add_known(busy, sample->clients.items[i].busy_percent[class]);
+		if (sample->has_class[class])
+			sample->engines[sample->engine_count++] = (struct engine_sample){
+				class,	 gpu->is_wide[class] ? -1 : 0, { true, busy }, missing,
+				missing, busy > IMPLAUSIBLE_PERCENT
+			};
+	}
+}
+
+static void note_doubts(const struct monitor *monitor, struct gpu_sample *sample)
+{
+	bool implausible = false;
+
+	for (unsigned int i = 0; i < sample->engine_count; i++)
+		implausible |= sample->engines[i].implausible;
+	if (implausible)
+		sample_note(
+			sample,
+			"an engine's busy counter has run ahead of the clock, so its figure is wrong\n"
+			"This is known under GuC. It is shown as read, and flagged until it moves again.");
+	if (monitor->descriptors.some_hidden)
+		sample_note(
+			sample,
+			"some processes are hidden from this user\nRun as root to see them all.");
+}
+
+struct gpu_sample *monitor_sample(struct monitor *monitor)
+{
+	uint64_t now_ns = monotonic_ns();
+
+	for (size_t i = 0; i < monitor->count; i++) {
+		monitor->samples[i].time_ns = now_ns;
+		monitor->samples[i].period_ns = now_ns - monitor->start_ns;
+		monitor->samples[i].note_count = 0;
+		gpu_counters_read(monitor->gpus[i].counters, monitor->cumulative);
+	}
+
+	descriptors_scan(&monitor->descriptors, on_descriptor, monitor);
+	for (size_t i = 0; i < monitor->count; i++) {
+		add_clients(monitor, &monitor->gpus[i], &monitor->samples[i]);
+		if (monitor->samples[i].engines_from_clients)
+			engines_from_clients(monitor, &monitor->gpus[i], &monitor->samples[i]);
+		note_doubts(monitor, &monitor->samples[i]);
+	}
+
+	if (!monitor->cumulative || !monitor->start_ns)
+		monitor->start_ns = now_ns;
+	return monitor->samples;
+}
+
+struct monitor *monitor_new(const struct gpu *gpus, size_t count, bool cumulative)
+{
+	struct monitor *monitor = xalloc(sizeof(*monitor));
+
+	monitor->cumulative = cumulative;
+	monitor->count = count;
+	monitor->gpus = xalloc(count * sizeof(*monitor->gpus));
+	monitor->samples = xalloc(count * sizeof(*monitor->samples));
+	for (size_t i = 0; i < count; i++) {
+		monitor->gpus[i].gpu = gpus[i];
+		monitor->gpus[i].counters = gpu_counters_open(&monitor->gpus[i].gpu,
+							      &monitor->samples[i]);
+	}
+	monitor_sample(monitor);
+	return monitor;
+}
+
+void monitor_free(struct monitor *monitor)
+{
+	for (size_t i = 0; i < monitor->count; i++) {
+		gpu_counters_close(monitor->gpus[i].counters);
+		hash_free(monitor->gpus[i].clients, free);
+		free(monitor->samples[i].clients.items);
+		free(monitor->samples[i].processes.items);
+	}
+	descriptors_free(&monitor->descriptors);
+	free(monitor->gpus);
+	free(monitor->samples);
+	free(monitor);
+}
