@@ -87,7 +87,7 @@ static void start(struct activity *activity)
 
 static void clear_tallies(struct activity *activity)
 {
-	for (size_t i = 0; i < activity->tally_count; i++) {
+	for (size_t i = 0; activity->tallies && i < activity->tally_count; i++) {
 		histogram_free(&activity->tallies[i].latency);
 		activity->tallies[i] = (struct tally){ 0 };
 	}

@@ -48,7 +48,7 @@ static void forget(struct objects *objects, struct object *object)
 		count_gone(&objects->totals, object->size);
 		count_gone(&objects->creators[object->creator].totals, object->size);
 	}
-	HASH_DEL(objects->table, object);
+	hash_remove(objects->table, object);
 	free(object);
 }
 

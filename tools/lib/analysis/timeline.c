@@ -106,7 +106,7 @@ static void drop_idle_contexts(struct timeline *timeline)
 		for (busy = first; busy && !busy->requests;)
 			busy = busy->same_key;
 		if (!busy) {
-			HASH_DEL(timeline->contexts, first);
+			hash_remove(timeline->contexts, first);
 			free_contexts(first);
 		}
 	}
@@ -152,7 +152,7 @@ static void finish_request(struct timeline *timeline, struct request *request)
 	timeline->observer.request(timeline->observer.context, request);
 
 	DL_DELETE(request->context->requests, request);
-	HASH_DEL(timeline->requests, request);
+	hash_remove(timeline->requests, request);
 	request->is_finished = true;
 	request_release(request);
 }

@@ -32,6 +32,14 @@ static inline unsigned int hash_word(const void *key)
 	})
 #define hash_add(table, item) HASH_ADD(hh, table, key, sizeof(uint64_t), item)
 
+/* The analyser does not know that only a table's first item has no predecessor. */
+#ifdef __clang_analyzer__
+void *hash_without(void *table, void *item);
+#define hash_remove(table, item) ((table) = hash_without(table, item))
+#else
+#define hash_remove(table, item) HASH_DEL(table, item)
+#endif
+
 /* Frees the table, and each item with @free_item. */
 #define hash_free(table, free_item)                           \
 	do {                                                  \

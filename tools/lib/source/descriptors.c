@@ -144,8 +144,7 @@ void descriptors_scan(struct descriptors *descriptors,
 
 	HASH_ITER(hh, descriptors->processes, process, next) {
 		if (process->round != descriptors->round) {
-			HASH_DEL(descriptors->processes,
-				 process); /* NOLINT(clang-analyzer-unix.Malloc) */
+			hash_remove(descriptors->processes, process);
 			free_process(process);
 		}
 	}

@@ -140,7 +140,7 @@ static void add_clients(const struct monitor *monitor, struct watched *gpu,
 		if (client->round == monitor->descriptors.round || monitor->cumulative) {
 			add_client(monitor, gpu, client, sample);
 		} else {
-			HASH_DEL(gpu->clients, client); /* NOLINT(clang-analyzer-unix.Malloc) */
+			hash_remove(gpu->clients, client);
 			free(client);
 		}
 	}
