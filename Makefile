@@ -13,7 +13,7 @@ CFLAGS ?= -O2 -g
 KERNEL ?= 6.12
 KDIR ?= /lib/modules/$(shell uname -r)/build
 
-PACKAGES := libbpf libdrm libkmod libmicrohttpd libtracecmd libtraceevent libtracefs ncursesw yajl
+PACKAGES := expat libbpf libdrm libkmod libmicrohttpd libtracecmd libtraceevent libtracefs ncursesw yajl
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes
 OUR_CPPFLAGS = -std=gnu11 -D_GNU_SOURCE -DVERSION='"$(VERSION)"' -Iinclude -Itools/lib \
 	$(patsubst -I%,-isystem %,$(shell pkg-config --silence-errors --cflags-only-I $(PACKAGES)))

@@ -65,7 +65,7 @@ arc() {
 	local signal
 
 	card 0 0000:00:02.0
-	for signal in INT TERM HUP QUIT USR1 ALRM RTMIN; do
+	for signal in INT TERM HUP QUIT USR1 ALRM PROF RTMIN; do
 		rm -f out
 		env --default-signal i915-trace top -J -s 20 -o out 2>errors 3>&- &
 		started=($!)
@@ -194,6 +194,27 @@ arc() {
 	equal "$status" 7
 	contains "$output" 'card0  0000:00:02.0'
 	fails 1 'cannot run nonesuch' i915-trace top -- nonesuch
+}
+
+@test "a new client's work counts from its first sample, and columns stay as they began" {
+	card 0 0000:00:02.0
+	client 7 idle 3 1 'drm-engine-render:	5 ns'
+	i915-trace top -s 300 --format json -o out 2>errors 3>&- &
+	started=($!)
+	i915-trace top -s 50 -c -o csv 2>errors 3>&- &
+	started+=($!)
+	eventually test -s out -a -s csv
+	client 8 new 3 2 'drm-engine-render:	100000000 ns' 'drm-engine-video:	0 ns'
+	eventually grep -q new out
+	equal "$(grep -m 1 new out | jq '.engines[0].busy_percent > 0')" true
+	eventually awk -F, 'NR > 1 && $1 > 0 { seen = 1 } END { exit !seen }' csv
+	equal "$(awk -F, '{ print NF }' csv | uniq)" 1
+}
+
+@test "a file gets its samples though nobody reads standard output" {
+	card 0 0000:00:02.0
+	i915-trace top -s 50 -n 3 --format json -o out 2>errors | true
+	equal "$(wc -l <out)" 3
 }
 
 @test "csv has a row for each figure, and a name is no formula" {

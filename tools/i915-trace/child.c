@@ -19,6 +19,7 @@ int child_start(struct child *child, char **argv)
 	int err;
 
 	*child = (struct child){ 0 };
+	signal(SIGCHLD, SIG_DFL); /* if it is ignored, there is no status to wait for */
 	sigemptyset(&ignored_by_us);
 	sigaddset(&ignored_by_us, SIGPIPE);
 	posix_spawnattr_init(&attributes);

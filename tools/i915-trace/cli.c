@@ -16,6 +16,7 @@
 
 static volatile sig_atomic_t interrupted, by_terminal;
 static const struct command *running;
+static int output_fd = STDOUT_FILENO;
 
 void cli_start(const struct command *command)
 {
@@ -105,6 +106,11 @@ int cli_parse_duration(const char *text, uint64_t *duration_ns)
 		    text);
 }
 
+void cli_set_output(int fd)
+{
+	output_fd = fd;
+}
+
 int cli_open_output(struct writer *writer, const char *path, const char *input)
 {
 	struct stat from, to;
@@ -117,6 +123,7 @@ int cli_open_output(struct writer *writer, const char *path, const char *input)
 		return fail(EINVAL, "%s is the input\nGive another name for the output.", path);
 
 	writer->fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+	cli_set_output(writer->fd);
 	return writer->fd < 0 ? fail(errno, "cannot write %s: %m", path) : 0;
 }
 
@@ -147,8 +154,9 @@ static void on_interrupt(int number, siginfo_t *info, void *context)
 /* Every signal that would end the program, but for those that mean that it is broken. */
 static sigset_t interrupts(void)
 {
-	static const int named[] = { SIGHUP,  SIGINT,  SIGQUIT,	  SIGUSR1, SIGUSR2, SIGALRM,
-				     SIGTERM, SIGXCPU, SIGVTALRM, SIGIO,   SIGPWR };
+	static const int named[] = { SIGHUP,  SIGINT,  SIGQUIT, SIGUSR1,   SIGUSR2,
+				     SIGALRM, SIGTERM, SIGXCPU, SIGVTALRM, SIGIO,
+				     SIGPWR,  SIGPROF, SIGXFSZ, SIGSTKFLT };
 	sigset_t set;
 
 	sigemptyset(&set);
@@ -185,10 +193,10 @@ bool cli_interrupted_by_terminal(void)
 	return by_terminal;
 }
 
-/* Returns @fd's events, or -1 if nobody reads standard output. Any signal ends it. */
+/* Returns @fd's events, or -1 if nobody reads our output. Any signal ends it. */
 static int wait_once(int fd, const struct timespec *timeout)
 {
-	struct pollfd fds[] = { { .fd = fd, .events = POLLIN }, { .fd = STDOUT_FILENO } };
+	struct pollfd fds[] = { { .fd = fd, .events = POLLIN }, { .fd = output_fd } };
 	const struct timespec at_once = { 0 };
 	sigset_t blocked = interrupts(), before;
 

@@ -18,6 +18,7 @@ struct command {
 };
 
 extern const struct command cat_command, events_command, load_command, report_command, top_command;
+extern const struct command oa_command, oa_list_command, oa_record_command, oa_report_command;
 
 void cli_start(const struct command *command);
 
@@ -37,6 +38,9 @@ int cli_parse_number(const char *what, const char *text, uint64_t min, uint64_t 
 /* Takes seconds, or a number with us, ms, s or m after it. */
 int cli_parse_duration(const char *text, uint64_t *duration_ns);
 
+/* Where results go, if not to standard output; negative for nowhere. */
+void cli_set_output(int fd);
+
 /* Points @writer at @path, unless that is NULL or "-". It refuses to overwrite @input. */
 int cli_open_output(struct writer *writer, const char *path, const char *input);
 
@@ -48,7 +52,7 @@ void cli_catch_interrupts(void);
 bool cli_interrupted(void);
 bool cli_interrupted_by_terminal(void);
 
-/* Waits until @fd can be read. Gives up if interrupted, or if nobody reads standard output. */
+/* Waits until @fd can be read. Gives up if interrupted, or if nobody reads our output. */
 bool cli_wait_readable(int fd);
 
 /* Gives up as that does. Unless @fd is negative, input on it or any signal wakes it early. */

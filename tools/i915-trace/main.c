@@ -7,7 +7,7 @@
 #include "cli.h"
 
 static const struct command *const commands[] = { &cat_command, &events_command, &report_command,
-						  &top_command, &load_command };
+						  &top_command, &oa_command,	 &load_command };
 
 static void usage(FILE *out)
 {

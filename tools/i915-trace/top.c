@@ -173,6 +173,8 @@ static void print_sample(struct top *top, struct session *session)
 	const struct gpu_sample *samples = session_sample(session);
 
 	session_tell_notes(session, samples);
+	if (!top->printer.printed)
+		memcpy(top->printer.first_classes, samples->has_class, sizeof(samples->has_class));
 	top->format->print(&top->printer, samples, session->count);
 	top->printer.printed++;
 	writer_flush(top->printer.writer);

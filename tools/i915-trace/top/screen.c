@@ -296,7 +296,7 @@ int top_screen(struct session *session, const struct sample_printer *options, ui
 	while (going) {
 		draw(&screen);
 		going = cli_sleep_until(session->due_ns, isatty(STDIN_FILENO) ? STDIN_FILENO : -1);
-		for (int key; going && (key = getch()) != ERR;)
+		for (int key; going && isatty(STDIN_FILENO) && (key = getch()) != ERR;)
 			going = take_key(&screen, key);
 		if (going && monotonic_ns() >= session->due_ns) {
 			going = !limit || taken++ < limit;

@@ -138,6 +138,7 @@ int top_serve(struct session *session, const char *address, uint64_t limit)
 
 	if (fd < 0)
 		return fd;
+	cli_set_output(-1);
 	daemon = MHD_start_daemon(MHD_USE_AUTO_INTERNAL_THREAD | MHD_USE_ITC, 0, NULL, NULL, answer,
 				  &server, MHD_OPTION_LISTEN_SOCKET, fd,
 				  MHD_OPTION_CONNECTION_LIMIT, CONNECTIONS_MAX,

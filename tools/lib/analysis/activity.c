@@ -53,7 +53,12 @@ void activity_sum_clients(struct gpu_sample *sample)
 
 		memcpy(process->name, client->name, sizeof(process->name));
 		memcpy(process->cgroup, client->cgroup, sizeof(process->cgroup));
-		add_memory(&process->memory, &client->memory);
+		/* Clients that have ended need never have existed together. */
+		if (!client->has_ended)
+			add_memory(&process->memory, &client->memory);
+		else if (!(memory_sum(&process->memory, MEMORY_TOTAL) >
+			   memory_sum(&client->memory, MEMORY_TOTAL)))
+			process->memory = client->memory;
 		for (int class = 0; class < ENGINE_CLASSES; class ++)
 			process->busy_percent[class] = add_known(process->busy_percent[class],
 								 client->busy_percent[class]);

@@ -61,6 +61,7 @@ struct memory {
 struct client_sample {
 	uint64_t id;
 	uint32_t pid;
+	bool has_ended;
 	char name[COMM_SIZE];
 	char cgroup[256]; /* "" if unknown */
 	double busy_percent[ENGINE_CLASSES]; /* of all the engines of a class */

@@ -10,6 +10,8 @@ struct sample_printer {
 	struct writer *writer;
 	bool physical; /* each engine and GT, in intel_gpu_top's formats */
 	bool memory; /* its -m */
+	bool first_classes
+		[ENGINE_CLASSES]; /* the first sample's has_class, which fixes the columns */
 	uint64_t printed; /* calls so far, which the caller counts */
 };
 

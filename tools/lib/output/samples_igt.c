@@ -56,11 +56,11 @@ static void add_gt_group(struct layout *layout, struct group group, const char *
 }
 
 static void add_engines(struct layout *layout, const struct engine_sample *engines,
-			unsigned int count, bool physical)
+			unsigned int count, const struct sample_printer *printer)
 {
 	layout->first_engine = layout->count;
 	for (const struct engine_sample *engine = engines; engine < engines + count; engine++) {
-		const char *format = physical && engine->instance >= 0 ? "%s/%d" : "%s";
+		const char *format = printer->physical && engine->instance >= 0 ? "%s/%d" : "%s";
 		struct group group = { .unit = "%",
 				       .items = { { "busy", "%", 7, 2, engine->busy_percent },
 						  { "sema", "se", 3, 0, engine->semaphore_percent },
@@ -70,13 +70,16 @@ static void add_engines(struct layout *layout, const struct engine_sample *engin
 			 engine->instance);
 		snprintf(group.heading, sizeof(group.heading), format,
 			 engine_classes[engine->class].heading, engine->instance);
-		add_group(layout, group);
+		if (printer->first_classes[engine->class])
+			add_group(layout, group);
 	}
 }
 
 /* With one column for unlike GTs, intel_gpu_top gives their mean. We give the first's. */
-static void lay_out(struct layout *layout, const struct gpu_sample *sample, bool physical)
+static void lay_out(struct layout *layout, const struct gpu_sample *sample,
+		    const struct sample_printer *printer)
 {
+	bool physical = printer->physical;
 	bool each_gt = physical && sample->gt_count > 1;
 	int gts = each_gt ? (int)sample->gt_count : !!sample->gt_count;
 	struct engine_sample classes[ENGINE_CLASSES];
@@ -109,9 +112,9 @@ static void lay_out(struct layout *layout, const struct gpu_sample *sample, bool
 					     { "writes", "wr", 6, 0, sample->write_mib_per_s } } });
 
 	if (physical)
-		add_engines(layout, sample->engines, sample->engine_count, true);
+		add_engines(layout, sample->engines, sample->engine_count, printer);
 	else
-		add_engines(layout, classes, sample_classes(sample, classes), false);
+		add_engines(layout, classes, sample_classes(sample, classes), printer);
 }
 
 #define for_each_item(group, item, layout)                                                       \
@@ -140,7 +143,7 @@ void samples_print_igt_list(const struct sample_printer *printer, const struct g
 	struct layout layout;
 
 	(void)count;
-	lay_out(&layout, samples, printer->physical);
+	lay_out(&layout, samples, printer);
 	if (printer->printed % LINES_PER_HEADING == 0) {
 		for (int i = 0; i < layout.count; i++)
 			writer_printf(writer, "%*s ", width_of(&layout.groups[i], NULL),
@@ -168,7 +171,7 @@ void samples_print_igt_csv(const struct sample_printer *printer, const struct gp
 	struct layout layout;
 
 	(void)count;
-	lay_out(&layout, samples, printer->physical);
+	lay_out(&layout, samples, printer);
 	if (!printer->printed) {
 		for_each_item(group, item, &layout)
 			writer_printf(writer, "%s%s %s", item == layout.groups->items ? "" : ",",
@@ -268,7 +271,7 @@ void samples_print_igt_json(const struct sample_printer *printer, const struct g
 	struct layout layout;
 
 	(void)count;
-	lay_out(&layout, samples, printer->physical);
+	lay_out(&layout, samples, printer);
 	yajl_gen_config(json, yajl_gen_indent_string, "\t");
 	writer_printf(writer, "%s", printer->printed ? ",\n" : "[\n\n");
 

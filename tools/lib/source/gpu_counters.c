@@ -211,9 +211,15 @@ struct gpu_counters *gpu_counters_open(const struct gpu *gpu, struct gpu_sample 
 	counters->gpu = gpu;
 	counters->sample = sample;
 
-	for (unsigned int class = 0; class < ENGINE_CLASSES; class ++)
+	for (unsigned int class = 0; class < ENGINE_CLASSES; class ++) {
+		glob_t xe = sysfs_glob(path_of("%s/device/tile*/gt*/engines/%s",
+					       gpu_folder(gpu).text, engine_classes[class].name));
+
+		sample->has_class[class] = xe.gl_pathc;
+		globfree(&xe);
 		for (int instance = 0; instance < INSTANCES_MAX; instance++)
 			open_engine(counters, class, instance);
+	}
 	while (sample->gt_count < GTS_MAX && open_gt(counters, sample->gt_count))
 		sample->gt_count++;
 	open_pmu(counters, bind_to(counters, &sample->interrupts_per_s), path_of("interrupts"), 1);

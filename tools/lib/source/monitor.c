@@ -22,6 +22,7 @@ struct watched {
 	struct gpu gpu;
 	struct gpu_counters *counters;
 	struct client *clients;
+	uint64_t unseen_id; /* above all those of earlier samples */
 	bool is_wide[ENGINE_CLASSES]; /* the class has several engines */
 };
 
@@ -96,15 +97,24 @@ static double busy_percent(const struct client *client, int class, uint64_t peri
 	return 100 * (double)(now->busy - base->busy) / elapsed / (double)(now->capacity ?: 1);
 }
 
-static void set_base(struct client *client, const struct monitor *monitor)
+static void set_base(struct client *client)
 {
-	/* A client that was opened during a run has done all its work in it. */
-	if (monitor->cumulative && monitor->start_ns && !client->now.classes[0].total_cycles) {
-		client->base_ns = monitor->start_ns;
-		return;
-	}
 	memcpy(client->base, client->now.classes, sizeof(client->base));
 	client->base_ns = client->now_ns;
+}
+
+/* Ids only grow, so this client was opened within the period and has done all its work in it. */
+static void set_base_at_birth(struct client *client, const struct monitor *monitor)
+{
+	bool in_cycles = false;
+
+	set_base(client);
+	for (int class = 0; class < ENGINE_CLASSES; class ++) {
+		client->base[class].busy = 0;
+		in_cycles |= client->base[class].total_cycles;
+	}
+	if (!in_cycles)
+		client->base_ns = monitor->start_ns;
 }
 
 static void add_client(const struct monitor *monitor, struct watched *gpu, struct client *client,
@@ -112,10 +122,13 @@ static void add_client(const struct monitor *monitor, struct watched *gpu, struc
 {
 	struct client_sample *out = client_list_add(&sample->clients, client->holder.pid);
 
-	if (monitor->cumulative && !client->base_ns)
-		set_base(client, monitor);
+	if (!client->base_ns && monitor->start_ns && client->key >= gpu->unseen_id)
+		set_base_at_birth(client, monitor);
+	else if (!client->base_ns && monitor->cumulative)
+		set_base(client);
 
 	out->id = client->key;
+	out->has_ended = client->round != monitor->descriptors.round;
 	memcpy(out->name, client->holder.name, sizeof(out->name));
 	memcpy(out->cgroup, client->holder.cgroup, sizeof(out->cgroup));
 	out->memory = client->now.memory;
@@ -127,7 +140,7 @@ static void add_client(const struct monitor *monitor, struct watched *gpu, struc
 	}
 
 	if (!monitor->cumulative)
-		set_base(client, monitor);
+		set_base(client);
 }
 
 static void add_clients(const struct monitor *monitor, struct watched *gpu,
@@ -144,6 +157,8 @@ static void add_clients(const struct monitor *monitor, struct watched *gpu,
 			free(client);
 		}
 	}
+	for (size_t i = 0; i < sample->clients.count; i++)
+		gpu->unseen_id = MAX(gpu->unseen_id, sample->clients.items[i].id + 1);
 }
 
 static void engines_from_clients(const struct monitor *monitor, const struct watched *gpu,

@@ -64,6 +64,11 @@ int source_open(struct input *input, struct source **source)
 	if (begins_with(input, MAGIC("\x17\x08\x44tracing")))
 		return trace_dat_open(input, source);
 
+	if (begins_with(input, MAGIC("\0\0\1\0\0\0\x10\0")))
+		return fail(EINVAL,
+			    "%s is a recording of OA counters\nRead it with: i915-trace oa report",
+			    input->name);
+
 	for (size_t i = 0; i < ARRAY_SIZE(unreadable); i++)
 		if (begins_with(input, unreadable[i].magic, unreadable[i].size))
 			return fail(EINVAL, "%s is %s\nConvert it with: %s > TEXT", input->name,

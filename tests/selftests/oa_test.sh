@@ -1,0 +1,79 @@
+#!/bin/bash
+# SPDX-License-Identifier: MIT
+# Recording OA counters.
+# shellcheck source=tests/selftests/lib/ktap.sh
+. "$(dirname "$0")/lib/ktap.sh"
+
+configurations() {
+	echo "/sys/class/drm/card$card/metrics"/*
+}
+
+# record OPTIONS... records a render load into the file "oa".
+record() {
+	i915-trace oa record -d "$card" -o oa "$@" -- i915-workload -d "$card" -n 40 -b 10000 -p 20000 load 2>errors
+}
+
+test_built_in_set_follows_the_load_and_the_period() {
+	local before
+
+	before=$(configurations)
+	record --period 3ms
+	equal "$(configurations)" "$before"
+	i915-trace oa report oa --format json --check --interval 0 --by-context >report
+
+	# 40 batches of 10 ms are 400 ms of work, however long they took to submit.
+	equal "$(jq -c '[.lost_records, .impossible_intervals, .metrics.AvgGpuCoreFrequency >= 100e6,
+		.metrics.GpuBusy < 100, (.series | map(.metrics | .GpuBusy * .GpuTime / 100) | add) > 380e6,
+		(.series | map(.metrics.GpuTime) | sort | .[length / 2 | floor] | . > 1.5e6 and . <= 3e6),
+		(.contexts | length) > 1]' report)" '[0,0,true,true,true,true,true]'
+	fails_with '--force' i915-trace oa record -d "$card" -o oa -t 10ms
+	equal "$(configurations)" "$before"
+}
+
+test_reports_fall_where_the_requests_do_on_the_cpu_clock() {
+	echo '! submit retire' >"$dri/i915_trace"
+	exec 3<"$dri/i915_trace"
+	record
+	dd bs=4M count=1 status=none <&3 | i915-trace cat - --format json | grep '"i915-workload"' >events
+	i915-trace oa report oa --format json --interval 0 >report
+	equal "$(jq -s --slurpfile oa report '
+		($oa[0].series | map(select(.metrics.GpuBusy > 99).time_ns)) as $busy
+		| $busy[0] > .[0].time_ns - 50e6 and $busy[-1] < .[-1].time_ns + 50e6 and ($busy | length) > 100' events)" true
+}
+
+test_recording_made_with_xml_agrees_with_i915_perf_reader() {
+	local xml=$top/../shared/data/oa/oa-sklgt2.xml
+
+	[ -e "$xml" ] || skip "../shared is absent"
+	require_simulator "the XML is Skylake's"
+	# Report by report, since IGT subtracts only the ends of a longer span.
+	i915-trace oa record -d "$card" -o oa --metrics "$xml" -- i915-workload -d "$card" -n 1 -b 50000 load 2>errors
+	i915-perf-reader -r -c all oa | awk '/^ report/ { on = 1 } /^Time:/ { on = 0 }
+		on && /^   [A-Z]/ { sub(":", ""); print $1, $2 }' | sort >theirs
+	i915-trace oa report oa --metrics "$xml" --interval 0 2>errors |
+		awk 'NR == 1 { split($0, name) } NR > 1 { for (i = 3; i <= NF; i++) print name[i], $i }' | sort >ours
+	echo "$(wc -l <theirs) values"
+	grep -Eq '^EuActive [0-9.]*[1-9]' theirs
+	diff theirs ours | head
+}
+
+test_refusal_names_perf_stream_paranoid() {
+	fails_with 'perf_stream_paranoid is 1' \
+		setpriv --bounding-set -perfmon,-sys_admin i915-trace oa record -d "$card" -o oa -t 10ms
+	[ ! -e oa ]
+}
+
+test_interrupt_leaves_a_whole_file_and_no_configuration() {
+	local before
+
+	before=$(configurations)
+	env --default-signal=INT i915-trace oa record -d "$card" -o oa 2>errors &
+	has_reports() { [ -e oa ] && (($(stat -c %s oa) > 5000)); }
+	eventually has_reports
+	kill -INT $!
+	ends_with 0 $!
+	equal "$(configurations)" "$before"
+	equal "$(i915-trace oa report oa --format json 2>&1 | jq '.reports > 10')" true
+}
+
+run_tests
