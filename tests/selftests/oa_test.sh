@@ -19,13 +19,13 @@ test_built_in_set_follows_the_load_and_the_period() {
 	before=$(configurations)
 	record --period 3ms
 	equal "$(configurations)" "$before"
-	i915-trace oa report oa --format json --check --interval 0 --by-context >report
+	i915-trace oa report oa --format json --check --interval 0 --by-context >report.json
 
 	# 40 batches of 10 ms are 400 ms of work, however long they took to submit.
 	equal "$(jq -c '[.lost_records, .impossible_intervals, .metrics.AvgGpuCoreFrequency >= 100e6,
 		.metrics.GpuBusy < 100, (.series | map(.metrics | .GpuBusy * .GpuTime / 100) | add) > 380e6,
 		(.series | map(.metrics.GpuTime) | sort | .[length / 2 | floor] | . > 1.5e6 and . <= 3e6),
-		(.contexts | length) > 1]' report)" '[0,0,true,true,true,true,true]'
+		(.contexts | length) > 1]' report.json)" '[0,0,true,true,true,true,true]'
 	fails_with '--force' i915-trace oa record -d "$card" -o oa -t 10ms
 	equal "$(configurations)" "$before"
 }
@@ -35,8 +35,8 @@ test_reports_fall_where_the_requests_do_on_the_cpu_clock() {
 	exec 3<"$dri/i915_trace"
 	record
 	dd bs=4M count=1 status=none <&3 | i915-trace cat - --format json | grep '"i915-workload"' >events
-	i915-trace oa report oa --format json --interval 0 >report
-	equal "$(jq -s --slurpfile oa report '
+	i915-trace oa report oa --format json --interval 0 >report.json
+	equal "$(jq -s --slurpfile oa report.json '
 		($oa[0].series | map(select(.metrics.GpuBusy > 99).time_ns)) as $busy
 		| $busy[0] > .[0].time_ns - 50e6 and $busy[-1] < .[-1].time_ns + 50e6 and ($busy | length) > 100' events)" true
 }

@@ -32,6 +32,8 @@ static ALWAYS_INLINE uint64_t step_at(const char *before, const char *after, siz
 	return size == 4 ? (uint32_t)(to - from) : to - from;
 }
 
+/* gcc makes one instruction of this, and four of a conversion. */
+#define WIDEN(lanes)		 ((wide)__builtin_shufflevector(lanes, (narrow){ 0 }, 0, 4, 1, 5, 2, 6, 3, 7))
 #define AT(type, report, offset) (*(const type *)((report) + (offset)))
 
 /* Every 40-bit run is whole vectors long. */
@@ -47,8 +49,7 @@ static ALWAYS_INLINE void add_run(uint64_t *sums, struct oa_run run, const char 
 			const uint8_t *was = (const uint8_t *)before + run.high_offset + i,
 				      *is = (const uint8_t *)after + run.high_offset + i;
 			tiny carried = AT(tiny, is, 0) - AT(tiny, was, 0);
-			wide step = __builtin_convertvector(to, wide) -
-				    __builtin_convertvector(from, wide);
+			wide step = WIDEN(to) - WIDEN(from);
 			uint32_t any;
 
 			/* The fifth byte changes once in 2^32 counts. */
@@ -59,10 +60,8 @@ static ALWAYS_INLINE void add_run(uint64_t *sums, struct oa_run run, const char 
 		}
 	} else if (run.width == OA_U32) {
 		for (; i + LANES <= run.count; i += LANES)
-			*(wide *)(sums + i) += __builtin_convertvector(
-				AT(narrow, after, run.offset + 4 * i) -
-					AT(narrow, before, run.offset + 4 * i),
-				wide);
+			*(wide *)(sums + i) += WIDEN(AT(narrow, after, run.offset + 4 * i) -
+						     AT(narrow, before, run.offset + 4 * i));
 		for (; i < run.count; i++)
 			sums[i] += step_at(before, after, run.offset + 4 * i, 4);
 	} else {

@@ -11,7 +11,13 @@
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 
-#define ALWAYS_INLINE	    inline __attribute__((always_inline))
+/* Without optimisation, nothing would trim what the event tables expand to. */
+#ifdef __OPTIMIZE__
+#define ALWAYS_INLINE inline __attribute__((always_inline))
+#else
+#define ALWAYS_INLINE inline
+#endif
+
 #define PRINTF(spec, first) __attribute__((format(printf, spec, first)))
 
 #define NS_PER_US 1000ull

@@ -26,15 +26,20 @@ static ALWAYS_INLINE char *put_result(char *out, const struct result *result)
 {
 	const union number *value = result->value;
 	uint64_t millionths;
+	double scaled;
 	char digits[8];
 
 	if (!result->is_real && !(value->whole >> 64))
 		return put_decimal(out, value->whole);
-	if (!result->is_real || !(value->real >= 0 && value->real < 1e9))
-		return out + snprintf(out, VALUE_SIZE, "%.*f", result->is_real ? 6 : 0,
-				      result->is_real ? value->real : (double)value->whole);
+	if (!result->is_real)
+		return out + snprintf(out, VALUE_SIZE, "%.0f", (double)value->whole);
 
-	millionths = (int64_t)(value->real * 1e6 + 0.5); /* NOLINT(bugprone-incorrect-roundings) */
+	/* Near a tie, only printf knows which way the exact value lies. */
+	scaled = value->real * 1e6;
+	millionths = scaled >= 0 && scaled < 1e12 ? (int64_t)(scaled + 0.499) : 0;
+	if (!(fabs(scaled - (double)(int64_t)millionths) < 0.499))
+		return out + snprintf(out, VALUE_SIZE, "%.6f", value->real);
+
 	out = put_decimal(out, millionths / 1000000);
 	put_8_digits(digits, millionths % 1000000);
 	*out++ = '.';

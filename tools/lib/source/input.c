@@ -9,9 +9,11 @@
 
 #include "base/error.h"
 
+#define PAGE_BYTES ((size_t)4096)
+
 void input_from_fd(struct input *input, int fd, const char *name)
 {
-	char *buffer = xalloc(INPUT_BUFFER_SIZE + INPUT_SLACK);
+	char *buffer = xalloc(PAGE_BYTES + INPUT_BUFFER_SIZE + INPUT_SLACK);
 
 	*input = (struct input){ fd, name, .next = buffer, .end = buffer, .buffer = buffer };
 }
@@ -40,7 +42,10 @@ ssize_t input_fill(struct input *input, size_t wanted)
 	if (have >= wanted)
 		return (ssize_t)have;
 
-	input->next = memmove(input->buffer, input->next, have);
+	/* The kernel copies fastest to a page boundary. Records stay aligned to 8 bytes. */
+	input->next =
+		memmove(input->buffer + (-((uintptr_t)input->buffer + have) & (PAGE_BYTES - 8)),
+			input->next, have);
 	input->end = input->next + have;
 
 	while (input_available(input) < wanted && !input->stopped) {
@@ -50,7 +55,8 @@ ssize_t input_fill(struct input *input, size_t wanted)
 		if (input->stopped)
 			break;
 
-		got = read(input->fd, input->end, INPUT_BUFFER_SIZE - input_available(input));
+		got = read(input->fd, input->end,
+			   (INPUT_BUFFER_SIZE - input_available(input)) & ~(PAGE_BYTES - 1));
 		if (got < 0 && errno == EINTR)
 			continue;
 		if (got < 0 && errno == ENODEV)

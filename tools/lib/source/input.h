@@ -32,7 +32,7 @@ int input_open(struct input *input, const char *path);
 void input_from_fd(struct input *input, int fd, const char *name);
 void input_close(struct input *input);
 
-/* Reads until there are @wanted unread bytes or no more. Returns how many there are. */
+/* Reads until there are @wanted unread bytes, at most half a buffer, or no more. Returns how many. */
 ssize_t input_fill(struct input *input, size_t wanted);
 
 /* Returns a new descriptor for all of an input that nothing has consumed; a pipe is spooled. */
