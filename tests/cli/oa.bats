@@ -47,6 +47,29 @@ oa_is() {
 	oa_is '.series | length' 4 --interval 0
 }
 
+@test "a wrap of the correlated register does not move the CPU's clock" {
+	printf '%s\n' 'clock 1e12 2**36-2000' '2**36-2000 1 0 0' '2**36-1000 1 10 0' 'clock 1e12+25e5 500' \
+		'2**36+1000 1 20 0' '2**36+2000 1 30 0' | recording >in
+	oa_is '[.series[].time_ns - 1e12]' '[0,1000000,3000000]' --interval 0
+}
+
+@test "a report that goes back in time is a gap, not a wrap" {
+	printf '%s\n' '1000 1 1000 0' '2000 1 2000 0' '1999 1 1999 0' '3000 1 3000 0' | recording >in
+	oa_is .metrics.GpuTime 2001000
+	grep -q 'back in time' errors
+}
+
+@test "a share above 100% is flagged though only one row has it" {
+	printf '%s\n' '0 1 0 0' '10 1 1000 1900' '20 1 9000 1900' | recording >in
+	oa_is .implausible '[]'
+	oa_is .implausible '["GpuBusy"]' --interval 0
+}
+
+@test "the media unit's A0 is not taken for busy" {
+	recording 7d55 14 </dev/null >in
+	oa_is '.metrics | has("GpuBusy")' false
+}
+
 @test "Meteor Lake's timestamp is halved, and wraps at 31 bits" {
 	printf '%s\n' '2**32-4 1 0 0' '2**32+6 1 0 0' | recording 7d55 12 >in
 	oa_is .metrics.ticks 5 --raw

@@ -262,7 +262,7 @@ static int run(int argc, char **argv)
 	cli_set_output(-1);
 	writer_init(&recorder.writer, -1);
 	ret = oa_stream_prepare(&recorder.stream, &gpu);
-	sets = metric_set_built_in(recorder.stream.device.pci_id);
+	sets = metric_set_built_in(recorder.stream.device.pci_id, true);
 	ret = ret ?: metric_sets_load(recorder.metrics, &sets->next);
 	ret = ret ?: choose_set(&recorder, sets, &set);
 	if (!ret)

@@ -139,6 +139,9 @@ static void tell_doubts(const struct job *job, const struct equations *equations
 		warning("%s has %" PRIu64 " lost buffers, whose time is left out, and %" PRIu64
 			" notes of lost reports\nRecord with a longer --period.",
 			file->input->name, file->lost_buffers, file->lost_reports);
+	if (file->backward_steps)
+		warning("%s goes back in time at %" PRIu64 " reports; no delta is taken there",
+			file->input->name, file->backward_steps);
 	if (split->impossible)
 		warning("%" PRIu64
 			" intervals are impossible for their clocks; the first is number %" PRIu64
@@ -146,9 +149,8 @@ static void tell_doubts(const struct job *job, const struct equations *equations
 			split->impossible, split->first_impossible,
 			oa_value_name(name, split->first_impossible_value));
 
-	equations_evaluate(equations, &split->total);
 	for (size_t i = 0; i < equations->result_count; i++)
-		if (oa_result_implausible(&equations->results[i]))
+		if (equations->results[i].was_implausible)
 			warning("%.64s is above 100%%, which is implausible; it is shown as counted",
 				equations->results[i].metric->symbol);
 }
@@ -167,6 +169,11 @@ static int add_up(struct job *job, const struct metric_set *set)
 	split->stretch = job->printer.has_series ? on_stretch : NULL;
 	split->stretch_ticks = (__uint128_t)job->interval_ns * file->device.timestamp_hz / NS_PER_S;
 	split->context = job;
+	if (split->check && (!file->device.max_hz || !file->device.eus)) {
+		warning("%s lacks the top frequency or the topology, so it cannot be checked",
+			file->input->name);
+		split->check = false;
+	}
 
 	oa_print_begin(&job->printer);
 	while (!job->printer.writer->error && (ret = oa_file_next(file, &report)) > 0) {
@@ -187,8 +194,10 @@ static int add_up(struct job *job, const struct metric_set *set)
 
 static int report_on(struct job *job)
 {
-	struct metric_set *sets = job->raw ? metric_set_raw(job->file.format) :
-					     metric_set_built_in(job->file.device.pci_id);
+	struct metric_set *sets =
+		job->raw ? metric_set_raw(job->file.format) :
+			   metric_set_built_in(job->file.device.pci_id,
+					       !strstr(job->file.format->name, "OAM"));
 	int err = job->raw ? 0 : metric_sets_load(job->metrics, &sets->next);
 	struct equations equations = { 0 };
 	const struct metric_set *set = sets;

@@ -333,9 +333,11 @@ static int add_result(struct compiler *compiler, struct equations *equations, si
 
 	/* What only a query can read is unknown here, not absent from the device. */
 	if (ret || slot == UNKNOWN)
-		equations->results[equations->result_count++] =
-			(struct result){ metric, slot >= 0 ? &equations->slots[slot] : NULL,
-					 is_real_slot(compiler, slot) };
+		equations->results[equations->result_count++] = (struct result){
+			metric, slot >= 0 ? &equations->slots[slot] : NULL,
+			is_real_slot(compiler, slot),
+			.is_percent = slot >= 0 && !strcmp(metric->units, "percent")
+		};
 	return 0;
 }
 

@@ -16,6 +16,9 @@ struct result {
 	const union number
 		*value; /* as of the last evaluation; NULL if the stream cannot give it */
 	bool is_real;
+	bool is_percent;
+	bool is_implausible; /* a share of more than the whole, as of the last evaluation */
+	bool was_implausible; /* in any */
 };
 
 struct equations {

@@ -3,6 +3,9 @@
 #include "analysis/equations.h"
 #include "base/util.h"
 
+/* Counters are not read at one instant, so a hair over 100 is noise. */
+#define PERCENT_LIMIT 100.5
+
 #define WHOLE_LIMIT 0x1p127
 
 /* 128-bit division and conversion are slow library calls, and are seldom needed. */
@@ -64,4 +67,14 @@ void steps_run(const struct step *steps, size_t count, union number *slots, cons
 void equations_evaluate(const struct equations *equations, const struct oa_deltas *deltas)
 {
 	steps_run(equations->steps, equations->step_count, equations->slots, deltas->values);
+
+	for (struct result *result = equations->results;
+	     result < equations->results + equations->result_count; result++) {
+		if (!result->is_percent)
+			continue;
+		result->is_implausible = (result->is_real ?
+						  result->value->real :
+						  to_real(result->value->whole)) > PERCENT_LIMIT;
+		result->was_implausible |= result->is_implausible;
+	}
 }

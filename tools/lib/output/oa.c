@@ -10,8 +10,7 @@
 #include "output/json.h"
 #include "output/phrase.h"
 
-#define VALUE_SIZE     400
-#define PERCENT_MARGIN 100.5
+#define VALUE_SIZE 400
 
 static struct phrase safe(const char *raw)
 {
@@ -50,13 +49,6 @@ static bool is_known(const struct result *result, const struct oa_deltas *deltas
 {
 	return result->value && deltas->intervals &&
 	       (!result->is_real || isfinite(result->value->real));
-}
-
-bool oa_result_implausible(const struct result *result)
-{
-	return result->value && !strcmp(result->metric->units, "percent") &&
-	       (result->is_real ? result->value->real : (double)result->value->whole) >
-		       PERCENT_MARGIN;
 }
 
 #define for_each_result(result, printer)                                                  \
@@ -150,7 +142,7 @@ static void print_text_metrics(const struct oa_printer *printer, const struct oa
 		writer_printf(printer->writer, "  %-36s %20s %s%s\n",
 			      safe(result->metric->symbol).text, text,
 			      safe(result->metric->units).text,
-			      oa_result_implausible(result) ? " (implausible)" : "");
+			      result->is_implausible ? " (implausible)" : "");
 	}
 }
 
@@ -198,11 +190,6 @@ static void print_json(struct oa_printer *printer, const struct oa_summary *summ
 
 	equations_evaluate(printer->equations, &split->total);
 	print_json_metrics(printer, &split->total);
-	json_begin_array(json, "implausible");
-	for_each_result(result, printer)
-		if (oa_result_implausible(result))
-			json_string(json, NULL, result->metric->symbol);
-	yajl_gen_array_close(json);
 
 	if (split->by_context) {
 		json_begin_array(json, "contexts");
@@ -211,6 +198,13 @@ static void print_json(struct oa_printer *printer, const struct oa_summary *summ
 			oa_print_stretch(printer, &context->deltas, NULL, context->key);
 		yajl_gen_array_close(json);
 	}
+
+	json_begin_array(json, "implausible");
+	for_each_result(result, printer)
+		if (result->was_implausible)
+			json_string(json, NULL, result->metric->symbol);
+	yajl_gen_array_close(json);
+
 	yajl_gen_map_close(json);
 	yajl_gen_free(json);
 }

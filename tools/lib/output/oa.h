@@ -38,7 +38,4 @@ void oa_print_stretch(struct oa_printer *printer, const struct oa_deltas *deltas
 		      const uint64_t *time_ns, uint32_t context);
 void oa_print_end(struct oa_printer *printer, const struct oa_summary *summary);
 
-/* Whether, as last evaluated, it is a share of more than the whole. */
-bool oa_result_implausible(const struct result *result);
-
 #endif

@@ -145,7 +145,7 @@ int metric_sets_load(const char *path, struct metric_set **sets)
 	return err;
 }
 
-struct metric_set *metric_set_built_in(unsigned int pci_id)
+struct metric_set *metric_set_built_in(unsigned int pci_id, bool with_busy)
 {
 	static const char *const metrics[][5] = {
 		{ "GpuTime", "GPU time", "ns", "uint64",
@@ -164,7 +164,7 @@ struct metric_set *metric_set_built_in(unsigned int pci_id)
 	begin_element(&loader, "set",
 		      (const char *[]){ "symbol_name", "BuiltIn", "name", "Time, clocks and busy",
 					"hw_config_guid", BUILT_IN_UUID, NULL });
-	for (size_t i = 0; i < ARRAY_SIZE(metrics); i++)
+	for (size_t i = 0; i < ARRAY_SIZE(metrics) - !with_busy; i++)
 		begin_element(&loader, "counter",
 			      (const char *[]){ "symbol_name", metrics[i][0], "name", metrics[i][1],
 						"units", metrics[i][2], "data_type", metrics[i][3],

@@ -8,6 +8,9 @@
 
 #include "base/error.h"
 
+/* Every timestamp and correlation agree modulo this. */
+#define SHARED_RANGE (1ull << 31)
+
 #define HOW_TO_RECORD "Make one with: i915-trace oa record"
 
 static int stop_at_damage(struct oa_file *file, const char *what)
@@ -66,6 +69,27 @@ static void take_device(struct oa_device *device, const void *body, size_t size)
 	snprintf(device->set_uuid, sizeof(device->set_uuid), "%.39s", record.set_uuid);
 }
 
+/* The register wraps too, at another width, so only its low bits are taken as they are. */
+static void take_correlation(struct oa_file *file, const void *body)
+{
+	struct oa_correlation *last = &file->correlations[1], new;
+	uint64_t expected;
+
+	memcpy(&new, body, sizeof(new));
+	expected = file->reports ? file->ticks : new.ticks;
+	if (file->correlation_count && new.cpu_ns >= last->cpu_ns)
+		expected = last->ticks + (uint64_t)((__uint128_t)(new.cpu_ns - last->cpu_ns) *
+						    file->device.timestamp_hz / NS_PER_S);
+	new.ticks = expected +
+		    ((new.ticks - expected + SHARED_RANGE / 2) % SHARED_RANGE - SHARED_RANGE / 2);
+
+	file->correlations[0] = *last;
+	*last = new;
+	file->correlation_count++;
+	if (file->after_gap && (file->reports || file->correlation_count == 1))
+		file->ticks = new.ticks;
+}
+
 /* Takes any record but a sample. Kinds that we do not know are skipped. */
 static void take(struct oa_file *file, const struct oa_record_header *header)
 {
@@ -78,11 +102,7 @@ static void take(struct oa_file *file, const struct oa_record_header *header)
 		file->lost_buffers++;
 		file->after_gap = true;
 	} else if (header->type == OA_RECORD_CORRELATION && size >= sizeof(*file->correlations)) {
-		file->correlations[0] = file->correlations[1];
-		memcpy(&file->correlations[1], body, sizeof(*file->correlations));
-		file->correlation_count++;
-		if (file->after_gap && (file->reports || file->correlation_count == 1))
-			file->ticks = file->correlations[1].ticks;
+		take_correlation(file, body);
 	} else if (header->type == OA_RECORD_DEVICE && !file->format) {
 		take_device(&file->device, body, size);
 	} else if (header->type == OA_RECORD_TOPOLOGY && !file->format &&
@@ -144,6 +164,11 @@ static void decode_header(struct oa_file *file, const char *bytes, struct oa_rep
 	if (file->after_gap && step > mask / 2 && file->correlation_count &&
 	    file->ticks + step > mask)
 		step -= mask + 1;
+	if (!file->after_gap && step > mask / 2) {
+		step -= mask + 1;
+		file->backward_steps++;
+		file->after_gap = true;
+	}
 	file->ticks += step;
 
 	*report = (struct oa_report){ bytes, file->ticks, words[wide ? 4 : 2], file->after_gap };

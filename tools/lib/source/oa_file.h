@@ -16,6 +16,7 @@ struct oa_file {
 	uint64_t reports;
 	uint64_t lost_reports; /* records that say so, as is the next */
 	uint64_t lost_buffers;
+	uint64_t backward_steps; /* reports older than the one before, each taken as a gap */
 
 	bool ended;
 	bool after_gap;
