@@ -102,7 +102,7 @@ static void requests_carry_engine_and_process(void)
 	struct capture capture = capture_open("submit,ready,complete,retire,wait_*");
 
 	scenario_requests(gpu(), 3);
-	for (unsigned int class = 0; class < GEM_ENGINE_COUNT; class ++) {
+	for (unsigned int class = 0; class < GEM_ENGINE_COUNT; ++class) {
 		for (size_t i = 0; i < sizeof(once_each) / sizeof(*once_each); i++) {
 			struct pattern pattern = {
 				once_each[i], { IS(ENGINE, I915_TRACE_ENGINE(class, 0)), OURS }

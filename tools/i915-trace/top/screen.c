@@ -112,7 +112,7 @@ static void draw_engine(struct screen *screen, const struct engine_sample *engin
 static void draw_client_bars(const struct screen *screen, const struct gpu_sample *sample,
 			     const struct client_sample *client, const char *headings)
 {
-	for (int class = 0; class < ENGINE_CLASSES; class ++) {
+	for (int class = 0; class < ENGINE_CLASSES; ++class) {
 		const char *heading = strstr(headings, engine_classes[class].heading);
 		int end = heading ? (int)(heading - headings +
 					  strlen(engine_classes[class].heading)) :

@@ -59,7 +59,7 @@ void activity_sum_clients(struct gpu_sample *sample)
 		else if (!(memory_sum(&process->memory, MEMORY_TOTAL) >
 			   memory_sum(&client->memory, MEMORY_TOTAL)))
 			process->memory = client->memory;
-		for (int class = 0; class < ENGINE_CLASSES; class ++)
+		for (int class = 0; class < ENGINE_CLASSES; ++class)
 			process->busy_percent[class] = add_known(process->busy_percent[class],
 								 client->busy_percent[class]);
 	}
@@ -182,7 +182,7 @@ double client_busiest(const struct client_sample *client)
 {
 	double most = NAN;
 
-	for (int class = 0; class < ENGINE_CLASSES; class ++)
+	for (int class = 0; class < ENGINE_CLASSES; ++class)
 		most = fmax(most, client->busy_percent[class]);
 	return most;
 }

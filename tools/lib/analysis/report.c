@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "analysis/report.h"
+#include "analysis/report_private.h"
 
 #include <errno.h>
 #include <math.h>
@@ -58,7 +58,7 @@ static struct process_usage *of_process(struct report *report, const struct proc
 	return report->processes[index];
 }
 
-static struct device_usage *of_device(struct report *report, uint32_t device)
+struct device_usage *report_device(struct report *report, uint32_t device)
 {
 	struct device_usage *usage = report->devices;
 
@@ -81,7 +81,7 @@ static struct engine_share *of_share(struct process_usage *usage, const struct e
 }
 
 /* A figure is no better founded than the worst of what went into it. */
-static void weaken(enum basis *basis, enum basis other)
+void report_weaken(enum basis *basis, enum basis other)
 {
 	*basis = *basis == BASIS_UNKNOWN || other == BASIS_UNKNOWN ? MAX(*basis, other) :
 								     MIN(*basis, other);
@@ -101,11 +101,11 @@ static void on_slice(void *context, const struct slice *slice)
 
 	engine = &of_engine(report, slice->engine)->usage;
 	process = of_process(report, slice->request->process);
-	weaken(&engine->busy_basis, slice->engine->basis);
+	report_weaken(&engine->busy_basis, slice->engine->basis);
 	of_share(process, slice->engine)->busy_ns += end - start;
 	busy_add(&engine->busy, start, end);
 	busy_add(&process->usage.busy, start, end);
-	busy_add(&of_device(report, slice->engine->device)->busy, start, end);
+	busy_add(&report_device(report, slice->engine->device)->busy, start, end);
 	busy_add(&report->total.busy, start, end);
 }
 
@@ -311,147 +311,21 @@ int report_add(struct report *report, const struct event *event, uint64_t seen)
 	return 0;
 }
 
-static void free_usage(struct usage *usage)
-{
-	busy_free(&usage->busy);
-	histogram_free(&usage->queue);
-	histogram_free(&usage->run);
-	histogram_free(&usage->latency);
-	histogram_free(&usage->waits);
-}
-
-static void free_engine(struct engine_usage *engine)
-{
-	free_usage(&engine->usage);
-	free(engine);
-}
-
-static void free_process(struct process_usage *process)
-{
-	free_usage(&process->usage);
-	free(process->shares);
-	free(process);
-}
-
-static bool is_used(const struct usage *usage)
-{
-	return usage->requests || usage->waits.count || usage->busy.total_ns || usage->resets;
-}
-
-#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
-
-static int by_place(const void *first, const void *second)
-{
-	const struct engine *a = (*(struct engine_usage *const *)first)->engine;
-	const struct engine *b = (*(struct engine_usage *const *)second)->engine;
-
-	return COMPARE(a->device, b->device) ?: COMPARE(a->id, b->id);
-}
-
-static int by_device(const void *a, const void *b)
-{
-	return COMPARE(((const struct device_usage *)a)->device,
-		       ((const struct device_usage *)b)->device);
-}
-
-static int by_use(const void *first, const void *second)
-{
-	const struct process_usage *a = *(struct process_usage *const *)first;
-	const struct process_usage *b = *(struct process_usage *const *)second;
-
-	return COMPARE(b->usage.busy.total_ns, a->usage.busy.total_ns) ?:
-		       COMPARE(b->usage.requests, a->usage.requests)   ?:
-		       COMPARE(a->process ? a->process->key : 0, b->process ? b->process->key : 0);
-}
-
-static int by_live_bytes(const void *first, const void *second)
-{
-	const struct creator *a = first, *b = second;
-
-	return COMPARE(b->totals.live_bytes, a->totals.live_bytes)   ?:
-		       COMPARE(b->totals.created, a->totals.created) ?:
-		       COMPARE(a->process ? a->process->key : 0, b->process ? b->process->key : 0);
-}
-
-static void arrange_engines(struct report *report)
-{
-	for (size_t i = 0; i < ENGINES_MAX; i++) {
-		struct engine_usage *engine = report->engines[i];
-
-		report->engines[i] = NULL;
-		if (engine && !is_used(&engine->usage))
-			free_engine(engine);
-		else if (engine)
-			report->engines[report->engine_count++] = engine;
-	}
-	qsort(report->engines, report->engine_count, sizeof(void *), by_place);
-
-	for (size_t i = 0; i < report->engine_count; i++) {
-		struct engine_usage *engine = report->engines[i];
-
-		weaken(&engine->usage.busy_basis, engine->engine->basis);
-		weaken(&of_device(report, engine->engine->device)->busy_basis,
-		       engine->usage.busy_basis);
-		weaken(&report->total.busy_basis, engine->usage.busy_basis);
-	}
-	qsort(report->devices, report->device_count, sizeof(*report->devices), by_device);
-}
-
-static void arrange_processes(struct report *report)
-{
-	size_t kept = 0;
-
-	for (size_t i = 0; i < report->process_count; i++) {
-		struct process_usage *process = report->processes[i];
-
-		if (process && !is_used(&process->usage))
-			free_process(process);
-		else if (process)
-			report->processes[kept++] = process;
-	}
-	report->process_count = kept;
-
-	for (size_t i = 0; i < kept; i++) {
-		struct process_usage *process = report->processes[i];
-
-		for (size_t j = 0; j < process->share_count; j++)
-			weaken(&process->usage.busy_basis, process->shares[j].engine->basis);
-		if (!process->share_count)
-			process->usage.busy_basis = report->total.busy_basis;
-	}
-	if (kept)
-		qsort(report->processes, kept, sizeof(void *), by_use);
-}
-
-static void arrange_creators(struct objects *objects)
-{
-	size_t kept = 0;
-
-	for (size_t i = 0; i < objects->creator_count; i++)
-		if (objects->creators[i].totals.created)
-			objects->creators[kept++] = objects->creators[i];
-	objects->creator_count = kept;
-	if (kept)
-		qsort(objects->creators, kept, sizeof(*objects->creators), by_live_bytes);
-}
-
-static void arrange(struct report *report)
+static void wind_up(struct report *report)
 {
 	if (report->is_arranged)
 		return;
 	report->is_arranged = true;
 	timeline_finish(report->timeline);
 	advance_frequency(report, report->last_ns);
-	arrange_engines(report);
-	arrange_processes(report);
-	arrange_creators(&report->objects);
+	report_arrange(report);
 }
 
 int report_finish(struct report *report)
 {
 	uint64_t end_ns = MIN(report->last_ns, report->to_ns);
 
-	arrange(report);
+	wind_up(report);
 	if (!report->events)
 		return fail(
 			ENODATA,
@@ -465,15 +339,8 @@ int report_finish(struct report *report)
 
 void report_free(struct report *report)
 {
-	arrange(report);
-	for (size_t i = 0; i < report->engine_count; i++)
-		free_engine(report->engines[i]);
-	for (size_t i = 0; i < report->process_count; i++)
-		free_process(report->processes[i]);
-	for (size_t i = 0; i < report->device_count; i++)
-		busy_free(&report->devices[i].busy);
-	free(report->processes);
-	free_usage(&report->total);
+	wind_up(report);
+	report_free_lists(report);
 	objects_free(&report->objects);
 	timeline_free(report->timeline);
 	processes_free(&report->process_table);

@@ -35,7 +35,7 @@ int engine_parse(const char *text)
 {
 	char name[ENGINE_NAME_SIZE], numbers[ENGINE_NAME_SIZE];
 
-	for (unsigned int class = 0; class <= ENGINE_CLASS_RING; class ++) {
+	for (unsigned int class = 0; class <= ENGINE_CLASS_RING; ++class) {
 		for (unsigned int instance = 0; instance <= I915_TRACE_INSTANCE_VIRTUAL;
 		     instance++) {
 			int id = (int)I915_TRACE_ENGINE(class, instance);

@@ -45,7 +45,7 @@ unsigned int sample_classes(const struct gpu_sample *sample,
 	const struct engine_sample *end = sample->engines + sample->engine_count, *engine;
 	struct engine_sample *mean = classes;
 
-	for (unsigned int class = 0; class < ENGINE_CLASSES; class ++) {
+	for (unsigned int class = 0; class < ENGINE_CLASSES; ++class) {
 		unsigned int count = 0;
 
 		for (engine = sample->engines; engine < end; engine++)
@@ -77,7 +77,7 @@ struct client_sample *client_list_add(struct client_list *list, uint32_t pid)
 	client = &list->items[list->count++];
 	*client =
 		(struct client_sample){ .pid = pid, .requests_per_s = NAN, .latency_p99_ns = NAN };
-	for (int class = 0; class < ENGINE_CLASSES; class ++)
+	for (int class = 0; class < ENGINE_CLASSES; ++class)
 		client->busy_percent[class] = NAN;
 	return client;
 }

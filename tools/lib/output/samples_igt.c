@@ -237,7 +237,7 @@ static void print_client(yajl_gen json, const struct client_sample *client, bool
 	char key[16];
 
 	/* One that is new has no figures yet, and the layout has no way to say so. */
-	for (int class = 0; class < ENGINE_CLASSES; class ++)
+	for (int class = 0; class < ENGINE_CLASSES; ++class)
 		any = add_known(any, client->busy_percent[class]);
 	if (isnan(any))
 		return;
@@ -250,7 +250,7 @@ static void print_client(yajl_gen json, const struct client_sample *client, bool
 		print_memory(json, &client->memory);
 
 	json_begin_object(json, "engine-classes");
-	for (int class = 0; class < ENGINE_CLASSES; class ++) {
+	for (int class = 0; class < ENGINE_CLASSES; ++class) {
 		if (isnan(client->busy_percent[class]))
 			continue;
 		json_begin_object(json, engine_classes[class].title);

@@ -75,7 +75,7 @@ static void print_process(yajl_gen json, const struct gpu_sample *sample,
 	json_string(json, "cgroup", *process->cgroup ? process->cgroup : NULL);
 
 	json_begin_object(json, "busy_percent");
-	for (int class = 0; class < ENGINE_CLASSES; class ++)
+	for (int class = 0; class < ENGINE_CLASSES; ++class)
 		if (sample->has_class[class])
 			json_real(json, engine_classes[class].name, process->busy_percent[class]);
 	yajl_gen_map_close(json);

@@ -54,7 +54,7 @@ struct walk {
 static void walk_process(struct walk *walk, const struct client_sample *process)
 {
 	walk->process = process;
-	for (int class = 0; class < ENGINE_CLASSES; class ++)
+	for (int class = 0; class < ENGINE_CLASSES; ++class)
 		if (walk->sample->has_class[class])
 			walk->visit(walk, PROCESS_BUSY, engine_classes[class].name,
 				    process->busy_percent[class] / 100);

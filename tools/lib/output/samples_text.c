@@ -134,7 +134,7 @@ struct sample_line sample_client_line(const struct gpu_sample *sample,
 	if (columns.ids)
 		add(&line, "%6s ", client ? number((double)client->id, 0).text : "CLIENT");
 	add(&line, "%7s %-15s", client ? number(client->pid, 0).text : "PID", name);
-	for (int class = 0; class < ENGINE_CLASSES; class ++)
+	for (int class = 0; class < ENGINE_CLASSES; ++class)
 		if (sample->has_class[class])
 			add(&line, " %5s",
 			    client ? number(client->busy_percent[class], 1).text :

@@ -14,7 +14,7 @@ static struct engine_use *class_after(struct fdinfo *fdinfo, const char *key, co
 {
 	const char *name = after(key, prefix);
 
-	for (int class = 0; name && class < ENGINE_CLASSES; class ++)
+	for (int class = 0; name && class < ENGINE_CLASSES; ++class)
 		if (!strcmp(name, engine_classes[class].name) ||
 		    !strcmp(name, engine_classes[class].fdinfo))
 			return &fdinfo->classes[class];

@@ -211,7 +211,7 @@ struct gpu_counters *gpu_counters_open(const struct gpu *gpu, struct gpu_sample 
 	counters->gpu = gpu;
 	counters->sample = sample;
 
-	for (unsigned int class = 0; class < ENGINE_CLASSES; class ++) {
+	for (unsigned int class = 0; class < ENGINE_CLASSES; ++class) {
 		glob_t xe = sysfs_glob(path_of("%s/device/tile*/gt*/engines/%s",
 					       gpu_folder(gpu).text, engine_classes[class].name));
 

@@ -49,7 +49,7 @@ static void update(const struct monitor *monitor, struct client *client,
 	client->now = *fdinfo;
 	client->now_ns = monotonic_ns();
 	/* A value may step back, and then counts only once it has passed its old height. */
-	for (int class = 0; class < ENGINE_CLASSES; class ++)
+	for (int class = 0; class < ENGINE_CLASSES; ++class)
 		client->now.classes[class].busy = MAX(fdinfo->classes[class].busy,
 						      before.classes[class].busy);
 	if (monitor->cumulative)
@@ -109,7 +109,7 @@ static void set_base_at_birth(struct client *client, const struct monitor *monit
 	bool in_cycles = false;
 
 	set_base(client);
-	for (int class = 0; class < ENGINE_CLASSES; class ++) {
+	for (int class = 0; class < ENGINE_CLASSES; ++class) {
 		client->base[class].busy = 0;
 		in_cycles |= client->base[class].total_cycles;
 	}
@@ -132,7 +132,7 @@ static void add_client(const struct monitor *monitor, struct watched *gpu, struc
 	memcpy(out->name, client->holder.name, sizeof(out->name));
 	memcpy(out->cgroup, client->holder.cgroup, sizeof(out->cgroup));
 	out->memory = client->now.memory;
-	for (int class = 0; class < ENGINE_CLASSES; class ++) {
+	for (int class = 0; class < ENGINE_CLASSES; ++class) {
 		out->busy_percent[class] =
 			busy_percent(client, class, monitor->cumulative ? sample->period_ns : 0);
 		sample->has_class[class] |= client->now.classes[class].known;
@@ -167,7 +167,7 @@ static void engines_from_clients(const struct monitor *monitor, const struct wat
 	const struct reading missing = { false, NAN };
 
 	sample->engine_count = 0;
-	for (unsigned int class = 0; class < ENGINE_CLASSES; class ++) {
+	for (unsigned int class = 0; class < ENGINE_CLASSES; ++class) {
 		double busy = sample->clients.count || monitor->descriptors.some_hidden ? NAN : 0;
 
 		for (size_t i = 0; i < sample->clients.count; i++)
