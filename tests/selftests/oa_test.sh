@@ -57,6 +57,18 @@ test_recording_made_with_xml_agrees_with_i915_perf_reader() {
 	diff theirs ours | head
 }
 
+# Opening the stream submits on the driver's own context, in the recorder's name.
+test_recorder_is_not_blamed_for_the_drivers_later_requests() {
+	echo '! retire' >"$dri/i915_trace"
+	exec 3<"$dri/i915_trace_pipe"
+	i915-trace oa record -d "$card" -o oa -t 10ms 2>errors
+	exec 4<"$dri/i915_trace_pipe"
+	workload -n 5 -b 100 -p 200000 load
+	dd bs=1M count=1 status=none <&4 | tail -n 5 >events
+	grep -Eq 'retire.* ctx=[0-9]+$' events
+	equal "$(grep pid= events | grep -v i915-workload || true)" ''
+}
+
 test_refusal_names_perf_stream_paranoid() {
 	fails_with 'perf_stream_paranoid is 1' \
 		setpriv --bounding-set -perfmon,-sys_admin i915-trace oa record -d "$card" -o oa -t 10ms

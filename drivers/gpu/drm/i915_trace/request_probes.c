@@ -18,8 +18,7 @@ struct i915_request;
 	(I915_TRACE_EVENT(READY) | I915_TRACE_EVENT(HANDOVER) | I915_TRACE_EVENT(PREEMPT) | \
 	 I915_TRACE_EVENT(COMPLETE) | I915_TRACE_EVENT(RETIRE) | I915_TRACE_EVENT(RESET))
 
-#define OWNER_SLOTS	1024
-#define MAX_OUTSTANDING BIT(20)
+#define OWNER_SLOTS 1024
 
 /*
  * Who has been submitting on a fence context, for the events that come from
@@ -29,6 +28,7 @@ struct i915_request;
 static struct owner {
 	u64 ctx_and_pid;
 	u32 since_seqno;
+	u32 last_seqno; /* the driver's own requests may follow on the same context */
 } owners[OWNER_SLOTS];
 
 static __always_inline void owner_note(u32 ctx, u32 seqno, u32 pid)
@@ -36,6 +36,7 @@ static __always_inline void owner_note(u32 ctx, u32 seqno, u32 pid)
 	struct owner *owner = &owners[ctx % OWNER_SLOTS];
 	u64 key = (u64)ctx << 32 | pid;
 
+	WRITE_ONCE(owner->last_seqno, seqno);
 	if (READ_ONCE(owner->ctx_and_pid) == key)
 		return;
 
@@ -49,9 +50,10 @@ static __always_inline u32 owner_find(u32 ctx, u32 seqno)
 	struct owner *owner = &owners[ctx % OWNER_SLOTS];
 	/* Pairs with the release in owner_note(). */
 	u64 key = smp_load_acquire(&owner->ctx_and_pid);
-	bool earlier = READ_ONCE(owner->since_seqno) - seqno - 1 < MAX_OUTSTANDING;
+	u32 since = READ_ONCE(owner->since_seqno);
+	bool within = seqno - since <= READ_ONCE(owner->last_seqno) - since;
 
-	return upper_32_bits(key) == ctx && !earlier ? lower_32_bits(key) : 0;
+	return upper_32_bits(key) == ctx && within ? lower_32_bits(key) : 0;
 }
 
 /* For a request, the "driver name" is the very string that names its PCI device. */
