@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: MIT
 #
-#   make tools    the command, as build/i915-trace
+#   make tools    the command and the library, as build/i915-trace and build/libi915span.so
 #   make module   the module for the running kernel, or KDIR's; then make install-module
 #   make demo     a live trace on the simulated GPU
 #   make test, make lint, make bench
@@ -19,6 +19,7 @@ OUR_CPPFLAGS = -std=gnu11 -D_GNU_SOURCE -DVERSION='"$(VERSION)"' -Iinclude -Itoo
 	$(patsubst -I%,-isystem %,$(shell pkg-config --silence-errors --cflags-only-I $(PACKAGES)))
 libs = $(shell pkg-config --libs $(1))
 objects = $(patsubst %.c,build/obj/%.o,$(wildcard $(1)))
+COMPILE = $(CC) $(OUR_CPPFLAGS) $(CPPFLAGS) $(WARNINGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^
 SUBMAKE = $(MAKE) --no-print-directory -s -j$(shell nproc)
 
@@ -26,7 +27,12 @@ MODULE_DIR := drivers/gpu/drm/i915_trace
 MODULE_SOURCES := $(wildcard $(MODULE_DIR)/*.[ch]) $(MODULE_DIR)/Kbuild
 MODULE_TREE := build/module
 LIB := $(call objects,tools/lib/*/*.c)
-WORKLOAD := $(filter-out %/main.o,$(call objects,tests/simgpu/workload/*.c))
+SPAN_SOURCES := tools/span/*.c tools/lib/base/gpu_clock.c tools/lib/base/text.c \
+	tools/lib/output/json.c tools/lib/output/writer.c
+SPAN := $(patsubst %.c,build/obj/pic/%.o,$(wildcard $(SPAN_SOURCES)))
+SPAN_LIBS = -pthread $(call libs,libdrm yajl) -lm
+SPAN_SONAME := libi915span.so.1
+WORKLOAD := $(SPAN) $(filter-out %/main.o,$(call objects,tests/simgpu/workload/*.c))
 UNIT_TESTS := $(patsubst tests/%.c,build/%,$(wildcard tests/unit/*_test.c))
 SELFTESTS := $(patsubst tests/%.c,build/%,$(wildcard tests/selftests/*_test.c))
 
@@ -35,23 +41,34 @@ SELFTESTS := $(patsubst tests/%.c,build/%,$(wildcard tests/selftests/*_test.c))
 .SECONDARY:
 .DELETE_ON_ERROR:
 
-tools: build/i915-trace
+tools: build/i915-trace build/libi915span.so
 
 setup-tools:
 	@pkg-config --exists $(PACKAGES) 2>/dev/null || scripts/setup tools
 
 build/obj/%.o: %.c Makefile | setup-tools
 	@mkdir -p $(@D)
-	$(CC) $(OUR_CPPFLAGS) $(CPPFLAGS) $(WARNINGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+	$(COMPILE)
+
+build/obj/pic/%.o: %.c Makefile | setup-tools
+	@mkdir -p $(@D)
+	$(COMPILE) -fPIC
 
 build/i915-trace: $(call objects,tools/i915-trace/*.c tools/i915-trace/*/*.c) $(LIB)
 	$(LINK) -Wl,--as-needed $(call libs,$(PACKAGES)) -lm
+
+# Its thread outlives any dlclose(), so it is never unloaded.
+build/$(SPAN_SONAME): $(SPAN) | tools/span/exports.map
+	$(LINK) -shared -Wl,-soname,$(SPAN_SONAME),--version-script,$|,-z,nodelete,--as-needed $(SPAN_LIBS)
+
+build/libi915span.so: build/$(SPAN_SONAME)
+	ln -sf $(SPAN_SONAME) $@
 
 build/simgpu: $(call objects,tests/simgpu/*.c)
 	$(LINK) -pthread
 
 build/i915-workload: build/obj/tests/simgpu/workload/main.o $(WORKLOAD)
-	$(LINK) -pthread $(call libs,libdrm)
+	$(LINK) $(SPAN_LIBS)
 
 build/unit/%: build/obj/tests/unit/%.o $(LIB)
 	@mkdir -p $(@D)
@@ -59,7 +76,7 @@ build/unit/%: build/obj/tests/unit/%.o $(LIB)
 
 build/selftests/%: build/obj/tests/selftests/%.o $(call objects,tests/selftests/lib/*.c) $(WORKLOAD)
 	@mkdir -p $(@D)
-	$(LINK) -pthread $(call libs,libdrm)
+	$(LINK) $(SPAN_LIBS)
 
 # The reader of the 2009 proposal is a peer in tests, where its source is at hand.
 READER_2009 := $(wildcard ../shared/seeds/000_*.txt)
@@ -73,7 +90,17 @@ build/reader-2009-file: $(READER_2009)
 		sed 's/ret < 0/ret <= 0/; s/fd = open_trace.*/watch (0); return 0;/' | \
 		$(CC) -O2 -w -x c -o $@ -
 
-selftests: $(SELFTESTS) build/i915-trace build/i915-workload \
+# The manual's example, as it stands there.
+build/selftests/span-example: Documentation/spans.md build/libi915span.so
+	@mkdir -p $(@D)
+	sed -n '/^```c$$/,/^```$$/{//!p}' $< | $(CC) $(OUR_CPPFLAGS) $(WARNINGS) -Werror $(CFLAGS) -x c -o $@ - \
+		-Lbuild -Wl,-rpath,'$$ORIGIN/..' -li915span $(call libs,libdrm)
+
+build/selftests/gl-client: build/obj/tests/selftests/gl_client.o
+	@mkdir -p $(@D)
+	$(LINK) $(call libs,egl glesv2)
+
+selftests: $(SELFTESTS) build/selftests/span-example build/selftests/gl-client build/i915-trace build/i915-workload \
 	$(if $(READER_2009),build/reader-2009 build/reader-2009-file)
 test-programs: selftests $(UNIT_TESTS)
 

@@ -48,6 +48,8 @@ enum post_sync {
 #define MI_NOOP_ID_MASK		(BIT(22) - 1)
 #define MI_ARB_ENABLE		BIT(0)
 #define MI_SEMAPHORE_COMPARE(h) ((h) >> 12 & 7)
+#define MI_SEMAPHORE_EQUAL	(4 << 12)
+#define MI_SEMAPHORE_POLL	BIT(15)
 #define MI_STORE_QWORD		BIT(21)
 #define MI_FLUSH_DW_LENGTH_MASK 0x3f
 #define MI_FLUSH_DW_USE_GGTT	BIT(2)

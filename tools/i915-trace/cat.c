@@ -12,7 +12,7 @@
 static const char usage[] =
 	"usage: i915-trace cat [FILE|-] [-d DEV] [-e EVENTS] [--format FORMAT]\n"
 	"\n"
-	"Prints a GPU's events as they happen, or those of a saved capture.\n"
+	"Prints a GPU's events as they happen, or the events and spans of a capture.\n"
 	"\n"
 	"  -d, --device DEV     a card number, a device node or a PCI address\n"
 	"  -e, --events EVENTS  only these (submit,wait_*), or changes (-object_*)\n"
@@ -28,6 +28,7 @@ struct cat {
 	uint64_t last_mask;
 	uint64_t lost;
 	uint64_t missed;
+	bool hid_spans;
 };
 
 static bool before_read(void *context, int fd)
@@ -64,6 +65,15 @@ static bool is_shown(struct cat *cat, struct event *event)
 	return true;
 }
 
+/* To name the events that are wanted is to want no spans. */
+static void on_batch(void *context, const struct span_batch *batch)
+{
+	struct cat *cat = context;
+
+	if (!(cat->selection.on & I915_TRACE_ALL_EVENTS) || !cat->selection.off)
+		cat->hid_spans |= !event_printer_batch(&cat->printer, batch);
+}
+
 static int print_all(struct cat *cat, struct input *input)
 {
 	struct source *source;
@@ -80,6 +90,7 @@ static int print_all(struct cat *cat, struct input *input)
 		warning("%s %s%s", cat->path ? "reading" : "watching", input->name,
 			source->simulated ? " (a simulated GPU)" : "");
 
+	source->sink = (struct source_sink){ .batch = on_batch, .context = cat };
 	while ((ret = source->next(source, &event)) > 0) {
 		if (is_shown(cat, &event))
 			cat->printer.print(&cat->printer, &event);
@@ -170,6 +181,8 @@ static int run(int argc, char **argv)
 	}
 	event_printer_free(&cat.printer);
 
+	if (cat.hid_spans)
+		warning("the classic format has no spans\nUse --format text.");
 	if (event_printer_hides_loss(&cat.printer) || !cat.path)
 		tell_losses(&cat);
 	return cli_finish_output(&cat.writer, err);

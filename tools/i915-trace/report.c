@@ -13,7 +13,7 @@ static const char usage[] =
 	"usage: i915-trace report FILE|- [OPTION]...\n"
 	"\n"
 	"Says who used the GPU and what was slow, from an i915_trace stream, a trace.dat,\n"
-	"or the text of perf script, ftrace or trace-cmd report.\n"
+	"the text of perf script, ftrace or trace-cmd report, or Mesa's u_trace.\n"
 	"\n"
 	"  -f, --format FORMAT    text (the default), json, or classic for trace.pl's lines\n"
 	"  -o, --output FILE      instead of standard output\n"
@@ -126,12 +126,18 @@ static bool before_read(void *context, int fd)
 	return !cli_interrupted() && cli_wait_readable(fd);
 }
 
+static void on_batch(void *report, const struct span_batch *batch)
+{
+	report_add_batch(report, batch);
+}
+
 static int analyse(struct report *report, struct source *source)
 {
 	struct reorder *reorder = reorder_new(source);
 	const struct event *event;
 	int ret;
 
+	source->sink = (struct source_sink){ .batch = on_batch, .context = report };
 	while ((ret = reorder_next(reorder, &event)) > 0) {
 		ret = report_add(report, event, reorder_ids_seen(reorder, event->device));
 		if (ret)
@@ -141,6 +147,7 @@ static int analyse(struct report *report, struct source *source)
 	report->kind = source->kind;
 	report->simulated = source->simulated;
 	report->damaged_lines = source->damaged_lines;
+	report->unpaired_marks = source->unpaired_marks;
 	report->late_events = reorder_late(reorder);
 	reorder_free(reorder);
 	return ret ?: report_finish(report);

@@ -2,6 +2,7 @@
 #include "batch.h"
 
 #include <err.h>
+#include <i915_span.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -37,6 +38,12 @@ void batch_init(struct batch *batch, int fd, const struct gem_engine *engine)
 	*batch = (struct batch){ fd, engine, .handle = gem_create(fd, GEM_PAGE_SIZE) };
 	batch->address = FIRST_ADDRESS + batch->handle * BATCH_SPACING;
 	batch->map = gem_map(fd, batch->handle, GEM_PAGE_SIZE, I915_MMAP_OFFSET_WC);
+	batch_rewind(batch);
+}
+
+void batch_rewind(struct batch *batch)
+{
+	batch->map[SCRATCH_DWORD] = 0;
 	batch->next = batch->map;
 	emit(batch, MI_NOOP_SET_ID | (getpid() & MI_NOOP_ID_MASK));
 }
@@ -46,15 +53,14 @@ void batch_end(struct batch *batch)
 	emit(batch, MI(MI_BATCH_BUFFER_END, 1));
 }
 
-static void jump_to_loop(struct batch *batch)
+static void jump_to_loop(struct batch *batch, uint32_t flags)
 {
-	emit(batch, MI(MI_BATCH_BUFFER_START, 3) | MI_BATCH_PPGTT, address_of(batch, batch->loop),
-	     0);
+	emit(batch, MI(MI_BATCH_BUFFER_START, 3) | MI_BATCH_PPGTT | flags,
+	     address_of(batch, batch->loop), 0);
 }
 
 static bool has_relative_registers(int fd)
 {
-
 	int device = gem_parameter(fd, I915_PARAM_CHIPSET_ID);
 
 	switch (device >> 8) {
@@ -75,40 +81,87 @@ static bool has_relative_registers(int fd)
 	}
 }
 
-/* Loops on the context's own clock, which stands still while the batch is preempted. */
-void batch_run_for(struct batch *batch, uint32_t microseconds)
-{
-	uint64_t hz = gem_parameter(batch->fd, I915_PARAM_CS_TIMESTAMP_FREQUENCY);
-	uint32_t scratch = address_of(batch, batch->map + SCRATCH_DWORD);
-	bool relative = has_relative_registers(batch->fd);
-	uint32_t base = relative ? 0 : batch->engine->mmio_base;
-	uint32_t to = relative ? RELATIVE_DESTINATION : 0;
-	uint32_t copy = MI(MI_LOAD_REGISTER_REG, 3) | to | (relative ? RELATIVE_SOURCE : 0);
+struct registers {
+	uint32_t base;
+	uint32_t to; /* a flag for a command that names one */
+	uint32_t copy; /* the command that copies one to another */
+};
 
-	emit(batch, copy, base + RING_CTX_TIMESTAMP, base + GPR(0));
+static struct registers registers_of(const struct batch *batch)
+{
+	if (has_relative_registers(batch->fd))
+		return (struct registers){ 0, RELATIVE_DESTINATION,
+					   MI(MI_LOAD_REGISTER_REG, 3) | RELATIVE_DESTINATION |
+						   RELATIVE_SOURCE };
+	return (struct registers){ batch->engine->mmio_base, 0, MI(MI_LOAD_REGISTER_REG, 3) };
+}
+
+static uint32_t ticks_of(const struct batch *batch, uint64_t microseconds)
+{
+	return microseconds * gem_parameter(batch->fd, I915_PARAM_CS_TIMESTAMP_FREQUENCY) / 1000000;
+}
+
+/* GPR 0 has the context's own clock at the start, and 1 now. It stands still during preemption. */
+static void begin_timed_loop(struct batch *batch, const struct registers *at)
+{
+	emit(batch, at->copy, at->base + RING_CTX_TIMESTAMP, at->base + GPR(0));
 	batch->loop = batch->next;
 	emit(batch, MI(MI_ARB_CHECK, 1));
-	emit(batch, copy, base + RING_CTX_TIMESTAMP, base + GPR(1));
+	emit(batch, at->copy, at->base + RING_CTX_TIMESTAMP, at->base + GPR(1));
+}
 
+void batch_run_for(struct batch *batch, uint32_t microseconds)
+{
+	uint32_t scratch = address_of(batch, batch->map + SCRATCH_DWORD);
+	const struct registers at = registers_of(batch);
+
+	begin_timed_loop(batch, &at);
 	/* The batch ends when memory is no more than a constant, so compare inverses. */
 	emit(batch, MI(MI_MATH, 5), ALU(ALU_LOAD, ALU_SRCA, 1), ALU(ALU_LOAD, ALU_SRCB, 0),
 	     ALU(ALU_SUB, 0, 0), ALU(ALU_STOREINV, 1, ALU_ACCU));
-	emit(batch, MI(MI_STORE_REGISTER_MEM, 4) | to, base + GPR(1), scratch, 0);
+	emit(batch, MI(MI_STORE_REGISTER_MEM, 4) | at.to, at.base + GPR(1), scratch, 0);
 	emit(batch, MI(MI_COND_BATCH_BUFFER_END, 4) | MI_COND_COMPARE,
-	     ~(uint32_t)(microseconds * hz / 1000000), scratch, 0);
-	jump_to_loop(batch);
+	     ~ticks_of(batch, microseconds), scratch, 0);
+	jump_to_loop(batch, 0);
+}
+
+void batch_delay(struct batch *batch, uint32_t microseconds)
+{
+	const struct registers at = registers_of(batch);
+
+	emit(batch, MI(MI_LOAD_REGISTER_IMM, 9) | at.to, at.base + GPR(0) + 4, 0,
+	     at.base + GPR(1) + 4, 0, at.base + GPR(2), ticks_of(batch, microseconds),
+	     at.base + GPR(2) + 4, 0);
+	begin_timed_loop(batch, &at);
+	emit(batch, MI(MI_MATH, 9), ALU(ALU_LOAD, ALU_SRCA, 1), ALU(ALU_LOAD, ALU_SRCB, 0),
+	     ALU(ALU_SUB, 0, 0), ALU(ALU_STORE, 3, ALU_ACCU), ALU(ALU_LOAD, ALU_SRCA, 3),
+	     ALU(ALU_LOAD, ALU_SRCB, 2), ALU(ALU_SUB, 0, 0), ALU(ALU_STORE, 3, ALU_CF));
+	emit(batch, at.copy, at.base + GPR(3), at.base + RING_PREDICATE_RESULT_1);
+	jump_to_loop(batch, MI_BATCH_PREDICATED);
+}
+
+static void say_started(struct batch *batch)
+{
+	batch->map[KEEP_GOING_DWORD] = 1;
+	emit(batch, MI(MI_STORE_DATA_IMM, 4), address_of(batch, batch->map + SCRATCH_DWORD), 0, 1);
+}
+
+void batch_hold(struct batch *batch)
+{
+	say_started(batch);
+	emit(batch, MI(MI_SEMAPHORE_WAIT, 4) | MI_SEMAPHORE_POLL | MI_SEMAPHORE_EQUAL, 0,
+	     address_of(batch, batch->map + KEEP_GOING_DWORD), 0);
 }
 
 /* The end is a flag in memory, because Gen9's copy engine runs a copy of the commands. */
 void batch_spin(struct batch *batch, bool preemptible)
 {
-	batch->map[KEEP_GOING_DWORD] = 1;
-	emit(batch, MI(MI_STORE_DATA_IMM, 4), address_of(batch, batch->map + SCRATCH_DWORD), 0, 1);
+	say_started(batch);
 	batch->loop = batch->next;
 	emit(batch, preemptible ? MI(MI_ARB_CHECK, 1) : MI(MI_NOOP, 1));
 	emit(batch, MI(MI_COND_BATCH_BUFFER_END, 4) | MI_COND_COMPARE, 0,
 	     address_of(batch, batch->map + KEEP_GOING_DWORD), 0);
-	jump_to_loop(batch);
+	jump_to_loop(batch, 0);
 }
 
 void batch_wait_until_spinning(const struct batch *batch)
@@ -127,17 +180,21 @@ void batch_stop_spinning(const struct batch *batch)
 
 void batch_submit(const struct batch *batch, uint32_t context, uint32_t written)
 {
-	struct drm_i915_gem_exec_object2 objects[] = {
-		{ .handle = written, .flags = EXEC_OBJECT_WRITE },
-		{ .handle = batch->handle, .offset = batch->address, .flags = EXEC_OBJECT_PINNED },
-	};
+	struct drm_i915_gem_exec_object2 objects[3];
 	struct drm_i915_gem_execbuffer2 submit = {
-		.buffers_ptr = (uintptr_t)(written ? objects : objects + 1),
-		.buffer_count = written ? 2 : 1,
+		.buffers_ptr = (uintptr_t)objects,
+		.buffer_count = i915_span_batch_object(batch->spans, objects),
 		.flags = batch->engine->ring | I915_EXEC_NO_RELOC,
 		.rsvd1 = context,
 	};
 
+	if (written)
+		objects[submit.buffer_count++] = (struct drm_i915_gem_exec_object2){
+			.handle = written, .flags = EXEC_OBJECT_WRITE
+		};
+	objects[submit.buffer_count++] = (struct drm_i915_gem_exec_object2){
+		.handle = batch->handle, .offset = batch->address, .flags = EXEC_OBJECT_PINNED
+	};
 	GEM_IOCTL(batch->fd, GEM_EXECBUFFER2, &submit);
 }
 

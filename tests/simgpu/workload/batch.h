@@ -13,6 +13,7 @@ struct batch {
 	uint32_t *map;
 	uint32_t *next;
 	uint32_t *loop; /* where the jump at the end goes */
+	struct i915_span_batch *spans; /* or NULL */
 };
 
 /* Starts an empty batch. The three functions after this each finish it. */
@@ -20,6 +21,16 @@ void batch_init(struct batch *batch, int fd, const struct gem_engine *engine);
 void batch_end(struct batch *batch);
 void batch_run_for(struct batch *batch, uint32_t microseconds);
 void batch_spin(struct batch *batch, bool preemptible);
+
+/* Empties a batch that has run. */
+void batch_rewind(struct batch *batch);
+
+/*
+ * After these the batch goes on. A hold lasts until batch_stop_spinning(), and is
+ * for Gen9's copy engine, where the kernel allows no branch that a delay could use.
+ */
+void batch_delay(struct batch *batch, uint32_t microseconds);
+void batch_hold(struct batch *batch);
 
 /* @written is a buffer that the batch is said to write, or 0. */
 void batch_submit(const struct batch *batch, uint32_t context, uint32_t written);

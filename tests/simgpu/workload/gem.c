@@ -9,10 +9,10 @@
 #include <xf86drm.h>
 
 const struct gem_engine gem_engines[] = {
-	{ "rcs0", I915_EXEC_RENDER, 0x02000 },
-	{ "bcs0", I915_EXEC_BLT, 0x22000 },
-	{ "vcs0", I915_EXEC_BSD | I915_EXEC_BSD_RING1, 0x12000 },
-	{ "vecs0", I915_EXEC_VEBOX, 0x1a000 },
+	{ "rcs0", I915_ENGINE_CLASS_RENDER, I915_EXEC_RENDER, 0x02000 },
+	{ "bcs0", I915_ENGINE_CLASS_COPY, I915_EXEC_BLT, 0x22000 },
+	{ "vcs0", I915_ENGINE_CLASS_VIDEO, I915_EXEC_BSD | I915_EXEC_BSD_RING1, 0x12000 },
+	{ "vecs0", I915_ENGINE_CLASS_VIDEO_ENHANCE, I915_EXEC_VEBOX, 0x1a000 },
 };
 
 const struct gem_engine *gem_engine_called(const char *name)

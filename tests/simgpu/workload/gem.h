@@ -14,6 +14,7 @@
 
 struct gem_engine {
 	const char *name;
+	unsigned int class; /* I915_ENGINE_CLASS_* */
 	uint64_t ring; /* I915_EXEC_* */
 	uint32_t mmio_base; /* before Gen11 */
 };

@@ -7,20 +7,20 @@
 #include <sys/prctl.h>
 #include <time.h>
 
-#include "batch.h"
+#include "frames.h"
 #include "scenario.h"
 
 static const char usage[] =
 	"usage: i915-workload [OPTION]... SCENARIO...\n"
 	"\n"
-	"Scenarios: load, objects, requests, burst, fence, evict, shrink, preempt, hang, and\n"
-	"every-event, which is all but load and burst.\n"
+	"Scenarios: load, frames, burst, objects, requests, fence, evict, shrink, preempt, hang,\n"
+	"and every-event, which is all but the first three.\n"
 	"\n"
 	"  -d CARD      the card's number (0)\n"
 	"  -n COUNT     how many batches, buffers or requests (10)\n"
 	"  -N NAME      the name of this process\n"
 	"\n"
-	"load submits batches, and waits for each:\n"
+	"load submits batches, and waits for each. frames does so with spans in them.\n"
 	"  -e ENGINE    rcs0, bcs0, vcs0 or vecs0 (rcs0)\n"
 	"  -b US        how long each runs (2000)\n"
 	"  -p US        from the start of one to the start of the next, at least (0)\n"
@@ -35,24 +35,32 @@ static struct {
 	long priority;
 } options = { .count = 10, .engine = gem_engines, .batch_us = 2000 };
 
-static void load(int fd)
+static void load(int fd, bool with_spans)
 {
 	uint32_t context = gem_context_create(fd, (int)options.priority);
+	struct i915_span_device *device = NULL;
 	struct timespec next;
 	struct batch batch;
 
 	batch_init(&batch, fd, options.engine);
 	batch_run_for(&batch, options.batch_us);
+	if (with_spans && i915_span_device_open(fd, SPAN_ADDRESS, &device))
+		errx(1, "cannot time spans on this GPU");
 	for (long i = 0; i < options.count; i++) {
 		clock_gettime(CLOCK_MONOTONIC, &next);
 		next.tv_nsec += options.period_us * 1000;
 		next.tv_sec += next.tv_nsec / 1000000000;
 		next.tv_nsec %= 1000000000;
 
-		batch_submit(&batch, context, 0);
-		gem_wait(fd, batch.handle);
+		if (with_spans) {
+			frame_run(&batch, device, context, options.batch_us);
+		} else {
+			batch_submit(&batch, context, 0);
+			gem_wait(fd, batch.handle);
+		}
 		clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &next, NULL);
 	}
+	i915_span_device_close(device);
 	batch_free(&batch);
 	gem_context_destroy(fd, context);
 }
@@ -63,7 +71,9 @@ static void run(int fd, const char *scenario)
 
 #define WHEN(name, in_all) ((all && (in_all)) || (!strcmp(scenario, name) && (known = true)))
 	if (WHEN("load", false))
-		load(fd);
+		load(fd, false);
+	if (WHEN("frames", false))
+		load(fd, true);
 	if (WHEN("burst", false))
 		scenario_burst(fd, options.count);
 	if (WHEN("objects", true))

@@ -40,6 +40,17 @@ size_t report_notes(const struct report *report, char *notes[REPORT_NOTES_MAX])
 #define NOTE_IF(condition, ...) \
 	((condition) ? (void)(notes[count++] = xasprintf(__VA_ARGS__)) : (void)0)
 
+	NOTE_IF(report->unpaired_marks,
+		"%" PRIu64 " spans are left out, as their begin or end is missing.",
+		report->unpaired_marks);
+	NOTE_IF(report->spans.overflowed, "Only the first %d names and reasons are told apart.",
+		SPAN_NAMES_MAX);
+	if (!report->events) {
+		NOTE_IF(report->filter->process || report->filter->only_some_engines,
+			"u_trace does not say what process or engine a span is from, so none was chosen.");
+		return count;
+	}
+
 	NOTE_IF(dropped || report->uncounted_gaps,
 		"%s%" PRIu64
 		" events were lost, so counts and busy times are too low. Capture fewer events, or with a larger buffer.",

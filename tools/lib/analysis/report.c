@@ -311,6 +311,20 @@ int report_add(struct report *report, const struct event *event, uint64_t seen)
 	return 0;
 }
 
+/* Spans alone have no process or engine to be chosen by. */
+void report_add_batch(struct report *report, const struct span_batch *batch)
+{
+	const struct report_filter *filter = report->filter;
+
+	if (report->start_ns == NO_TIME ||
+	    (batch->begin_ns < report->start_ns && !filter->from_ns && !filter->to_ns))
+		begin(report, batch->begin_ns);
+	report->last_ns = MAX(report->last_ns, batch->end_ns);
+	spans_add(&report->spans, batch,
+		  passes_time(report, MAX(batch->begin_ns, report->start_ns)) && !filter->process &&
+			  !filter->only_some_engines);
+}
+
 static void wind_up(struct report *report)
 {
 	if (report->is_arranged)
@@ -319,6 +333,7 @@ static void wind_up(struct report *report)
 	timeline_finish(report->timeline);
 	advance_frequency(report, report->last_ns);
 	report_arrange(report);
+	spans_finish(&report->spans);
 }
 
 int report_finish(struct report *report)
@@ -326,10 +341,10 @@ int report_finish(struct report *report)
 	uint64_t end_ns = MIN(report->last_ns, report->to_ns);
 
 	wind_up(report);
-	if (!report->events)
+	if (!report->events && !report->spans.batches_seen)
 		return fail(
 			ENODATA,
-			"the capture has no i915 events\nCapture while something uses the GPU.");
+			"the capture has no i915 events or spans\nCapture while something uses the GPU.");
 	if (end_ns < report->from_ns)
 		return fail(ERANGE, "--from is past the end of the capture, which is %.3f s long",
 			    (double)(report->last_ns - report->start_ns) / NS_PER_S);
@@ -342,6 +357,7 @@ void report_free(struct report *report)
 	wind_up(report);
 	report_free_lists(report);
 	objects_free(&report->objects);
+	spans_free(&report->spans);
 	timeline_free(report->timeline);
 	processes_free(&report->process_table);
 	free(report);

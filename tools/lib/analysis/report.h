@@ -6,6 +6,7 @@
 #include "analysis/busy.h"
 #include "analysis/histogram.h"
 #include "analysis/objects.h"
+#include "analysis/spans.h"
 #include "analysis/timeline.h"
 
 #define SLOWEST_WAITS 10
@@ -88,6 +89,7 @@ struct report {
 	bool simulated;
 	uint64_t damaged_lines;
 	uint64_t late_events;
+	uint64_t unpaired_marks;
 
 	uint64_t events;
 	uint64_t captured; /* the ids that were switched on or, failing a mask, seen */
@@ -103,6 +105,7 @@ struct report {
 	uint64_t unfinished_waits;
 	struct frequency frequency;
 	struct objects objects;
+	struct spans spans;
 	uint64_t first_submit_ns;
 	uint64_t last_out_ns;
 
@@ -131,6 +134,8 @@ void report_free(struct report *report);
 /* Events come in time order. @seen is as timeline_add()'s @captured. */
 int report_add(struct report *report, const struct event *event, uint64_t seen);
 
+void report_add_batch(struct report *report, const struct span_batch *batch);
+
 /* Fails if the capture has nothing to report on. */
 int report_finish(struct report *report);
 
@@ -143,7 +148,7 @@ static inline bool report_has(const struct report *report, uint64_t events)
 double report_percent(const struct report *report, uint64_t time_ns, enum basis basis);
 
 /* What the capture cannot show, and how to capture it. Returns how many notes it stored. */
-#define REPORT_NOTES_MAX 16
+#define REPORT_NOTES_MAX 24
 size_t report_notes(const struct report *report, char *notes[REPORT_NOTES_MAX]);
 
 #endif

@@ -30,8 +30,6 @@ static bool is_used(const struct usage *usage)
 	return usage->requests || usage->waits.count || usage->busy.total_ns || usage->resets;
 }
 
-#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
-
 static int by_place(const void *first, const void *second)
 {
 	const struct engine *a = (*(struct engine_usage *const *)first)->engine;

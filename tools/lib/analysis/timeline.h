@@ -8,8 +8,7 @@
 #define ANALYSIS_TIMELINE_H
 
 #include "analysis/process.h"
-
-#define NO_TIME UINT64_MAX
+#include "base/util.h"
 
 #define ENGINES_MAX	  256
 #define LIVE_REQUESTS_MAX 32768

@@ -16,6 +16,16 @@ static inline unsigned int hash_word(const void *key)
 	return word >> 32;
 }
 
+/* A key for a name. Two names with one key would be taken for the same. */
+static inline uint64_t hash_text(const char *text)
+{
+	uint64_t key = 0xcbf29ce484222325;
+
+	for (; *text; text++)
+		key = (key ^ (unsigned char)*text) * 0x100000001b3;
+	return key;
+}
+
 #define HASH_FUNCTION(key, size, hash) ((hash) = hash_word(key))
 #define uthash_fatal(message)	       errx(1, "out of memory")
 

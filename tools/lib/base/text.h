@@ -1,11 +1,18 @@
 /* SPDX-License-Identifier: MIT */
-/* Names in a trace are bytes that some process chose. These make them safe to pass on. */
+/* Strings. Names in a trace are bytes that some process chose, and must be made safe to pass on. */
 #ifndef BASE_TEXT_H
 #define BASE_TEXT_H
 
-#include <stddef.h>
+#include "base/util.h"
 
-/* Room for what either function makes of @bytes bytes. Output that does not fit is cut. */
+/* What follows @prefix, or NULL if @text does not begin with it. */
+const char *text_after(const char *text, const char *prefix);
+
+/* What does not fit is cut. */
+void text_append(char *text, size_t size, const char *format, ...) PRINTF(3, 4);
+#define TEXT_APPEND(array, ...) text_append(array, sizeof(array), __VA_ARGS__)
+
+/* Room for what either of the next two makes of @bytes bytes. Output that does not fit is cut. */
 #define TEXT_SIZE(bytes) (4 * (bytes) + 1)
 
 /* Printable ASCII, with \xNN for other bytes and \ before \ and ". Returns the end. */

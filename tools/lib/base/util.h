@@ -8,8 +8,9 @@
 #define ARRAY_SIZE(array)		    (sizeof(array) / sizeof((array)[0]))
 #define container_of(pointer, type, member) ((type *)((char *)(pointer)-offsetof(type, member)))
 
-#define MIN(a, b) ((a) < (b) ? (a) : (b))
-#define MAX(a, b) ((a) > (b) ? (a) : (b))
+#define MIN(a, b)     ((a) < (b) ? (a) : (b))
+#define MAX(a, b)     ((a) > (b) ? (a) : (b))
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
 /* Without optimisation, nothing would trim what the event tables expand to. */
 #ifdef __OPTIMIZE__
@@ -23,6 +24,7 @@
 #define NS_PER_US 1000ull
 #define NS_PER_MS 1000000ull
 #define NS_PER_S  1000000000ull
+#define NO_TIME	  UINT64_MAX
 
 /* Visits the index of each set bit of a 64-bit @set, from the lowest. */
 #define for_each_bit(bit, set)                 \

@@ -8,6 +8,7 @@
 #include <sys/sysmacros.h>
 
 #include "base/error.h"
+#include "base/text.h"
 #include "device/gpu.h"
 
 #define VENDOR_INTEL 0x8086
@@ -20,11 +21,6 @@ struct pci_filter {
 	char *pf;
 	char *vf;
 };
-
-static const char *after(const char *text, const char *prefix)
-{
-	return strncmp(text, prefix, strlen(prefix)) ? NULL : text + strlen(prefix);
-}
 
 static bool same_file(const char *first, const char *second)
 {
@@ -62,10 +58,11 @@ static bool has_address(const struct gpu *gpu, const char *address)
 
 static bool is_called(const struct gpu *gpu, const char *which)
 {
-	if (after(which, "sys:"))
-		return is_folder_of(gpu, path_of("%s%s", sysfs_root(), after(which, "sys:")).text);
-	return !strcmp(after(which, "card") ?: which, path_of("%u", gpu->card).text) ||
-	       has_address(gpu, which) || is_node_of(gpu, after(which, "drm:") ?: which);
+	if (text_after(which, "sys:"))
+		return is_folder_of(gpu,
+				    path_of("%s%s", sysfs_root(), text_after(which, "sys:")).text);
+	return !strcmp(text_after(which, "card") ?: which, path_of("%u", gpu->card).text) ||
+	       has_address(gpu, which) || is_node_of(gpu, text_after(which, "drm:") ?: which);
 }
 
 static int parse_pci(char *options, struct pci_filter *filter)
@@ -139,7 +136,7 @@ static int filter_pci(const struct pci_filter *filter, bool sriov, struct gpu *g
 
 int gpu_filter(const char *which, struct gpu *gpus, size_t count)
 {
-	const char *options = after(which, "pci:") ?: after(which, "sriov:");
+	const char *options = text_after(which, "pci:") ?: text_after(which, "sriov:");
 	struct pci_filter filter = { 0 };
 	struct path copy;
 	int kept = 0;
@@ -147,7 +144,7 @@ int gpu_filter(const char *which, struct gpu *gpus, size_t count)
 	if (options) {
 		copy = path_of("%s", options);
 		return parse_pci(copy.text, &filter) ?:
-			       filter_pci(&filter, after(which, "sriov:"), gpus, count);
+			       filter_pci(&filter, text_after(which, "sriov:"), gpus, count);
 	}
 	for (size_t i = 0; i < count; i++)
 		if (is_called(&gpus[i], which))

@@ -14,7 +14,7 @@ static bool is_control(const unsigned char *utf8)
 
 char *csv_put_text(char *out, const char *raw)
 {
-	char text[CSV_CELL_SIZE / 4 - 1];
+	char text[CSV_TEXT_MAX + 1];
 	bool quoted = strpbrk(text_utf8(text, sizeof(text), raw), "\",;");
 
 	if (quoted)

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "output/csv.h"
 #include "output/json.h"
+#include "output/span_lines.h"
 
 #define ID_DIGITS     8
 #define DOMAIN_DIGITS 4
@@ -230,12 +231,13 @@ static void print_csv(struct event_printer *printer, const struct event *event)
 
 static const struct {
 	const char *name;
-	void (*print)(struct event_printer *printer, const struct event *event);
+	typeof(((struct event_printer *)NULL)->print) print;
+	typeof(((struct event_printer *)NULL)->print_span) print_span;
 } formats[] = {
-	{ "text", print_text },
-	{ "classic", print_classic },
-	{ "json", print_json },
-	{ "csv", print_csv },
+	{ "text", print_text, span_print_text },
+	{ "classic", print_classic, NULL },
+	{ "json", print_json, span_print_json },
+	{ "csv", print_csv, span_print_csv },
 };
 
 int event_printer_init(struct event_printer *printer, const char *format, struct writer *writer)
@@ -243,6 +245,7 @@ int event_printer_init(struct event_printer *printer, const char *format, struct
 	for (size_t i = 0; i < ARRAY_SIZE(formats); i++) {
 		if (!strcmp(format, formats[i].name)) {
 			*printer = (struct event_printer){ .print = formats[i].print,
+							   .print_span = formats[i].print_span,
 							   .writer = writer,
 							   .json = json_open(writer, false) };
 			return 0;
@@ -250,6 +253,13 @@ int event_printer_init(struct event_printer *printer, const char *format, struct
 	}
 	return fail(EINVAL, "no format is called '%s'\nThere are: text, classic, json, csv",
 		    format);
+}
+
+bool event_printer_batch(struct event_printer *printer, const struct span_batch *batch)
+{
+	for (size_t i = 0; printer->print_span && i < batch->count; i++)
+		printer->print_span(printer, batch, &batch->spans[i]);
+	return printer->print_span;
 }
 
 void event_printer_finish(struct event_printer *printer)

@@ -1,15 +1,18 @@
 /* SPDX-License-Identifier: MIT */
-/* Events, one to a line. */
+/* Events and spans, one to a line. */
 #ifndef OUTPUT_EVENTS_H
 #define OUTPUT_EVENTS_H
 
 #include <yajl/yajl_gen.h>
 
 #include "base/event.h"
+#include "base/span.h"
 #include "output/writer.h"
 
 struct event_printer {
 	void (*print)(struct event_printer *printer, const struct event *event);
+	void (*print_span)(struct event_printer *printer, const struct span_batch *batch,
+			   const struct span *span);
 	struct writer *writer;
 	yajl_gen json;
 	bool started;
@@ -22,6 +25,8 @@ struct event_printer {
 
 /* @format is text, classic, json or csv. Nothing is written until the first event or the end. */
 int event_printer_init(struct event_printer *printer, const char *format, struct writer *writer);
+/* Returns false if the format has no spans. */
+bool event_printer_batch(struct event_printer *printer, const struct span_batch *batch);
 void event_printer_finish(struct event_printer *printer);
 void event_printer_free(struct event_printer *printer);
 

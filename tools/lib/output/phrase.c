@@ -2,11 +2,30 @@
 #include "output/phrase.h"
 
 #include <inttypes.h>
-#include <stdarg.h>
 #include <stdio.h>
 
 #include "base/text.h"
 #include "base/util.h"
+
+const struct phrase phrase_unknown = { "-" };
+
+struct phrase phrase_marked(struct phrase phrase, bool inferred)
+{
+	if (inferred) {
+		memmove(phrase.text + 1, phrase.text, sizeof(phrase.text) - 1);
+		phrase.text[0] = '~';
+	}
+	return phrase;
+}
+
+struct phrase phrase_count(uint64_t count, bool known)
+{
+	struct phrase phrase = phrase_unknown;
+
+	if (known)
+		snprintf(phrase.text, sizeof(phrase.text), "%" PRIu64, count);
+	return phrase;
+}
 
 static struct phrase scaled(double value, double step, const char *const *units, size_t count)
 {
@@ -28,6 +47,22 @@ struct phrase phrase_duration(uint64_t time_ns)
 	static const char *const units[] = { "ns", "us", "ms", "s" };
 
 	return scaled((double)time_ns, 1000, units, ARRAY_SIZE(units));
+}
+
+struct phrase phrase_percentile(const struct histogram *histogram, unsigned int percent)
+{
+	if (!histogram->count)
+		return phrase_unknown;
+	return phrase_marked(phrase_duration(histogram_percentile(histogram, percent)),
+			     histogram->inferred);
+}
+
+struct phrase phrase_text(const char *raw)
+{
+	struct phrase phrase;
+
+	text_escape(phrase.text, sizeof(phrase.text), raw);
+	return phrase;
 }
 
 struct phrase phrase_bytes(uint64_t bytes)
@@ -67,16 +102,6 @@ struct phrase phrase_process(const struct process *process)
 const char *basis_name(enum basis basis)
 {
 	return basis == BASIS_MEASURED ? "measured" : basis == BASIS_INFERRED ? "inferred" : NULL;
-}
-
-PRINTF(2, 3) static void append(struct sentence *sentence, const char *format, ...)
-{
-	size_t length = strlen(sentence->text);
-	va_list args;
-
-	va_start(args, format);
-	vsnprintf(sentence->text + length, sizeof(sentence->text) - length, format, args);
-	va_end(args);
 }
 
 struct part {
@@ -121,16 +146,17 @@ struct sentence sentence_wait(const struct wait *wait)
 		parts[0].time_ns -= MIN(parts[0].time_ns, parts[i].time_ns);
 	qsort(parts, ARRAY_SIZE(parts), sizeof(*parts), longest_first);
 
-	append(&sentence, "%s %s %s for request %u:%u on %s",
-	       wait->process ? phrase_process(wait->process).text : "A process",
-	       wait->unfinished ? "was still waiting after" : "waited", phrase_duration(total).text,
-	       wait->ctx, wait->seqno, phrase_engine(wait->engine, false).text);
+	TEXT_APPEND(sentence.text, "%s %s %s for request %u:%u on %s",
+		    wait->process ? phrase_process(wait->process).text : "A process",
+		    wait->unfinished ? "was still waiting after" : "waited",
+		    phrase_duration(total).text, wait->ctx, wait->seqno,
+		    phrase_engine(wait->engine, false).text);
 
 	/* A part under 1% of the wait explains nothing. */
 	for (size_t i = 0; i < ARRAY_SIZE(parts) && parts[i].time_ns > total / 100; i++)
-		append(&sentence, "%s %s %s%s", i ? "," : ":",
-		       phrase_duration(parts[i].time_ns).text, parts[i].what,
-		       parts[i].rival ? phrase_process(parts[i].rival->process).text : "");
-	append(&sentence, "%s.", wait->basis == BASIS_INFERRED ? " (inferred)" : "");
+		TEXT_APPEND(sentence.text, "%s %s %s%s", i ? "," : ":",
+			    phrase_duration(parts[i].time_ns).text, parts[i].what,
+			    parts[i].rival ? phrase_process(parts[i].rival->process).text : "");
+	TEXT_APPEND(sentence.text, "%s.", wait->basis == BASIS_INFERRED ? " (inferred)" : "");
 	return sentence;
 }

@@ -3,6 +3,7 @@
 #ifndef OUTPUT_PHRASE_H
 #define OUTPUT_PHRASE_H
 
+#include "analysis/histogram.h"
 #include "analysis/timeline.h"
 
 struct phrase {
@@ -13,7 +14,13 @@ struct sentence {
 	char text[1024];
 };
 
+extern const struct phrase phrase_unknown;
+
+struct phrase phrase_marked(struct phrase phrase, bool inferred);
+struct phrase phrase_count(uint64_t count, bool known);
 struct phrase phrase_duration(uint64_t time_ns);
+struct phrase phrase_percentile(const struct histogram *histogram, unsigned int percent);
+struct phrase phrase_text(const char *raw);
 struct phrase phrase_bytes(uint64_t bytes);
 struct phrase phrase_engine(const struct engine *engine, bool with_device);
 struct phrase phrase_process(const struct process *process);

@@ -1,41 +1,13 @@
 // SPDX-License-Identifier: MIT
 #include <math.h>
 
-#include "output/json.h"
+#include "output/distribution.h"
 #include "output/phrase.h"
 #include "output/report.h"
+#include "output/report_spans.h"
 
 #define WAIT_EVENTS (EVENT_BIT(WAIT_BEGIN) | EVENT_BIT(WAIT_END))
 #define LIFE_EVENTS (EVENT_BIT(OBJECT_CREATE) | EVENT_BIT(OBJECT_DESTROY))
-
-static void print_percentiles(yajl_gen json, const struct histogram *histogram)
-{
-	static const struct {
-		const char *key;
-		unsigned int percent;
-	} percentiles[] = {
-		{ "p50_ns", 50 }, { "p95_ns", 95 }, { "p99_ns", 99 }, { "max_ns", 100 }
-	};
-	bool known = histogram->count;
-
-	for (size_t i = 0; i < ARRAY_SIZE(percentiles); i++)
-		json_optional(json, percentiles[i].key,
-			      known ? histogram_percentile(histogram, percentiles[i].percent) : 0,
-			      known);
-	json_string(json, "basis",
-		    !known ? NULL :
-			     basis_name(histogram->inferred ? BASIS_INFERRED : BASIS_MEASURED));
-}
-
-static void print_distribution(yajl_gen json, const char *key, const struct histogram *histogram,
-			       bool counted)
-{
-	json_begin_object(json, key);
-	json_optional(json, "count", histogram->count, counted);
-	json_optional(json, "total_ns", histogram->sum, counted);
-	print_percentiles(json, histogram);
-	yajl_gen_map_close(json);
-}
 
 static void print_busy(yajl_gen json, const struct report *report, uint64_t busy_ns,
 		       enum basis basis)
@@ -54,10 +26,10 @@ static void print_usage(yajl_gen json, const struct report *report, const struct
 			      (usage->busy_basis == BASIS_INFERRED &&
 			       report_has(report, EVENT_BIT(PREEMPT))));
 	json_optional(json, "resets", usage->resets, report_has(report, EVENT_BIT(RESET)));
-	print_distribution(json, "queue", &usage->queue, usage->queue.count);
-	print_distribution(json, "run", &usage->run, usage->run.count);
-	print_distribution(json, "latency", &usage->latency, usage->latency.count);
-	print_distribution(json, "waits", &usage->waits, report_has(report, WAIT_EVENTS));
+	json_distribution(json, "queue", &usage->queue, usage->queue.count);
+	json_distribution(json, "run", &usage->run, usage->run.count);
+	json_distribution(json, "latency", &usage->latency, usage->latency.count);
+	json_distribution(json, "waits", &usage->waits, report_has(report, WAIT_EVENTS));
 }
 
 static void print_engine_name(yajl_gen json, const char *key, const struct engine *engine)
@@ -169,7 +141,7 @@ static void print_waits(yajl_gen json, const struct report *report)
 	json_optional(json, "count", waits->count, known);
 	json_optional(json, "total_ns", waits->sum, known);
 	json_optional(json, "unfinished", report->unfinished_waits, known);
-	print_percentiles(json, waits);
+	json_percentiles(json, waits);
 	json_begin_array(json, "slowest");
 	for (size_t i = 0; i < report->slowest_count; i++)
 		print_wait(json, &report->slowest[i]);
@@ -218,7 +190,7 @@ static void print_objects(yajl_gen json, const struct report *report)
 		      report_has(report, EVENT_BIT(OBJECT_BIND)));
 	json_optional(json, "most_domain_changes", objects->most_domain_changes,
 		      report_has(report, EVENT_BIT(OBJECT_CHANGE_DOMAIN)));
-	print_distribution(json, "lifetime", &objects->lifetime, report_has(report, LIFE_EVENTS));
+	json_distribution(json, "lifetime", &objects->lifetime, report_has(report, LIFE_EVENTS));
 
 	json_begin_array(json, "creators");
 	for (size_t i = 0; i < objects->creator_count; i++) {
@@ -268,6 +240,7 @@ void report_print_json(const struct report *report, struct writer *writer)
 
 	print_waits(json, report);
 	print_objects(json, report);
+	spans_print_json(report, json);
 	print_notes(json, report);
 	yajl_gen_map_close(json);
 	yajl_gen_free(json);

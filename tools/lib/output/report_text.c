@@ -6,6 +6,7 @@
 
 #include "output/phrase.h"
 #include "output/report.h"
+#include "output/report_spans.h"
 
 #define WIDTH	       80
 #define NAME_WIDTH     27
@@ -13,41 +14,13 @@
 #define TOP_WAITS      5
 #define MOST_PROCESSES 20
 
-static const struct phrase unknown = { "-" };
-
-static struct phrase marked(struct phrase phrase, bool inferred)
-{
-	if (inferred) {
-		memmove(phrase.text + 1, phrase.text, sizeof(phrase.text) - 1);
-		phrase.text[0] = '~';
-	}
-	return phrase;
-}
-
-static struct phrase count_of(uint64_t count, bool known)
-{
-	struct phrase phrase = unknown;
-
-	if (known)
-		snprintf(phrase.text, sizeof(phrase.text), "%" PRIu64, count);
-	return phrase;
-}
-
 static struct phrase busy_of(const struct report *report, uint64_t busy_ns, enum basis basis)
 {
 	double percent = report_percent(report, busy_ns, basis);
 	struct phrase phrase;
 
 	snprintf(phrase.text, sizeof(phrase.text), "%.1f%%", percent);
-	return isnan(percent) ? unknown : marked(phrase, basis == BASIS_INFERRED);
-}
-
-static struct phrase percentile(const struct histogram *histogram, unsigned int percent)
-{
-	if (!histogram->count)
-		return unknown;
-	return marked(phrase_duration(histogram_percentile(histogram, percent)),
-		      histogram->inferred);
+	return isnan(percent) ? phrase_unknown : phrase_marked(phrase, basis == BASIS_INFERRED);
 }
 
 /* Fills lines up to WIDTH, the first after @lead and the others under it. */
@@ -88,7 +61,7 @@ static void print_heading(struct writer *writer, const struct report *report)
 			writer_printf(writer, " %s caused %" PRIu64 ".",
 				      phrase_process(report->processes[i]->process).text,
 				      report->processes[i]->usage.resets);
-	writer_printf(writer, "%s", total->resets ? "\n\n" : "\n");
+	writer_printf(writer, "%s", total->resets ? "\n\n" : report->events ? "\n" : "");
 }
 
 #define ROW "%-*s %7s %8s %9s %9s %6s %8s\n"
@@ -100,10 +73,11 @@ static void print_row(struct writer *writer, const struct report *report, const 
 
 	writer_printf(writer, ROW, NAME_WIDTH, name,
 		      busy_of(report, usage->busy.total_ns, usage->busy_basis).text,
-		      count_of(usage->requests, report_has(report, EVENT_BIT(SUBMIT))).text,
-		      percentile(&usage->latency, 50).text, percentile(&usage->latency, 99).text,
-		      count_of(usage->waits.count, waits).text,
-		      waits ? phrase_duration(usage->waits.sum).text : unknown.text);
+		      phrase_count(usage->requests, report_has(report, EVENT_BIT(SUBMIT))).text,
+		      phrase_percentile(&usage->latency, 50).text,
+		      phrase_percentile(&usage->latency, 99).text,
+		      phrase_count(usage->waits.count, waits).text,
+		      waits ? phrase_duration(usage->waits.sum).text : phrase_unknown.text);
 }
 
 static void print_overview(struct writer *writer, const struct report *report)
@@ -148,9 +122,10 @@ static void print_distribution(struct writer *writer, const char **name, const c
 {
 	if (!histogram->count)
 		return;
-	writer_printf(writer, DETAIL_ROW, NAME_WIDTH, *name, what, percentile(histogram, 50).text,
-		      percentile(histogram, 95).text, percentile(histogram, 99).text,
-		      percentile(histogram, 100).text);
+	writer_printf(writer, DETAIL_ROW, NAME_WIDTH, *name, what,
+		      phrase_percentile(histogram, 50).text, phrase_percentile(histogram, 95).text,
+		      phrase_percentile(histogram, 99).text,
+		      phrase_percentile(histogram, 100).text);
 	*name = "";
 }
 
@@ -195,16 +170,17 @@ static void print_object_row(struct writer *writer, const struct report *report,
 {
 	bool lives = report_has(report, EVENT_BIT(OBJECT_DESTROY));
 
-	writer_printf(writer, OBJECT_ROW, NAME_WIDTH, name, count_of(totals->created, true).text,
+	writer_printf(writer, OBJECT_ROW, NAME_WIDTH, name,
+		      phrase_count(totals->created, true).text,
 		      phrase_bytes(totals->created_bytes).text,
-		      lives ? phrase_bytes(totals->peak_bytes).text : unknown.text,
-		      count_of(totals->live, lives).text,
-		      lives ? phrase_bytes(totals->live_bytes).text : unknown.text);
+		      lives ? phrase_bytes(totals->peak_bytes).text : phrase_unknown.text,
+		      phrase_count(totals->live, lives).text,
+		      lives ? phrase_bytes(totals->live_bytes).text : phrase_unknown.text);
 }
 
 static struct phrase events_of(const struct report *report, unsigned int id)
 {
-	return count_of(report->objects.counts[id], report_has(report, I915_TRACE_BIT(id)));
+	return phrase_count(report->objects.counts[id], report_has(report, I915_TRACE_BIT(id)));
 }
 
 static void print_objects(struct writer *writer, const struct report *report)
@@ -228,17 +204,17 @@ static void print_objects(struct writer *writer, const struct report *report)
 		print_object_row(writer, report, phrase_process(objects->creators[i].process).text,
 				 &objects->creators[i].totals);
 	writer_printf(writer, "Lifetimes: p50 %s, p95 %s, p99 %s, max %s\n",
-		      percentile(life, 50).text, percentile(life, 95).text,
-		      percentile(life, 99).text, percentile(life, 100).text);
+		      phrase_percentile(life, 50).text, phrase_percentile(life, 95).text,
+		      phrase_percentile(life, 99).text, phrase_percentile(life, 100).text);
 	writer_printf(writer, "Binds: %s, of which rebinds: %s, most of one object: %s\n",
 		      events_of(report, I915_TRACE_OBJECT_BIND).text,
-		      count_of(objects->rebinds,
-			       binds && report_has(report, EVENT_BIT(OBJECT_UNBIND)))
+		      phrase_count(objects->rebinds,
+				   binds && report_has(report, EVENT_BIT(OBJECT_UNBIND)))
 			      .text,
-		      count_of(objects->most_binds, binds).text);
+		      phrase_count(objects->most_binds, binds).text);
 	writer_printf(writer, "Domain changes: %s, most of one object: %s\n",
 		      events_of(report, I915_TRACE_OBJECT_CHANGE_DOMAIN).text,
-		      count_of(objects->most_domain_changes, domains).text);
+		      phrase_count(objects->most_domain_changes, domains).text);
 	writer_printf(writer, "Evictions: %s, shrinks: %s, faults: %s\n",
 		      events_of(report, I915_TRACE_EVICT).text,
 		      events_of(report, I915_TRACE_SHRINK).text,
@@ -251,8 +227,11 @@ void report_print_text(const struct report *report, struct writer *writer)
 	size_t count = report_notes(report, notes);
 
 	print_heading(writer, report);
-	print_overview(writer, report);
-	print_waits(writer, report);
+	if (report->events) {
+		print_overview(writer, report);
+		print_waits(writer, report);
+	}
+	spans_print_text(report, writer);
 	print_details(writer, report);
 	print_objects(writer, report);
 

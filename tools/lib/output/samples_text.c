@@ -1,22 +1,11 @@
 // SPDX-License-Identifier: MIT
 #include <inttypes.h>
 #include <math.h>
-#include <stdarg.h>
 #include <stdio.h>
 
 #include "base/text.h"
 #include "output/phrase.h"
 #include "output/samples.h"
-
-PRINTF(2, 3) static void add(struct sample_line *line, const char *format, ...)
-{
-	size_t length = strlen(line->text);
-	va_list args;
-
-	va_start(args, format);
-	vsnprintf(line->text + length, sizeof(line->text) - length, format, args);
-	va_end(args);
-}
 
 static struct phrase number(double value, int decimals)
 {
@@ -36,8 +25,8 @@ struct sample_line sample_title(const struct gpu_sample *sample)
 {
 	struct sample_line line = { "" };
 
-	add(&line, "card%u  %s  %s%s", sample->card, sample->address, sample->driver,
-	    sample->simulated ? "  SIMULATED GPU" : "");
+	TEXT_APPEND(line.text, "card%u  %s  %s%s", sample->card, sample->address, sample->driver,
+		    sample->simulated ? "  SIMULATED GPU" : "");
 	return line;
 }
 
@@ -46,11 +35,12 @@ struct sample_line sample_gt_line(const struct gpu_sample *sample, unsigned int 
 	const struct gt_sample *figures = &sample->gts[gt];
 	struct sample_line line = { "" };
 
-	add(&line, "GT%u  %4s of %4s MHz requested  RC6 %3s%%", gt,
-	    number(figures->actual_mhz.value, 0).text, number(figures->requested_mhz.value, 0).text,
-	    number(figures->rc6_percent.value, 0).text);
+	TEXT_APPEND(line.text, "GT%u  %4s of %4s MHz requested  RC6 %3s%%", gt,
+		    number(figures->actual_mhz.value, 0).text,
+		    number(figures->requested_mhz.value, 0).text,
+		    number(figures->rc6_percent.value, 0).text);
 	if (*figures->throttle)
-		add(&line, "  throttled: %s", figures->throttle);
+		TEXT_APPEND(line.text, "  throttled: %s", figures->throttle);
 	return line;
 }
 
@@ -58,12 +48,13 @@ struct sample_line sample_platform_line(const struct gpu_sample *sample)
 {
 	struct sample_line line = { "" };
 
-	add(&line, "%s irq/s  GPU %s W  package %s W  memory %s/%s MiB/s r/w  %s C",
-	    number(sample->interrupts_per_s.value, 0).text, number(sample->gpu_watts.value, 1).text,
-	    number(sample->package_watts.value, 1).text,
-	    number(sample->read_mib_per_s.value, 0).text,
-	    number(sample->write_mib_per_s.value, 0).text,
-	    number(sample->temperature_c.value, 0).text);
+	TEXT_APPEND(line.text, "%s irq/s  GPU %s W  package %s W  memory %s/%s MiB/s r/w  %s C",
+		    number(sample->interrupts_per_s.value, 0).text,
+		    number(sample->gpu_watts.value, 1).text,
+		    number(sample->package_watts.value, 1).text,
+		    number(sample->read_mib_per_s.value, 0).text,
+		    number(sample->write_mib_per_s.value, 0).text,
+		    number(sample->temperature_c.value, 0).text);
 	return line;
 }
 
@@ -74,12 +65,13 @@ struct sample_line sample_engine_figures(const struct engine_sample *engine)
 	char name[ENGINE_NAME_SIZE];
 
 	if (!engine)
-		add(&line, "%-6s %6s  %5s %5s", "ENGINE", "BUSY%", "SEMA%", "WAIT%");
+		TEXT_APPEND(line.text, "%-6s %6s  %5s %5s", "ENGINE", "BUSY%", "SEMA%", "WAIT%");
 	else
-		add(&line, "%-6s %6s%c %5s %5s", engine_sample_name(name, engine),
-		    number(engine->busy_percent.value, 1).text, engine->implausible ? '!' : ' ',
-		    number(engine->semaphore_percent.value, 0).text,
-		    number(engine->wait_percent.value, 0).text);
+		TEXT_APPEND(line.text, "%-6s %6s%c %5s %5s", engine_sample_name(name, engine),
+			    number(engine->busy_percent.value, 1).text,
+			    engine->implausible ? '!' : ' ',
+			    number(engine->semaphore_percent.value, 0).text,
+			    number(engine->wait_percent.value, 0).text);
 	return line;
 }
 
@@ -93,16 +85,17 @@ static void add_requests(struct sample_line *line, const struct client_sample *c
 		snprintf(latency.text, sizeof(latency.text), "%s%.16s",
 			 client->latency_inferred ? "~" : "",
 			 phrase_duration((uint64_t)client->latency_p99_ns).text);
-	add(line, " %6s %8s", client ? number(client->requests_per_s, 0).text : "REQ/S",
-	    latency.text);
+	TEXT_APPEND(line->text, " %6s %8s",
+		    client ? number(client->requests_per_s, 0).text : "REQ/S", latency.text);
 }
 
 static void add_regions(struct sample_line *line, const struct client_sample *client)
 {
 	if (!client)
-		add(line, " %8s  %s", "RESIDENT", "REGIONS");
+		TEXT_APPEND(line->text, " %8s  %s", "RESIDENT", "REGIONS");
 	else
-		add(line, " %8s ", bytes(memory_sum(&client->memory, MEMORY_RESIDENT)).text);
+		TEXT_APPEND(line->text, " %8s ",
+			    bytes(memory_sum(&client->memory, MEMORY_RESIDENT)).text);
 
 	for (unsigned int i = 0; client && i < client->memory.count; i++) {
 		const struct region *region = &client->memory.regions[i];
@@ -110,7 +103,8 @@ static void add_regions(struct sample_line *line, const struct client_sample *cl
 
 		text_escape(name, sizeof(name), region->name);
 		if (region->bytes[MEMORY_TOTAL] > 0)
-			add(line, " %s %s", name, bytes(region->bytes[MEMORY_TOTAL]).text);
+			TEXT_APPEND(line->text, " %s %s", name,
+				    bytes(region->bytes[MEMORY_TOTAL]).text);
 	}
 }
 
@@ -132,22 +126,23 @@ struct sample_line sample_client_line(const struct gpu_sample *sample,
 	}
 
 	if (columns.ids)
-		add(&line, "%6s ", client ? number((double)client->id, 0).text : "CLIENT");
-	add(&line, "%7s %-15s", client ? number(client->pid, 0).text : "PID", name);
+		TEXT_APPEND(line.text, "%6s ",
+			    client ? number((double)client->id, 0).text : "CLIENT");
+	TEXT_APPEND(line.text, "%7s %-15s", client ? number(client->pid, 0).text : "PID", name);
 	for (int class = 0; class < ENGINE_CLASSES; ++class)
 		if (sample->has_class[class])
-			add(&line, " %5s",
-			    client ? number(client->busy_percent[class], 1).text :
-				     engine_classes[class].heading);
+			TEXT_APPEND(line.text, " %5s",
+				    client ? number(client->busy_percent[class], 1).text :
+					     engine_classes[class].heading);
 	if (sample->has_requests && !columns.ids)
 		add_requests(&line, client);
-	add(&line, " %8s",
-	    client ? bytes(memory_sum(&client->memory, MEMORY_TOTAL)).text : "MEMORY");
+	TEXT_APPEND(line.text, " %8s",
+		    client ? bytes(memory_sum(&client->memory, MEMORY_TOTAL)).text : "MEMORY");
 
 	if (columns.regions)
 		add_regions(&line, client);
 	else
-		add(&line, " %s", cgroup);
+		TEXT_APPEND(line.text, " %s", cgroup);
 	return line;
 }
 

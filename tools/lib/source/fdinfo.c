@@ -5,14 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *after(const char *key, const char *prefix)
-{
-	return strncmp(key, prefix, strlen(prefix)) ? NULL : key + strlen(prefix);
-}
+#include "base/text.h"
 
 static struct engine_use *class_after(struct fdinfo *fdinfo, const char *key, const char *prefix)
 {
-	const char *name = after(key, prefix);
+	const char *name = text_after(key, prefix);
 
 	for (int class = 0; name && class < ENGINE_CLASSES; ++class)
 		if (!strcmp(name, engine_classes[class].name) ||
@@ -30,10 +27,10 @@ static void parse_memory(struct fdinfo *fdinfo, const char *key, uint64_t value,
 					     1;
 
 	for (int kind = 0; kind < MEMORY_KINDS; kind++) {
-		const char *name = after(key, kinds[kind]);
+		const char *name = text_after(key, kinds[kind]);
 		struct region *region;
 
-		if (!name || *name++ != '-' || after(name, "cycles-"))
+		if (!name || *name++ != '-' || text_after(name, "cycles-"))
 			continue;
 		region = memory_region(&fdinfo->memory, name, strlen(name));
 		if (region)
@@ -48,7 +45,7 @@ bool fdinfo_parse(char *text, struct fdinfo *fdinfo)
 
 	*fdinfo = (struct fdinfo){ 0 };
 	while ((line = strtok_r(text, "\r\n", &text))) {
-		const char *key = after(strsep(&line, ":"), "drm-");
+		const char *key = text_after(strsep(&line, ":"), "drm-");
 		struct engine_use *use;
 		uint64_t value;
 		char *unit;

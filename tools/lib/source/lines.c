@@ -13,13 +13,13 @@ static char *find_end(struct lines *lines)
 {
 	const struct input *input = lines->input;
 
-	if (lines->terminator)
-		return memchr(input->next, lines->terminator, input_available(input));
+	if (lines->has_line_feeds)
+		return memchr(input->next, '\n', input_available(input));
 
 	/* A carriage return ends lines only if no line feed follows it. */
 	for (char *c = input->next; c < input->end; c++) {
 		if (*c == '\n' || (*c == '\r' && c + 1 < input->end && !strchr("\r\n", c[1]))) {
-			lines->terminator = *c;
+			lines->has_line_feeds = *c == '\n';
 			return c;
 		}
 	}
@@ -48,11 +48,11 @@ int lines_next(struct lines *lines)
 
 	lines->number++;
 	if (!end || (size_t)(end - input->next) > LINE_LENGTH_MAX)
-		return fail(E2BIG,
-			    "%s: line %" PRIu64
-			    " is longer than %zu bytes, which no tracer writes\n"
-			    "Check that this is the right file, or take that line out.",
-			    input->name, lines->number, LINE_LENGTH_MAX);
+		return fail(
+			E2BIG,
+			"%s: line %" PRIu64 " is longer than %zu bytes, which no tracer writes\n"
+			"Check that this is the right file, or take that line out. Spread JSON out with: jq . FILE",
+			input->name, lines->number, LINE_LENGTH_MAX);
 
 	lines->start = input->next;
 	input->next = end + !lines->unterminated;

@@ -9,7 +9,7 @@
 
 struct lines {
 	struct input *input;
-	char terminator; /* 0 until the first line has shown which */
+	bool has_line_feeds; /* from the first on, nothing else ends a line */
 	uint64_t number;
 	uint64_t cut_offset; /* where the current line began, if it is unterminated */
 	bool unterminated; /* the input ended inside the current line */

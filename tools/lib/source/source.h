@@ -1,10 +1,17 @@
 /* SPDX-License-Identifier: MIT */
-/* Kernel events from a capture or a device. */
+/* Kernel events, and whatever else a capture holds. */
 #ifndef SOURCE_SOURCE_H
 #define SOURCE_SOURCE_H
 
 #include "base/event.h"
+#include "base/span.h"
 #include "source/input.h"
+
+/* What is not an event goes here, from inside next(). It lasts only for the call. */
+struct source_sink {
+	void (*batch)(void *context, const struct span_batch *batch);
+	void *context;
+};
 
 struct source {
 	/* Returns 1 and fills @event, 0 at the end, or an error. */
@@ -14,14 +21,17 @@ struct source {
 	const char *kind; /* for people, and for the report's JSON */
 	bool simulated; /* the events come from the simulated GPU */
 	uint64_t damaged_lines;
+	uint64_t unpaired_marks; /* begins and ends of spans */
+	struct source_sink sink; /* for the caller to fill in, or not */
 };
 
 /* Tells the kind of capture from its content. @input must outlive the source. */
 int source_open(struct input *input, struct source **source);
 
-#define HOW_TO_TRACE                                                                             \
-	"Give an i915_trace stream, or what perf script, ftrace or trace-cmd make of the i915\n" \
-	"and dma_fence events, with times in seconds. For one: trace-cmd record -e i915 -e dma_fence"
+#define HOW_TO_TRACE                                                                                    \
+	"Give an i915_trace stream, or what perf script, ftrace or trace-cmd make of the i915\n"        \
+	"and dma_fence events, with times in seconds. For one: trace-cmd record -e i915 -e dma_fence\n" \
+	"For spans, give what a program writes with MESA_GPU_TRACES=print or I915_GPU_TRACES=print."
 
 /* Each kind, for source_open(). */
 int stream_open(struct input *input, struct source **source);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* The text of perf script, ftrace or trace-cmd report. */
+/* The text of perf script, ftrace, trace-cmd report or u_trace. Its first event tells which. */
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
@@ -9,13 +9,16 @@
 #include "source/lines.h"
 #include "source/source.h"
 #include "source/trace_line.h"
+#include "source/utrace.h"
 
 #define QUOTE_SIZE 120
 
 struct trace_text {
 	struct source source;
 	struct lines lines;
+	struct utrace *utrace;
 	bool has_events;
+	bool has_spans;
 	uint64_t last_time_ns;
 	uint64_t first_damaged;
 	char quote[QUOTE_SIZE];
@@ -52,12 +55,33 @@ static int finish(const struct trace_text *text)
 	return 0;
 }
 
+static int finish_spans(struct trace_text *text)
+{
+	const struct lines *lines = &text->lines;
+	uint64_t unpaired = text->source.unpaired_marks = utrace_finish(text->utrace);
+
+	if (unpaired && lines->cut_offset)
+		warning("%s is cut short inside line %" PRIu64 ", which begins at offset %" PRIu64,
+			lines->input->name, lines->number, lines->cut_offset);
+	if (unpaired)
+		warning("%s: left out %" PRIu64 " span%s whose begin or end is missing",
+			lines->input->name, unpaired, unpaired == 1 ? "" : "s");
+	return 0;
+}
+
 static int trace_text_next(struct source *source, struct event *event)
 {
 	struct trace_text *text = container_of(source, struct trace_text, source);
 	int ret;
 
 	while ((ret = lines_next(&text->lines)) > 0) {
+		if (!text->has_events && utrace_line(text->utrace, text->lines.start)) {
+			text->has_spans = true;
+			source->kind = "u_trace";
+			source->damaged_lines = 0;
+			continue;
+		}
+
 		switch (trace_line_parse(text->lines.start, text->lines.end, event)) {
 		case LINE_EVENT:
 			if (text->lines.unterminated)
@@ -81,12 +105,15 @@ static int trace_text_next(struct source *source, struct event *event)
 			break;
 		}
 	}
-	return ret ?: finish(text);
+	return ret ?: text->has_spans ? finish_spans(text) : finish(text);
 }
 
 static void trace_text_close(struct source *source)
 {
-	free(container_of(source, struct trace_text, source));
+	struct trace_text *text = container_of(source, struct trace_text, source);
+
+	utrace_free(text->utrace);
+	free(text);
 }
 
 int trace_text_open(struct input *input, struct source **source)
@@ -95,6 +122,7 @@ int trace_text_open(struct input *input, struct source **source)
 
 	text->lines.input = input;
 	text->source = (struct source){ trace_text_next, trace_text_close, .kind = "trace text" };
+	text->utrace = utrace_new(&text->source.sink, NULL);
 	*source = &text->source;
 	return 0;
 }

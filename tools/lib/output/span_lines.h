@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: MIT */
+/* A span as a line, in each of the event printer's formats. */
+#ifndef OUTPUT_SPAN_LINES_H
+#define OUTPUT_SPAN_LINES_H
+
+#include "output/events.h"
+
+void span_print_text(struct event_printer *printer, const struct span_batch *batch,
+		     const struct span *span);
+void span_print_json(struct event_printer *printer, const struct span_batch *batch,
+		     const struct span *span);
+void span_print_csv(struct event_printer *printer, const struct span_batch *batch,
+		    const struct span *span);
+
+#endif

@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: MIT */
+/* What a batch's timestamps stand for. */
+#ifndef SPAN_BATCH_H
+#define SPAN_BATCH_H
+
+#include <stddef.h>
+
+#include "device.h"
+
+struct i915_span_batch {
+	struct i915_span_device *device;
+	struct stamps *stamps; /* NULL if nothing is being timed */
+	unsigned int engine_class;
+	unsigned int count;
+	unsigned int open; /* spans whose ends have room kept for them */
+	unsigned int open_dropped;
+
+	/* For each timestamp, 'b' or 'e' and a name, then parameters as a span has them. */
+	char *text;
+	size_t text_size;
+	size_t text_capacity;
+
+	uint64_t frame;
+	struct i915_span_batch *next;
+};
+
+void batch_release(struct i915_span_batch *batch);
+
+#endif

@@ -1,0 +1,49 @@
+/* SPDX-License-Identifier: MIT */
+/* A GPU, and its pool of buffers for timestamps. */
+#ifndef SPAN_DEVICE_H
+#define SPAN_DEVICE_H
+
+#include <i915_span.h>
+#include <pthread.h>
+#include <stdbool.h>
+
+#define STAMPS_SIZE	  (64u << 10)
+#define STAMPS_PER_BUFFER (STAMPS_SIZE / 16)
+#define BUFFERS_MAX	  (I915_SPAN_ADDRESS_SIZE / STAMPS_SIZE)
+
+/* Each batch has its own, so that none makes one engine wait for another. */
+struct stamps {
+	uint32_t handle;
+	uint64_t address;
+	uint64_t *map;
+	struct stamps *next;
+};
+
+struct i915_span_device {
+	int fd;
+	uint64_t address;
+	uint64_t hz;
+	unsigned int references; /* the program's, and one for each batch */
+
+	pthread_mutex_t lock; /* for the rest */
+	struct stamps *idle;
+	unsigned int count;
+	struct stamps buffers[BUFFERS_MAX];
+};
+
+/* MI_FLUSH_DW must not write where bit 5 of the address is set. */
+static inline unsigned int stamp_place(unsigned int index)
+{
+	return index / 4 * 8 + index % 4;
+}
+
+void device_get(struct i915_span_device *device);
+void device_put(struct i915_span_device *device);
+
+/* NULL if there is none to be had. */
+struct stamps *stamps_take(struct i915_span_device *device);
+/* The first @used are cleared for the next batch. */
+void stamps_return(struct i915_span_device *device, struct stamps *stamps, unsigned int used);
+bool stamps_are_busy(const struct i915_span_device *device, const struct stamps *stamps);
+
+#endif

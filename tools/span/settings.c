@@ -1,0 +1,109 @@
+// SPDX-License-Identifier: MIT
+#include "settings.h"
+
+#include <fcntl.h>
+#include <pthread.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define SEPARATORS ", \t"
+
+static unsigned int traces;
+
+void complain(const char *format, ...)
+{
+	char message[512];
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(message, sizeof(message), format, args);
+	va_end(args);
+	fprintf(stderr, "libi915span: %s\n", message);
+}
+
+/* Moves *@word on to the next of a list, and returns its length. */
+static size_t next_word(const char **word, size_t length)
+{
+	*word += length;
+	*word += strspn(*word, SEPARATORS);
+	return strcspn(*word, SEPARATORS);
+}
+
+static bool is_word(const char *word, size_t length, const char *wanted)
+{
+	return length == strlen(wanted) && !memcmp(word, wanted, length);
+}
+
+static void read_traces(void)
+{
+	static const char *const names[] = { "print", "print_json", "markers" };
+	const char *word = getenv("I915_GPU_TRACES") ?: "";
+
+	for (size_t length = 0, bit; (length = next_word(&word, length));) {
+		for (bit = 0; bit < ARRAY_SIZE(names) && !is_word(word, length, names[bit]);)
+			bit++;
+		if (bit < ARRAY_SIZE(names))
+			traces |= 1u << bit;
+		else
+			complain(
+				"I915_GPU_TRACES has no '%.*s'. There are: print, print_json, markers",
+				(int)length, word);
+	}
+
+	if ((traces & TRACE_PRINT) && (traces & TRACE_PRINT_JSON)) {
+		complain(
+			"print and print_json exclude each other, so this is JSON. Give I915_GPU_TRACES one.");
+		traces &= ~TRACE_PRINT;
+	}
+}
+
+unsigned int settings_traces(void)
+{
+	static pthread_once_t once = PTHREAD_ONCE_INIT;
+
+	pthread_once(&once, read_traces);
+	return traces;
+}
+
+static bool is_chosen(const char *name, bool on)
+{
+	const char *word = getenv("I915_GPU_TRACEPOINT") ?: "";
+
+	for (size_t length = 0; (length = next_word(&word, length));) {
+		bool sign = *word == '+' || *word == '-';
+
+		if (is_word(word + sign, length - sign, name) ||
+		    is_word(word + sign, length - sign, "all"))
+			on = *word != '-';
+	}
+	return on;
+}
+
+/* Threads that race here all store the same. */
+bool settings_is_on(struct i915_span_tracepoint *tracepoint)
+{
+	int state = __atomic_load_n(&tracepoint->state, __ATOMIC_RELAXED);
+
+	if (state == I915_SPAN_ON || state == I915_SPAN_OFF) {
+		state = settings_traces() && is_chosen(tracepoint->name, state == I915_SPAN_ON);
+		__atomic_store_n(&tracepoint->state, state, __ATOMIC_RELAXED);
+	}
+	return state;
+}
+
+int settings_open_output(void)
+{
+	const char *path = secure_getenv("I915_GPU_TRACEFILE");
+	int fd;
+
+	if (!path || !*path)
+		return STDOUT_FILENO;
+	fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+	if (fd >= 0)
+		return fd;
+	complain("cannot write I915_GPU_TRACEFILE, %s: %m. Using standard output.", path);
+	return STDOUT_FILENO;
+}

@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: MIT */
+/* What the environment asks for. */
+#ifndef SPAN_SETTINGS_H
+#define SPAN_SETTINGS_H
+
+#include <i915_span.h>
+#include <stdbool.h>
+
+#include "base/util.h"
+
+enum trace {
+	TRACE_PRINT = 1,
+	TRACE_PRINT_JSON = 2,
+	TRACE_MARKERS = 4
+};
+
+#define TRACE_OUTPUTS (TRACE_PRINT | TRACE_PRINT_JSON)
+
+/* A set of enum trace. */
+unsigned int settings_traces(void);
+bool settings_is_on(struct i915_span_tracepoint *tracepoint);
+
+/* Opens the file for results, or gives standard output. */
+int settings_open_output(void);
+
+/* To standard error. */
+void complain(const char *format, ...) PRINTF(1, 2);
+
+#endif
