@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: MIT
+# shellcheck disable=SC2154,SC2094
 # u_trace, in each dialect.
 
 load common
@@ -116,6 +117,12 @@ spans_of() {
 	done
 }
 
+@test "numbers that a spreadsheet has rounded are named" {
+	two_frames | as_csv | sed -E 's/,100([0-9]+),/,1.00\1E+09,/' >in
+	fails 1 'spreadsheet may have rounded' i915-trace cat in
+	contains "$stderr" 'u_trace with no spans'
+}
+
 @test "a program's own output, other line ends and a missing end change nothing" {
 	for dialect in text csv json; do
 		two_frames | as_$dialect >clean
@@ -127,6 +134,21 @@ spans_of() {
 			equal "$dialect $file $(spans_of $file 2>&1)" "$dialect $file $(spans_of clean)"
 		done
 	done
+}
+
+@test "a program's own JSON, numbers and bytes change nothing" {
+	for dialect in text csv json; do
+		two_frames | as_$dialect >clean
+		perl -pe 'BEGIN { print qq({"model":"x","batches":[1]}\n{"event":"start_up","time_ns":1234,"params":{}}\n) x ($ARGV[0] eq "clean") }
+			print qq({"step":"load","duration_ns":5}\n1,2,3,ok\n), "." x (/end_blorp/ ? 300000 : 0), /blorp/ ? "\0loaded 12" : ""' clean |
+			if [ $dialect = json ]; then grep -av start_up; else cat; fi >in
+		equal "$dialect $(spans_of in 2>&1)" "$dialect $(spans_of clean)"
+	done
+}
+
+@test "a frame may begin before the last has ended" {
+	printf '%s\n' '1 intel_begin_frame' batch '9 intel_end_frame' '8 intel_begin_frame' batch '17 intel_end_frame' | as_text >in
+	report_is '.spans[0] | [.count, (.max_ns | us)]' '[2,9]'
 }
 
 @test "the lines of a batch may be in any order" {
@@ -153,8 +175,8 @@ spans_of() {
 		equal "$(i915-trace cat in -f json | jq -r '.params.label | values')" "$label"
 		contains "$(i915-trace cat in)" 'label="a \"b\" \\q \x1b[2J}\""'
 	done
-	two_frames 'C:\' | as_json >in
-	equal "$(i915-trace cat in -f json | jq -r '.params.label | values')" 'C:\'
+	two_frames "C:\\" | as_json >in
+	equal "$(i915-trace cat in -f json | jq -r '.params.label | values')" "C:\\"
 }
 
 @test "a span with no end is counted, and takes nothing from the others" {
@@ -179,6 +201,8 @@ lasts_150_us_across() {
 	local half=$((2 ** 32 * 1000 / 12))
 
 	lasts_150_us_across $((2 ** 36 * 10000 / 192)) 0
+	{ base=$((2 ** 36 * 10000 / 192)) as_text <<<$'-100 intel_begin_draw\n20 intel_end_draw' && base=0 as_text <<<'50 tick'; } >in
+	report_is '.duration_ns / 1000 | round' 150
 	lasts_150_us_across $half $((83 << 32))
 	lasts_150_us_across $(((166 << 32) + half)) $((250 << 32))
 	lasts_150_us_across $(((1250 << 32) + half)) 0

@@ -225,6 +225,16 @@ static void child_of_fork_leaves_the_output_alone(void)
 	EXPECT_EQ(lines_with("]\n"), 0);
 }
 
+static void program_can_end_by_pthread_exit(void)
+{
+	struct batch batch;
+
+	start("print");
+	begin(&batch);
+	submit(&batch);
+	pthread_exit(NULL);
+}
+
 int main(void)
 {
 	static const struct test tests[] = {
@@ -235,6 +245,7 @@ int main(void)
 		TEST(results_come_without_stalling_the_submitter),
 		TEST(threads_lose_nothing),
 		TEST(full_batch_keeps_room_for_its_ends),
+		TEST(program_can_end_by_pthread_exit),
 		TEST(child_of_fork_leaves_the_output_alone),
 	};
 

@@ -48,7 +48,7 @@ T: intel_begin_render_pass
 T: intel_begin_draw
 T: intel_end_draw: label=sky, wanted_us=25, 
 T: intel_begin_draw
-T: intel_end_draw: label=\\\"terrain\\\", wanted_us=75, 
+T: intel_end_draw: label=\"terrain\", wanted_us=75, 
 T: intel_end_render_pass
 T: intel_end_batch: pid=N, engine=rcs, 
 ELAPSED: N ns
@@ -60,6 +60,13 @@ test_json_is_valid_and_goes_to_the_file() {
 	equal "$(jq -c '[[.[].frame], [.[2].batches[0].events[].params.label | values]]' spans)" '[[0,1,2],["sky","\"terrain\""]]'
 	equal "$(i915-trace cat spans --format json | jq -r .params.label | grep -cx '"terrain"')" 3
 	equal "$(i915-trace report spans --format json | jq .frames.count)" 3
+}
+
+test_second_process_leaves_the_file_alone() {
+	echo first >spans
+	I915_GPU_TRACES=print I915_GPU_TRACEFILE=spans flock spans i915-workload -d "$card" -n 1 frames 2>messages
+	equal "$(cat spans) $(counts spans.[0-9]* | jq .draw)" 'first 2'
+	grep -q 'another process is printing' messages
 }
 
 test_wrong_settings_are_named() {

@@ -56,6 +56,16 @@ static void emit_timestamp(uint32_t **cs, unsigned int engine_class, uint64_t ad
 	*cs = mempcpy(*cs, has_pipeline ? pipe_control : flush, sizeof(flush));
 }
 
+/* The program's locale may have a decimal comma. */
+static char *put_real(char *out, double value)
+{
+	int length = sprintf(out, "%.15g", value);
+
+	if (strchr(out, ','))
+		*strchr(out, ',') = '.';
+	return out + length;
+}
+
 static char *put_value(char *out, char type, va_list *values)
 {
 	switch (type) {
@@ -66,7 +76,7 @@ static char *put_value(char *out, char type, va_list *values)
 	case 'x':
 		return out + sprintf(out, "0x%" PRIx64, va_arg(*values, uint64_t));
 	case 'g':
-		return out + sprintf(out, "%.15g", va_arg(*values, double));
+		return put_real(out, va_arg(*values, double));
 	default:
 		return out + sprintf(out, "%.*s", SPAN_VALUE_SIZE - 1,
 				     va_arg(*values, const char *) ?: "(null)");

@@ -17,11 +17,16 @@
 #define EXIT_POLLS   (2000000 / POLL_MAX_US)
 #define EXIT_SECONDS 5
 
+/* An idle thread would keep a program alive after its own had all left by pthread_exit(). */
+#define IDLE_SECONDS 1
+
+static struct printer printer;
+
 /* The lock is never held while waiting for the GPU or the output. */
 static struct {
 	pthread_mutex_t lock;
 	pthread_cond_t changed;
-	pthread_t thread;
+	bool is_open;
 	bool is_running;
 	bool is_absent;
 	struct i915_span_batch *first, *last;
@@ -47,7 +52,7 @@ void collector_count_dropped(void)
 	__atomic_add_fetch(&collector.dropped, 1, __ATOMIC_RELAXED);
 }
 
-static void collect(struct printer *printer, struct i915_span_batch *batch)
+static void collect(struct i915_span_batch *batch)
 {
 	static unsigned int polls_at_exit;
 	bool busy;
@@ -58,7 +63,7 @@ static void collect(struct printer *printer, struct i915_span_batch *batch)
 		polls_at_exit += collector_is_absent();
 		usleep(us);
 	}
-	__atomic_add_fetch(&collector.dropped, printer_batch(printer, batch), __ATOMIC_RELAXED);
+	__atomic_add_fetch(&collector.dropped, printer_batch(&printer, batch), __ATOMIC_RELAXED);
 
 	/* The GPU may still write to its buffer, which no other batch must get. */
 	if (busy)
@@ -66,19 +71,37 @@ static void collect(struct printer *printer, struct i915_span_batch *batch)
 	batch_release(batch);
 }
 
+static struct timespec seconds_from_now(time_t seconds)
+{
+	struct timespec deadline;
+
+	clock_gettime(CLOCK_MONOTONIC, &deadline);
+	deadline.tv_sec += seconds;
+	return deadline;
+}
+
+static bool wait_until(const struct timespec *deadline)
+{
+	return !pthread_cond_clockwait(&collector.changed, &collector.lock, CLOCK_MONOTONIC,
+				       deadline);
+}
+
+static bool wait_for_work(void)
+{
+	struct timespec deadline = seconds_from_now(IDLE_SECONDS);
+
+	while (collector.printed == collector.added && !collector_is_absent() &&
+	       wait_until(&deadline))
+		;
+	return collector.printed < collector.added;
+}
+
 static void *run(void *unused)
 {
-	static struct printer printer;
-
-	printer_open(&printer, settings_open_output());
 	pthread_mutex_lock(&collector.lock);
-	while (collector.printed < collector.added || !collector_is_absent()) {
+	while (wait_for_work()) {
 		struct i915_span_batch *batch = collector.first;
 
-		if (collector.printed == collector.added) {
-			pthread_cond_wait(&collector.changed, &collector.lock);
-			continue;
-		}
 		if (batch && batch->frame != printer.frame)
 			batch = NULL;
 		if (batch)
@@ -86,68 +109,81 @@ static void *run(void *unused)
 
 		pthread_mutex_unlock(&collector.lock);
 		if (batch)
-			collect(&printer, batch);
+			collect(batch);
 		else
 			printer_end_frame(&printer);
 		pthread_mutex_lock(&collector.lock);
 		collector.printed++;
 		pthread_cond_broadcast(&collector.changed);
 	}
+
+	if (collector_is_absent()) {
+		pthread_mutex_unlock(&collector.lock);
+		printer_close(&printer);
+		pthread_mutex_lock(&collector.lock);
+		collector.is_open = false;
+	}
+	collector.is_running = false;
+	pthread_cond_broadcast(&collector.changed);
 	pthread_mutex_unlock(&collector.lock);
-	printer_close(&printer);
 	return unused;
+}
+
+/* The thread takes none of the program's signals, nor dies of a SIGPIPE of its own. */
+static void wake(void)
+{
+	sigset_t all, before;
+	pthread_t thread;
+
+	pthread_cond_broadcast(&collector.changed);
+	if (collector.is_running || !collector.is_open)
+		return;
+
+	sigfillset(&all);
+	pthread_sigmask(SIG_SETMASK, &all, &before);
+	collector.is_running = !pthread_create(&thread, NULL, run, NULL);
+	pthread_sigmask(SIG_SETMASK, &before, NULL);
+	if (collector.is_running)
+		pthread_detach(thread);
 }
 
 static void after_fork(void)
 {
-	collector.is_running = false;
+	collector.is_open = false;
 	become_absent();
 }
 
-/* It takes none of the program's signals, nor dies of a SIGPIPE of its own. */
-static int start_thread(void)
+static void open_output(void)
 {
-	sigset_t all, before;
-	int err;
-
-	sigfillset(&all);
-	pthread_sigmask(SIG_SETMASK, &all, &before);
-	err = pthread_atfork(NULL, NULL, after_fork) ?:
-		      pthread_create(&collector.thread, NULL, run, NULL);
-	pthread_sigmask(SIG_SETMASK, &before, NULL);
-	collector.is_running = !err;
-	return -err;
+	printer_open(&printer, settings_open_output());
+	pthread_atfork(NULL, NULL, after_fork);
+	collector.is_open = true;
 }
 
-int collector_start(void)
+void collector_open(void)
 {
-	int err = 0;
+	static pthread_once_t once = PTHREAD_ONCE_INIT;
 
-	if (collector_is_absent())
-		return -ENOTSUP;
-	pthread_mutex_lock(&collector.lock);
-	if (!collector.is_running && (settings_traces() & TRACE_OUTPUTS))
-		err = start_thread();
-	pthread_mutex_unlock(&collector.lock);
-	return err;
+	if (settings_traces() & TRACE_OUTPUTS)
+		pthread_once(&once, open_output);
 }
 
+/* A signal's handler may have called exit() while its thread held the lock. */
 __attribute__((destructor)) static void stop(void)
 {
-	struct timespec deadline;
+	struct timespec deadline = seconds_from_now(EXIT_SECONDS);
 	uint64_t dropped;
 
-	if (!collector.is_running)
+	if (!collector.is_open ||
+	    pthread_mutex_clocklock(&collector.lock, CLOCK_MONOTONIC, &deadline))
 		return;
-	pthread_mutex_lock(&collector.lock);
 	become_absent();
-	pthread_cond_broadcast(&collector.changed);
+	wake();
+	while (collector.is_running && wait_until(&deadline))
+		;
+	if (collector.is_open)
+		complain("the output is blocked, so its end is missing");
 	pthread_mutex_unlock(&collector.lock);
-
-	clock_gettime(CLOCK_REALTIME, &deadline);
-	deadline.tv_sec += EXIT_SECONDS;
-	if (pthread_timedjoin_np(collector.thread, NULL, &deadline))
-		complain("nobody is reading the output, so its end is missing");
 
 	dropped = __atomic_load_n(&collector.dropped, __ATOMIC_RELAXED);
 	if (dropped)
@@ -165,7 +201,7 @@ void collector_add(struct i915_span_batch *batch)
 	collector.last = batch;
 	collector.frame_has_batches = true;
 	collector.added++;
-	pthread_cond_broadcast(&collector.changed);
+	wake();
 	pthread_mutex_unlock(&collector.lock);
 }
 
@@ -179,19 +215,22 @@ void i915_span_end_frame(void)
 		collector.frame_has_batches = false;
 		collector.frame++;
 		collector.added++;
-		pthread_cond_broadcast(&collector.changed);
+		wake();
 	}
 	pthread_mutex_unlock(&collector.lock);
 }
 
 void i915_span_flush(void)
 {
+	int cancellation;
+
 	if (collector_is_absent())
 		return;
 
+	pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
 	pthread_mutex_lock(&collector.lock);
-	for (uint64_t wanted = collector.added;
-	     collector.printed < wanted && !collector_is_absent();)
+	for (uint64_t wanted = collector.added; collector.printed < wanted && collector.is_running;)
 		pthread_cond_wait(&collector.changed, &collector.lock);
 	pthread_mutex_unlock(&collector.lock);
+	pthread_setcancelstate(cancellation, NULL);
 }

@@ -5,8 +5,8 @@
 
 #include "batch.h"
 
-/* Returns 0 or a negative errno. It runs until the program ends. */
-int collector_start(void);
+/* Opens the output, the first time. */
+void collector_open(void);
 /* True in a child of fork(), and once the program has begun to end. */
 bool collector_is_absent(void);
 

@@ -45,11 +45,12 @@ int i915_span_device_open(int drm_fd, uint64_t gpu_address, struct i915_span_dev
 	if (gpu_address % I915_SPAN_ADDRESS_ALIGNMENT ||
 	    gpu_address > ADDRESS_LIMIT / 2 - I915_SPAN_ADDRESS_SIZE)
 		return -EINVAL;
-	if (!settings_traces())
+	if (!settings_traces() || collector_is_absent())
 		return 0;
-	err = check_support(drm_fd) ?: collector_start();
+	err = check_support(drm_fd);
 	if (err)
 		return err;
+	collector_open();
 
 	device = calloc(1, sizeof(*device));
 	if (!device)

@@ -6,7 +6,6 @@
 
 #include "base/gpu_clock.h"
 #include "base/span.h"
-#include "base/text.h"
 #include "settings.h"
 
 struct stamp {
@@ -38,10 +37,10 @@ static void text_stamp(struct printer *printer, const struct stamp *stamp)
 		      (int64_t)(stamp->time_ns - printer->last_ns), stamp->kind, stamp->name,
 		      *stamp->params ? ": " : "");
 	for_each_param(key, stamp->params) {
-		char value[TEXT_SIZE(SPAN_VALUE_SIZE)];
-
-		text_escape(value, sizeof(value), param_value(key));
-		writer_printf(writer, "%s=%s, ", key, value);
+		writer_printf(writer, "%s=", key);
+		for (const unsigned char *c = (const unsigned char *)param_value(key); *c; c++)
+			writer_printf(writer, *c < ' ' || *c == 0x7f ? "\\x%02x" : "%c", *c);
+		writer_printf(writer, ", ");
 	}
 	writer_printf(writer, "\n");
 }

@@ -1,12 +1,16 @@
 // SPDX-License-Identifier: MIT
 #include "settings.h"
 
+#include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define SEPARATORS ", \t"
@@ -94,14 +98,34 @@ bool settings_is_on(struct i915_span_tracepoint *tracepoint)
 	return state;
 }
 
+/* Returns -1, with errno EWOULDBLOCK, if another process is printing to the file. */
+static int claim(const char *path)
+{
+	int fd = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+	struct stat file;
+
+	if (fd < 0 || fstat(fd, &file) || !S_ISREG(file.st_mode))
+		return fd;
+	if ((!flock(fd, LOCK_EX | LOCK_NB) || errno != EWOULDBLOCK) && !ftruncate(fd, 0))
+		return fd;
+	close(fd);
+	return -1;
+}
+
 int settings_open_output(void)
 {
 	const char *path = secure_getenv("I915_GPU_TRACEFILE");
+	char own[PATH_MAX];
 	int fd;
 
 	if (!path || !*path)
 		return STDOUT_FILENO;
-	fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+	fd = claim(path);
+	if (fd < 0 && errno == EWOULDBLOCK) {
+		snprintf(own, sizeof(own), "%s.%d", path, getpid());
+		complain("another process is printing to %s, so this one uses %s", path, own);
+		fd = claim(own);
+	}
 	if (fd >= 0)
 		return fd;
 	complain("cannot write I915_GPU_TRACEFILE, %s: %m. Using standard output.", path);

@@ -344,7 +344,7 @@ int report_finish(struct report *report)
 	if (!report->events && !report->spans.batches_seen)
 		return fail(
 			ENODATA,
-			"the capture has no i915 events or spans\nCapture while something uses the GPU.");
+			"the capture has no i915 events\nCapture while something uses the GPU.");
 	if (end_ns < report->from_ns)
 		return fail(ERANGE, "--from is past the end of the capture, which is %.3f s long",
 			    (double)(report->last_ns - report->start_ns) / NS_PER_S);

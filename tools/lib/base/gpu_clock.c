@@ -50,7 +50,8 @@ static uint64_t jump_between(uint64_t from_ns, uint64_t to_ns)
 			continue;
 		if (crosses(from_ns, to_ns, edge_ns, 0, NEAR_JUMP_NS))
 			return edge_ns;
-		if (crosses(from_ns, to_ns, linear_ns, 0, NEAR_WRAP_NS))
+		/* libi915span's times run on past the wrap, to the end of their batch. */
+		if (crosses(from_ns, to_ns, linear_ns + NEAR_WRAP_NS / 2, 0, NEAR_WRAP_NS))
 			return linear_ns;
 	}
 	return 0;

@@ -2,6 +2,7 @@
 #include "output/writer.h"
 
 #include <errno.h>
+#include <poll.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -29,6 +30,8 @@ void writer_flush(struct writer *writer)
 
 		if (written >= 0)
 			from += written;
+		else if (errno == EAGAIN)
+			poll(&(struct pollfd){ writer->fd, POLLOUT, 0 }, 1, -1);
 		else if (errno != EINTR)
 			writer->error = errno;
 	}

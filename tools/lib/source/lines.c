@@ -32,21 +32,26 @@ int lines_next(struct lines *lines)
 	char *end;
 
 	lines->unterminated = false;
-	while (!(end = find_end(lines)) && input_available(input) <= LINE_LENGTH_MAX) {
-		size_t had = input_available(input);
-		ssize_t have = input_fill(input, had + 1);
+	while (!(end = find_end(lines)) &&
+	       (lines->keeps_tails || input_available(input) <= LINE_LENGTH_MAX)) {
+		size_t had = MIN(input_available(input), LINE_LENGTH_MAX);
+		ssize_t have;
 
+		input->next = input->end - had;
+		have = input_fill(input, had + 1);
 		if (have <= 0 || input->stopped)
 			return have < 0 ? (int)have : 0;
 		if ((size_t)have == had) {
-			lines->unterminated = true;
-			lines->cut_offset = input_offset(input);
-			end = input->end;
+			lines->unterminated = input->end[-1] != '\r';
+			lines->cut_offset = lines->unterminated ? input_offset(input) : 0;
+			end = input->end - !lines->unterminated;
 			break;
 		}
 	}
 
 	lines->number++;
+	if (end && lines->keeps_tails)
+		input->next = end - MIN((size_t)(end - input->next), LINE_LENGTH_MAX);
 	if (!end || (size_t)(end - input->next) > LINE_LENGTH_MAX)
 		return fail(
 			E2BIG,

@@ -10,6 +10,7 @@
 struct lines {
 	struct input *input;
 	bool has_line_feeds; /* from the first on, nothing else ends a line */
+	bool keeps_tails; /* of lines that are too long, which are otherwise an error */
 	uint64_t number;
 	uint64_t cut_offset; /* where the current line began, if it is unterminated */
 	bool unterminated; /* the input ended inside the current line */

@@ -30,6 +30,10 @@ void params_add(struct params *params, const char *key, size_t key_length, const
 
 	out = mempcpy(out, key, key_length);
 	*out++ = '\0';
+	for (const char *other = params->text; other < params->text + params->size;
+	     other = param_value(param_value(other)))
+		if (!strcmp(other, params->text + params->size))
+			return;
 	out = mempcpy(out, value, value_length);
 	*out++ = '\0';
 	params->size = out - params->text;
@@ -74,7 +78,7 @@ static int by_time(const void *first, const void *second)
 }
 
 /* Gives each end the latest open begin. Returns how many ends found none that came before them. */
-static size_t pair(struct mark *group, size_t count)
+static size_t pair(struct mark *group, size_t count, size_t carried)
 {
 	uint32_t open = NONE;
 	size_t faults = 0;
@@ -90,6 +94,8 @@ static size_t pair(struct mark *group, size_t count)
 			   group[open].time_ns <= mark->time_ns) {
 			mark->is_paired = group[open].is_paired = true;
 			open = group[open].link;
+		} else if (mark->kind == MARK_END && open == NONE && carried) {
+			carried--;
 		} else if (mark->kind == MARK_END) {
 			faults++;
 		}
@@ -101,17 +107,20 @@ static size_t pair(struct mark *group, size_t count)
  * A draw can begin before the one ahead of it has left the pipeline, so the order
  * of the lines comes first. That of the times is for lines that have been moved.
  */
-static void pair_one_name(struct mark *group, size_t count)
+static void pair_one_name(const struct marks *marks, struct mark *group, size_t count)
 {
-	size_t faults = pair(group, count);
+	size_t faults, carried = 0;
 
+	for (size_t i = 0; i < marks->carried_count; i++)
+		carried += marks->carried[i].key == group->key;
+	faults = pair(group, count, carried);
 	if (!faults)
 		return;
 	qsort(group, count, sizeof(*group), by_time);
-	if (pair(group, count) < faults)
+	if (pair(group, count, carried) < faults)
 		return;
 	qsort(group, count, sizeof(*group), by_line);
-	pair(group, count);
+	pair(group, count, carried);
 }
 
 static void drop_carried(struct marks *marks, size_t index)
@@ -152,7 +161,7 @@ static const char *params_of(const struct marks *marks, const struct mark *mark)
 static struct span *make_spans(struct marks *marks, struct mark *group, size_t count,
 			       struct span *span)
 {
-	pair_one_name(group, count);
+	pair_one_name(marks, group, count);
 	for (const struct mark *mark = group; mark < group + count; mark++) {
 		const struct mark *begin = mark->kind == MARK_END && mark->is_paired ?
 						   &group[mark->link] :
@@ -254,6 +263,11 @@ void marks_end_batch(struct marks *marks)
 	}
 	free(spans);
 	marks->count = marks->text_size = 0;
+}
+
+void marks_forget(struct marks *marks)
+{
+	marks->count = marks->text_size = marks->carried_count = marks->unpaired = 0;
 }
 
 void marks_free(struct marks *marks)

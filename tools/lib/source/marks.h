@@ -42,13 +42,15 @@ struct marks {
 	size_t carried_count;
 };
 
-/* What does not fit is dropped. */
+/* What does not fit is dropped, as is a key that is there already. */
 void params_add(struct params *params, const char *key, size_t key_length, const char *value,
 		size_t value_length);
 
 void marks_add(struct marks *marks, enum mark_kind kind, const char *name, uint64_t time_ns,
 	       const struct params *params);
 void marks_end_batch(struct marks *marks);
+/* Drops what has not been given out, without counting it. */
+void marks_forget(struct marks *marks);
 void marks_free(struct marks *marks);
 
 #endif

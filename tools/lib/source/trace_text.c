@@ -18,7 +18,6 @@ struct trace_text {
 	struct lines lines;
 	struct utrace *utrace;
 	bool has_events;
-	bool has_spans;
 	uint64_t last_time_ns;
 	uint64_t first_damaged;
 	char quote[QUOTE_SIZE];
@@ -55,17 +54,34 @@ static int finish(const struct trace_text *text)
 	return 0;
 }
 
+/* What the program printed may have any bytes in it, and any length. */
+static bool is_utrace(struct trace_text *text)
+{
+	struct lines *lines = &text->lines;
+
+	for (const char *part = lines->start; part < lines->end; part += strlen(part) + 1)
+		lines->keeps_tails = utrace_line(text->utrace, part);
+	return lines->keeps_tails;
+}
+
 static int finish_spans(struct trace_text *text)
 {
 	const struct lines *lines = &text->lines;
 	uint64_t unpaired = text->source.unpaired_marks = utrace_finish(text->utrace);
 
+	text->source.kind = "u_trace";
+	text->source.damaged_lines = 0;
 	if (unpaired && lines->cut_offset)
 		warning("%s is cut short inside line %" PRIu64 ", which begins at offset %" PRIu64,
 			lines->input->name, lines->number, lines->cut_offset);
 	if (unpaired)
 		warning("%s: left out %" PRIu64 " span%s whose begin or end is missing",
 			lines->input->name, unpaired, unpaired == 1 ? "" : "s");
+	if (!utrace_has_spans(text->utrace) && !lines->input->stopped)
+		return fail(
+			ENODATA,
+			"%s is u_trace with no spans\nMesa writes its last ones only when the program exits cleanly.",
+			lines->input->name);
 	return 0;
 }
 
@@ -75,12 +91,8 @@ static int trace_text_next(struct source *source, struct event *event)
 	int ret;
 
 	while ((ret = lines_next(&text->lines)) > 0) {
-		if (!text->has_events && utrace_line(text->utrace, text->lines.start)) {
-			text->has_spans = true;
-			source->kind = "u_trace";
-			source->damaged_lines = 0;
+		if (!text->has_events && is_utrace(text))
 			continue;
-		}
 
 		switch (trace_line_parse(text->lines.start, text->lines.end, event)) {
 		case LINE_EVENT:
@@ -105,7 +117,9 @@ static int trace_text_next(struct source *source, struct event *event)
 			break;
 		}
 	}
-	return ret ?: text->has_spans ? finish_spans(text) : finish(text);
+	return ret							  ?:
+		       !text->has_events && utrace_was_seen(text->utrace) ? finish_spans(text) :
+									    finish(text);
 }
 
 static void trace_text_close(struct source *source)

@@ -75,10 +75,10 @@ void utrace_set_payload(struct utrace *utrace, const char *payload)
 	while (start < end) {
 		const char *value = start + utrace_word(start) + 1, *next = value;
 
-		while ((next = strstr(next, ", ")) && !is_at_key(next + 2))
+		while ((next = strstr(next, ", ")) && !is_at_key(next + 1 + strspn(next + 1, " ")))
 			next++;
 		params_add(&utrace->params, start, value - 1 - start, value, (next ?: end) - value);
-		start = next ? next + 2 : end;
+		start = next ? next + 1 + strspn(next + 1, " ") : end;
 	}
 }
 
@@ -107,18 +107,32 @@ static enum mark_kind classify(char **name)
 	return MARK_INSTANT;
 }
 
+void utrace_see_header(struct utrace *utrace, enum dialect dialect)
+{
+	if (utrace->dialect == dialect)
+		marks_end_batch(&utrace->marks);
+	else if (!utrace->marks.count)
+		utrace->dialect = dialect;
+}
+
 /* Only a begin or an end is unlike what any program might print. */
 void utrace_add_event(struct utrace *utrace, enum dialect dialect)
 {
 	char *name = utrace->name;
 	enum mark_kind kind = classify(&name);
 
-	if (kind != MARK_INSTANT)
+	if (dialect != utrace->dialect && (kind == MARK_INSTANT || utrace->is_settled))
+		return;
+	if (dialect != utrace->dialect) {
+		marks_forget(&utrace->marks);
+		utrace->steady = (struct steady_clock){ 0 };
 		utrace->dialect = dialect;
+	}
+	utrace->is_settled |= kind == MARK_END && utrace->marks.count;
 	name[strnlen(name, SPAN_NAME_SIZE - 1)] = '\0';
 
 	/* A time of 0 is one that the GPU never wrote. */
-	if (utrace->dialect && utrace->time_ns)
+	if (utrace->time_ns)
 		marks_add(&utrace->marks, kind, name,
 			  MIN(utrace->clock.convert(utrace->clock.context, utrace->time_ns),
 			      NO_TIME - 1),
@@ -141,9 +155,19 @@ bool utrace_line(struct utrace *utrace, const char *line)
 	};
 
 	for (enum dialect dialect = DIALECT_TEXT; dialect < ARRAY_SIZE(readers); ++dialect)
-		if (!utrace->dialect || utrace->dialect == dialect)
+		if (!utrace->is_settled || utrace->dialect == dialect)
 			readers[dialect](utrace, line);
+	return utrace->is_settled;
+}
+
+bool utrace_was_seen(const struct utrace *utrace)
+{
 	return utrace->dialect;
+}
+
+bool utrace_has_spans(const struct utrace *utrace)
+{
+	return utrace->marks.batches;
 }
 
 uint64_t utrace_finish(struct utrace *utrace)

@@ -20,6 +20,10 @@ void utrace_free(struct utrace *utrace);
 /* Returns false until the lines have shown themselves to be u_trace. */
 bool utrace_line(struct utrace *utrace, const char *line);
 
+/* Whether there was anything like it at all. */
+bool utrace_was_seen(const struct utrace *utrace);
+bool utrace_has_spans(const struct utrace *utrace);
+
 /* Gives out the last batch. Returns how many begins and ends found no partner. */
 uint64_t utrace_finish(struct utrace *utrace);
 

@@ -1,27 +1,47 @@
 // SPDX-License-Identifier: MIT
 /* u_trace's "print_csv": four columns, and then the payload with its commas unquoted. */
+#include "base/error.h"
 #include "source/utrace_private.h"
 
-struct cell {
-	const char *text;
-	size_t length;
+#define CELLS_MAX 32
+
+/* No GPU runs a batch sooner after its clock starts, but a program may print "1,2,3,four". */
+#define EARLIEST_NS NS_PER_MS
+
+struct row {
+	char text[2 * SPAN_PARAMS_SIZE];
+	char *cells[CELLS_MAX];
+	unsigned int count;
 };
 
-/* Returns what follows the four cells, or NULL if there are fewer. */
-static const char *split(const char *line, char separator, struct cell cells[CSV_COLUMNS])
+/* Mesa quotes nothing, but a spreadsheet does. The last cell takes whatever is left. */
+static void split(struct row *row, const char *line, char separator)
 {
-	for (struct cell *cell = cells; cell < cells + CSV_COLUMNS; cell++) {
-		const char *end = strchrnul(line, separator);
+	char *out = row->cells[0] = row->text;
+	bool quoted = false;
 
-		if (!*end && cell < cells + CSV_COLUMNS - 1)
-			return NULL;
-		cell->text = line + strspn(line, " \"");
-		cell->length = utrace_word(cell->text);
-		if (cell->text + cell->length + strspn(cell->text + cell->length, " \"") != end)
-			cell->length = 0;
-		line = end + !!*end;
+	row->count = 1;
+	for (const char *c = line; *c && out < row->text + sizeof(row->text) - 1; c++) {
+		if (*c == '"' && quoted && c[1] == '"') {
+			*out++ = *c++;
+		} else if (*c == '"' && (quoted || out == row->cells[row->count - 1])) {
+			quoted = !quoted;
+		} else if (*c == separator && !quoted && row->count < CELLS_MAX) {
+			*out++ = '\0';
+			row->cells[row->count++] = out;
+		} else {
+			*out++ = *c;
+		}
 	}
-	return line;
+	*out = '\0';
+}
+
+/* The length of the one word that a cell holds, or 0. */
+static size_t only_word(const char **cell)
+{
+	size_t length = utrace_word(*cell += strspn(*cell, " "));
+
+	return (*cell)[length + strspn(*cell + length, " ")] ? 0 : length;
 }
 
 /* A spreadsheet may have changed the separator, or the order. */
@@ -30,14 +50,18 @@ static void read_header(struct utrace *utrace, const char *line)
 	static const char *const names[] = { "frame", "batch", "time_ns", "event" };
 	const char *separator = strpbrk(line, ",;\t");
 	unsigned int places[CSV_COLUMNS], found = 0;
-	struct cell cells[CSV_COLUMNS];
+	struct row row;
 
-	if (!separator || !split(line, *separator, cells))
+	if (!separator || !strcasestr(line, "batch"))
 		return;
-	for (unsigned int place = 0; place < CSV_COLUMNS; place++) {
+	split(&row, line, *separator);
+	for (unsigned int place = 0; place < row.count; place++) {
+		const char *cell = row.cells[place];
+		size_t length = only_word(&cell);
+
 		for (unsigned int column = 0; column < CSV_COLUMNS; column++) {
-			if (cells[place].length == strlen(names[column]) &&
-			    !strncasecmp(cells[place].text, names[column], cells[place].length)) {
+			if (length == strlen(names[column]) &&
+			    !strncasecmp(cell, names[column], length)) {
 				places[column] = place;
 				found |= 1u << column;
 			}
@@ -48,39 +72,36 @@ static void read_header(struct utrace *utrace, const char *line)
 
 	memcpy(utrace->csv.places, places, sizeof(places));
 	utrace->csv.separator = *separator;
-	utrace->dialect = DIALECT_CSV;
-	marks_end_batch(&utrace->marks);
+	utrace_see_header(utrace, DIALECT_CSV);
 }
 
-/* Returns the payload, or NULL if this is no row. */
-static const char *read_row(const struct utrace *utrace, const char *line,
-			    struct cell cells[CSV_COLUMNS], uint64_t numbers[CSV_EVENT])
+/* Takes the four cells out of @row, and leaves the payload's. */
+static bool read_row(struct utrace *utrace, struct row *row, const char *line,
+		     uint64_t numbers[CSV_EVENT])
 {
-	const char *payload = split(line, utrace->csv.separator, cells);
+	split(row, line, utrace->csv.separator);
+	for (unsigned int column = 0; column < CSV_COLUMNS; column++) {
+		unsigned int place = utrace->csv.places[column];
+		const char *cell = place < row->count ? row->cells[place] : "";
+		size_t length = only_word(&cell);
 
-	for (unsigned int column = 0; payload && column < CSV_EVENT; column++) {
-		const struct cell *cell = &cells[utrace->csv.places[column]];
-
-		if (utrace_number(cell->text, &numbers[column]) != cell->text + cell->length)
-			return NULL;
+		if (!length ||
+		    (column < CSV_EVENT && utrace_number(cell, &numbers[column]) != cell + length))
+			return false;
+		if (column == CSV_EVENT)
+			utrace_set_name(utrace, cell, length);
+		row->cells[place] = NULL;
 	}
-	return payload && cells[utrace->csv.places[CSV_EVENT]].length ? payload : NULL;
+	return true;
 }
 
-/* Puts back the commas of a payload that a spreadsheet has taken for cells, and perhaps quoted. */
-static void set_payload(struct utrace *utrace, const char *cells)
+static void set_payload(struct utrace *utrace, const struct row *row)
 {
-	char payload[SPAN_PARAMS_SIZE], *out = payload, separator = utrace->csv.separator;
-	bool quoted = false;
+	char payload[sizeof(row->text)], *out = payload;
 
-	for (const char *c = cells; *c && out < payload + sizeof(payload) - 1; c++) {
-		if (*c == '"' && quoted && c[1] == '"')
-			*out++ = *c++;
-		else if (*c == '"' && (quoted || c == cells || c[-1] == separator))
-			quoted = !quoted;
-		else
-			*out++ = (char)(*c == separator && !quoted ? ',' : *c);
-	}
+	for (unsigned int place = 0; place < row->count; place++)
+		if (row->cells[place])
+			out = stpcpy(stpcpy(out, out == payload ? "" : ","), row->cells[place]);
 	*out = '\0';
 	utrace_set_payload(utrace, payload);
 }
@@ -105,20 +126,48 @@ static const char *row_start(const char *line)
 	return line;
 }
 
+static bool ends_with_digits(uint64_t number, uint64_t last)
+{
+	uint64_t scale = 10;
+
+	while (scale <= last && scale <= UINT64_MAX / 10)
+		scale *= 10;
+	return number % scale == last;
+}
+
+/* The program's line may have ended in digits of its own. */
+static bool read_glued_row(struct utrace *utrace, struct row *row, const char *line,
+			   uint64_t numbers[CSV_EVENT])
+{
+	uint64_t frame = utrace->marks.frame;
+
+	if (!read_row(utrace, row, row_start(line), numbers))
+		return false;
+	if (ends_with_digits(numbers[CSV_FRAME], frame))
+		numbers[CSV_FRAME] = frame;
+	else if (ends_with_digits(numbers[CSV_FRAME], frame + 1))
+		numbers[CSV_FRAME] = frame + 1;
+	return true;
+}
+
+/* Until a header has come, any other row may be the program's own. */
 void utrace_csv_line(struct utrace *utrace, const char *line)
 {
-	struct cell cells[CSV_COLUMNS], *event = &cells[utrace->csv.places[CSV_EVENT]];
+	bool is_mark = strstr(line, "begin_") || strstr(line, "start_") || strstr(line, "end_");
+	bool is_csv = utrace->dialect == DIALECT_CSV;
 	uint64_t numbers[CSV_EVENT];
-	const char *payload = read_row(utrace, line, cells, numbers) ?:
-				      read_row(utrace, row_start(line), cells, numbers);
+	struct row row;
 
-	if (!payload) {
+	if ((!is_mark && !is_csv) || (!read_row(utrace, &row, line, numbers) &&
+				      !read_glued_row(utrace, &row, line, numbers))) {
+		if (is_mark && is_csv && row.count >= CSV_COLUMNS && !utrace->csv.has_warned) {
+			warning("rows whose numbers are not whole are left out\nA spreadsheet may have rounded them. Use the file as Mesa wrote it.");
+			utrace->csv.has_warned = true;
+		}
 		read_header(utrace, line);
 		return;
 	}
-
-	/* With no header above it, it may be a row of the program's own. */
-	if (!utrace->dialect && !strstr(event->text, "begin_") && !strstr(event->text, "end_"))
+	if (!is_mark && numbers[CSV_TIME] < EARLIEST_NS)
 		return;
 
 	if (numbers[CSV_FRAME] != utrace->marks.frame)
@@ -127,7 +176,6 @@ void utrace_csv_line(struct utrace *utrace, const char *line)
 		marks_end_batch(&utrace->marks);
 	utrace->csv.batch = numbers[CSV_BATCH];
 	utrace->time_ns = numbers[CSV_TIME];
-	utrace_set_name(utrace, event->text, event->length);
-	set_payload(utrace, payload);
+	set_payload(utrace, &row);
 	utrace_add_event(utrace, DIALECT_CSV);
 }

@@ -122,7 +122,7 @@ static void read_structure(struct utrace *utrace, const char *key, const char *v
 		utrace->json.frame = number;
 	} else if (text_after(key, "\"batches\"") && *value == '[') {
 		utrace_json_finish(utrace);
-		utrace->dialect = DIALECT_JSON;
+		utrace_see_header(utrace, DIALECT_JSON);
 		/* With sorted keys, the number that came last was the frame before's. */
 		utrace->json.is_sorted |= !utrace->json.has_frame;
 		utrace_start_frame(utrace, utrace->json.frame + (utrace->json.is_sorted &&
@@ -157,9 +157,22 @@ static const char *read_member(struct utrace *utrace, const char *key, const cha
 	return value;
 }
 
+/* Programs log objects too, with keys like ours, but a line at a time. */
+static bool is_programs_own(const char *line)
+{
+	const char *brace = strchr(line, '{');
+
+	return brace && value_of_key(skip_space(brace + 1)) && !strstr(line, "\"params\"");
+}
+
 void utrace_json_line(struct utrace *utrace, const char *line)
 {
-	const char *at = utrace->json.in_params ? read_params(utrace, line) : line;
+	const char *at = line;
+
+	if (utrace->json.in_params)
+		at = read_params(utrace, line);
+	else if (is_programs_own(line))
+		return;
 
 	while ((at = strchr(at, '"'))) {
 		const char *value = value_of_key(at);

@@ -24,6 +24,7 @@ enum csv_column {
 
 struct utrace {
 	enum dialect dialect;
+	bool is_settled; /* until a span has ended, a line of the program's may have misled us */
 	struct utrace_clock clock;
 	struct steady_clock steady;
 	struct marks marks;
@@ -44,12 +45,14 @@ struct utrace {
 		char separator;
 		unsigned int places[CSV_COLUMNS];
 		uint64_t batch;
+		bool has_warned;
 	} csv;
 };
 
 void utrace_set_name(struct utrace *utrace, const char *name, size_t length);
 /* Takes "key=value, ..." or any other text as the event's parameters. */
 void utrace_set_payload(struct utrace *utrace, const char *payload);
+void utrace_see_header(struct utrace *utrace, enum dialect dialect);
 void utrace_add_event(struct utrace *utrace, enum dialect dialect);
 void utrace_start_frame(struct utrace *utrace, uint64_t number);
 

@@ -68,11 +68,12 @@ void utrace_text_line(struct utrace *utrace, const char *line)
 		return;
 
 	if (strstr(line, "+----- NS -----+")) {
-		utrace->dialect = DIALECT_TEXT;
-		marks_end_batch(&utrace->marks);
+		utrace_see_header(utrace, DIALECT_TEXT);
+	} else if (utrace->dialect != DIALECT_TEXT) {
+		return;
 	} else if (ends_with(line, "ELAPSED: ", " ns", &number)) {
 		marks_end_batch(&utrace->marks);
-	} else if (utrace->dialect && ends_with(line, "END OF FRAME ", "", &number)) {
+	} else if (ends_with(line, "END OF FRAME ", "", &number)) {
 		utrace_start_frame(utrace, number + 1);
 	}
 }
