@@ -13,9 +13,9 @@ CFLAGS ?= -O2 -g
 KERNEL ?= 6.12
 KDIR ?= /lib/modules/$(shell uname -r)/build
 
-PACKAGES := expat libbpf libdrm libkmod libmicrohttpd libtracecmd libtraceevent libtracefs ncursesw yajl
+PACKAGES := expat libbpf libdrm libkmod libmicrohttpd libprotobuf-c libtracecmd libtraceevent libtracefs libzstd ncursesw yajl
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes
-OUR_CPPFLAGS = -std=gnu11 -D_GNU_SOURCE -DVERSION='"$(VERSION)"' -Iinclude -Itools/lib \
+OUR_CPPFLAGS = -std=gnu11 -D_GNU_SOURCE -DVERSION='"$(VERSION)"' -Iinclude -Itools/lib -isystem build/gen \
 	$(patsubst -I%,-isystem %,$(shell pkg-config --silence-errors --cflags-only-I $(PACKAGES)))
 libs = $(shell pkg-config --libs $(1))
 objects = $(patsubst %.c,build/obj/%.o,$(wildcard $(1)))
@@ -26,11 +26,12 @@ SUBMAKE = $(MAKE) --no-print-directory -s -j$(shell nproc)
 MODULE_DIR := drivers/gpu/drm/i915_trace
 MODULE_SOURCES := $(wildcard $(MODULE_DIR)/*.[ch]) $(MODULE_DIR)/Kbuild
 MODULE_TREE := build/module
-LIB := $(call objects,tools/lib/*/*.c)
-SPAN_SOURCES := tools/span/*.c tools/lib/base/gpu_clock.c tools/lib/base/text.c \
-	tools/lib/output/json.c tools/lib/output/writer.c
-SPAN := $(patsubst %.c,build/obj/pic/%.o,$(wildcard $(SPAN_SOURCES)))
-SPAN_LIBS = -pthread $(call libs,libdrm yajl) -lm
+PROTO := build/gen/perfetto.pb-c
+LIB := $(call objects,tools/lib/*/*.c) build/obj/$(PROTO).o
+SPAN_SOURCES := tools/span/*.c $(patsubst %,tools/lib/%.c,base/gpu_clock base/text base/util \
+	device/correlate output/json output/perfetto output/writer)
+SPAN := $(patsubst %.c,build/obj/pic/%.o,$(wildcard $(SPAN_SOURCES)) $(PROTO).c)
+SPAN_LIBS = -pthread $(call libs,libdrm libprotobuf-c yajl) -lm
 SPAN_SONAME := libi915span.so.1
 WORKLOAD := $(SPAN) $(filter-out %/main.o,$(call objects,tests/simgpu/workload/*.c))
 UNIT_TESTS := $(patsubst tests/%.c,build/%,$(wildcard tests/unit/*_test.c))
@@ -44,7 +45,14 @@ SELFTESTS := $(patsubst tests/%.c,build/%,$(wildcard tests/selftests/*_test.c))
 tools: build/i915-trace build/libi915span.so
 
 setup-tools:
-	@pkg-config --exists $(PACKAGES) 2>/dev/null || scripts/setup tools
+	@{ pkg-config --exists $(PACKAGES) && command -v protoc-c; } >/dev/null 2>&1 || scripts/setup tools
+
+$(PROTO).c $(PROTO).h &: tools/lib/output/perfetto.proto | setup-tools
+	@mkdir -p $(@D)
+	protoc-c --c_out=$(@D) -I$(<D) $<
+
+build/obj/tools/lib/output/perfetto.o build/obj/pic/tools/lib/output/perfetto.o: $(PROTO).h
+build/obj/tools/lib/output/report_html.o: $(wildcard tools/lib/output/page/*)
 
 build/obj/%.o: %.c Makefile | setup-tools
 	@mkdir -p $(@D)
@@ -157,7 +165,7 @@ bench:
 	@+$(SUBMAKE) selftests
 	@tests/bench/run
 
-print-cppflags:
+print-cppflags: $(PROTO).h
 	@:$(info $(OUR_CPPFLAGS) $(WARNINGS))
 
 clean:

@@ -99,7 +99,7 @@ spans_of() {
 1000030000:     span(stall) duration_ns=5000 unstructured="+cs_stall : fence: fine"'
 	equal "$(i915-trace cat in -f csv | sed -n '1p;3p')" 'time_ns,event,name,duration_ns,self_ns,depth,frame,batch,params
 1000020000,span,draw,40000,35000,1,0,0,"count=3, label=sky"'
-	fails 0 'classic format has no spans' i915-trace cat in -f classic
+	fails 0 'no room for the spans' i915-trace cat in -f classic
 }
 
 @test "every dialect gives the same" {

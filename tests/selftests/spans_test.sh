@@ -62,6 +62,17 @@ test_json_is_valid_and_goes_to_the_file() {
 	equal "$(i915-trace report spans --format json | jq .frames.count)" 3
 }
 
+test_perfetto_goes_to_a_file_of_its_own() {
+	I915_GPU_TRACES=print,perfetto I915_GPU_TRACEFILE=spans workload -n 3 frames
+	protoc-c -I"$top/tools/lib/output" --decode pf.Trace perfetto.proto <spans.pftrace >decoded
+	equal "$(grep -c 'type: BEGIN' decoded) $(grep -c 'type: END' decoded) $(grep -c 'text: "sky"' decoded)" '12 12 3'
+	equal "$(counts spans | jq .draw)" 6
+
+	# Its clock is the CPU's.
+	(($(sed -n 's/^ *timestamp: //p' decoded | tail -n 1) / 10 ** 9 - $(cut -d. -f1 /proc/uptime) > -30))
+	(($(sed -n 's/^ *timestamp: //p' decoded | tail -n 1) / 10 ** 9 <= $(cut -d. -f1 /proc/uptime)))
+}
+
 test_second_process_leaves_the_file_alone() {
 	echo first >spans
 	I915_GPU_TRACES=print I915_GPU_TRACEFILE=spans flock spans i915-workload -d "$card" -n 1 frames 2>messages

@@ -5,8 +5,8 @@
 
 #include "base/error.h"
 #include "cli.h"
-#include "device/debugfs.h"
 #include "output/events.h"
+#include "source/live.h"
 #include "source/source.h"
 
 static const char usage[] =
@@ -16,12 +16,15 @@ static const char usage[] =
 	"\n"
 	"  -d, --device DEV     a card number, a device node or a PCI address\n"
 	"  -e, --events EVENTS  only these (submit,wait_*), or changes (-object_*)\n"
-	"  -f, --format FORMAT  text (the default), classic, json or csv\n";
+	"  -f, --format FORMAT  text (the default), classic, json or csv\n"
+	"      --no-module      use tracefs, as it does when the module cannot be had\n";
 
 struct cat {
 	const char *path;
 	const char *device;
+	bool without_module;
 	struct selection selection;
+	struct live live;
 	struct writer writer;
 	struct event_printer printer;
 	uint64_t interrupted_ns;
@@ -44,7 +47,7 @@ static bool before_read(void *context, int fd)
 		return false;
 	if (cli_interrupted() && !cat->interrupted_ns)
 		cat->interrupted_ns = monotonic_ns();
-	return cli_wait_readable(fd);
+	return cli_wait_readable(fd) || (cli_interrupted() && live_stop(&cat->live));
 }
 
 /* A live stream has the default's events until our own choice takes effect, so filter it too. */
@@ -92,6 +95,7 @@ static int print_all(struct cat *cat, struct input *input)
 
 	source->sink = (struct source_sink){ .batch = on_batch, .context = cat };
 	while ((ret = source->next(source, &event)) > 0) {
+		cat->printer.with_spans = source->has_spans;
 		if (is_shown(cat, &event))
 			cat->printer.print(&cat->printer, &event);
 		/* A loss record is stamped when there is room for it, so it may tell of earlier. */
@@ -107,16 +111,16 @@ static int print_all(struct cat *cat, struct input *input)
 static int open_input(struct cat *cat, struct input *input)
 {
 	static struct gpu gpu;
-	int fd;
+	int err;
 
 	if (cat->path)
 		return input_open(input, cat->path);
 
-	fd = gpu_find(cat->device, &gpu) ?: debugfs_open_stream(&gpu, &cat->selection);
-	if (fd < 0)
-		return fd;
-	input_from_fd(input, fd, gpu.address);
-	return 0;
+	err = gpu_find(cat->device, &gpu) ?:
+		      live_open(&cat->live, &gpu, &cat->selection, cat->without_module);
+	if (!err)
+		input_from_fd(input, cat->live.fd, gpu.address);
+	return err;
 }
 
 static int parse_arguments(struct cat *cat, int argc, char **argv)
@@ -125,6 +129,7 @@ static int parse_arguments(struct cat *cat, int argc, char **argv)
 		{ "device", required_argument, NULL, 'd' },
 		{ "events", required_argument, NULL, 'e' },
 		{ "format", required_argument, NULL, 'f' },
+		{ "no-module", no_argument, NULL, 'M' },
 		{ 0 },
 	};
 	const char *format = "text";
@@ -133,6 +138,8 @@ static int parse_arguments(struct cat *cat, int argc, char **argv)
 	while ((option = cli_option(argc, argv, "d:e:f:", options)) != -1) {
 		if (option == 'd')
 			cat->device = optarg;
+		else if (option == 'M')
+			cat->without_module = true;
 		else if (option == 'f')
 			format = optarg;
 		else if (selection_parse_option(&cat->selection, optarg))
@@ -178,11 +185,12 @@ static int run(int argc, char **argv)
 		cli_catch_interrupts();
 		err = print_all(&cat, &input);
 		input_close(&input);
+		live_finish(&cat.live);
 	}
 	event_printer_free(&cat.printer);
 
 	if (cat.hid_spans)
-		warning("the classic format has no spans\nUse --format text.");
+		warning("this format has no room for the spans\nUse --format text or json.");
 	if (event_printer_hides_loss(&cat.printer) || !cat.path)
 		tell_losses(&cat);
 	return cli_finish_output(&cat.writer, err);

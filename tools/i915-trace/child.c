@@ -2,9 +2,11 @@
 #include "child.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <grp.h>
 #include <poll.h>
 #include <signal.h>
-#include <spawn.h>
+#include <stdlib.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -12,21 +14,49 @@
 #include "base/error.h"
 #include "cli.h"
 
-int child_start(struct child *child, char **argv)
+const struct passwd *child_invoker(void)
 {
-	posix_spawnattr_t attributes;
-	sigset_t ignored_by_us;
-	int err;
+	const char *uid = getenv("SUDO_UID");
 
-	*child = (struct child){ 0 };
+	return !geteuid() && uid && strtoul(uid, NULL, 10) ? getpwuid(strtoul(uid, NULL, 10)) :
+							     NULL;
+}
+
+static int become(const struct passwd *user)
+{
+	char *runtime = xasprintf("/run/user/%u", user->pw_uid);
+
+	setenv("HOME", user->pw_dir, true);
+	setenv("USER", user->pw_name, true);
+	setenv("LOGNAME", user->pw_name, true);
+	if (!access(runtime, F_OK))
+		setenv("XDG_RUNTIME_DIR", runtime, false);
+	free(runtime);
+	return initgroups(user->pw_name, user->pw_gid) || setgid(user->pw_gid) ||
+	       setuid(user->pw_uid);
+}
+
+/* The pipe closes at a successful exec, and otherwise brings back the errno. */
+int child_start(struct child *child, char **argv, const struct passwd *user)
+{
+	int ends[2], err = 0;
+
 	signal(SIGCHLD, SIG_DFL); /* if it is ignored, there is no status to wait for */
-	sigemptyset(&ignored_by_us);
-	sigaddset(&ignored_by_us, SIGPIPE);
-	posix_spawnattr_init(&attributes);
-	posix_spawnattr_setsigdefault(&attributes, &ignored_by_us);
-	posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF);
-	err = posix_spawnp(&child->pid, argv[0], NULL, &attributes, argv, environ);
-	posix_spawnattr_destroy(&attributes);
+	if (pipe2(ends, O_CLOEXEC))
+		return fail(errno, "cannot make a pipe: %m");
+
+	*child = (struct child){ .pid = fork() };
+	if (!child->pid) {
+		signal(SIGPIPE, SIG_DFL);
+		if (!user || !become(user))
+			execvp(argv[0], argv);
+		_exit(write(ends[1], &errno, sizeof(errno)) < 0);
+	}
+	err = child->pid < 0 ? errno : 0;
+	close(ends[1]);
+	if (TEMP_FAILURE_RETRY(read(ends[0], &err, sizeof(err))) > 0)
+		waitpid(child->pid, NULL, 0);
+	close(ends[0]);
 	if (err)
 		return fail(err, "cannot run %s: %s", argv[0], strerror(err));
 

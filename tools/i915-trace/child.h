@@ -3,6 +3,7 @@
 #ifndef CLI_CHILD_H
 #define CLI_CHILD_H
 
+#include <pwd.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <sys/types.h>
@@ -13,7 +14,11 @@ struct child {
 	bool signalled;
 };
 
-int child_start(struct child *child, char **argv);
+/* Who ran us through sudo, or NULL. */
+const struct passwd *child_invoker(void);
+
+/* @user is who to run it as, or NULL. */
+int child_start(struct child *child, char **argv, const struct passwd *user);
 
 /*
  * Returns true, with the status as a shell would give it, if it ends before

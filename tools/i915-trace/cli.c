@@ -127,6 +127,15 @@ int cli_open_output(struct writer *writer, const char *path, const char *input)
 	return writer->fd < 0 ? fail(errno, "cannot write %s: %m", path) : 0;
 }
 
+void cli_discard_output(struct writer *writer, const char *path)
+{
+	struct stat file;
+
+	writer->next = writer->buffer;
+	if (writer->fd != STDOUT_FILENO && !lstat(path, &file) && S_ISREG(file.st_mode))
+		unlink(path);
+}
+
 int cli_finish_output(struct writer *writer, int err)
 {
 	writer_flush(writer);

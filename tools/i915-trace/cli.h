@@ -18,6 +18,7 @@ struct command {
 };
 
 extern const struct command cat_command, events_command, load_command, report_command, top_command;
+extern const struct command diff_command, export_command, record_command;
 extern const struct command oa_command, oa_list_command, oa_record_command, oa_report_command;
 
 void cli_start(const struct command *command);
@@ -43,6 +44,9 @@ void cli_set_output(int fd);
 
 /* Points @writer at @path, unless that is NULL or "-". It refuses to overwrite @input. */
 int cli_open_output(struct writer *writer, const char *path, const char *input);
+
+/* Drops what has not been written, and removes @path if it is an ordinary file. */
+void cli_discard_output(struct writer *writer, const char *path);
 
 /* Flushes and returns the exit status. A reader that has gone away is no failure. */
 int cli_finish_output(struct writer *writer, int err);

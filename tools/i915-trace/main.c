@@ -6,8 +6,10 @@
 #include "base/error.h"
 #include "cli.h"
 
-static const struct command *const commands[] = { &cat_command, &events_command, &report_command,
-						  &top_command, &oa_command,	 &load_command };
+static const struct command *const commands[] = {
+	&record_command, &report_command, &export_command, &diff_command, &top_command,
+	&cat_command,	 &events_command, &oa_command,	   &load_command,
+};
 
 static void usage(FILE *out)
 {

@@ -184,7 +184,7 @@ static void print_sample(struct top *top, struct session *session)
 static int follow_command(struct top *top, struct session *session)
 {
 	struct child child;
-	int status = child_start(&child, top->command);
+	int status = child_start(&child, top->command, NULL);
 
 	if (status)
 		return status;

@@ -13,8 +13,7 @@
 #include "collector.h"
 #include "settings.h"
 
-#define NAME_MAX_LENGTH	     48
-#define ENGINE_CLASS_COMPUTE 4
+#define NAME_MAX_LENGTH 48
 
 #define MI_NOOP		      0
 #define MI_FLUSH_DW_QWORD     (0x26u << 23 | 3)
@@ -51,7 +50,7 @@ static void emit_timestamp(uint32_t **cs, unsigned int engine_class, uint64_t ad
 		MI_FLUSH_DW_QWORD | POST_SYNC_TIMESTAMP, low, high, 0, 0, MI_NOOP
 	};
 	bool has_pipeline = engine_class == I915_ENGINE_CLASS_RENDER ||
-			    engine_class == ENGINE_CLASS_COMPUTE;
+			    engine_class == CLASS_COMPUTE;
 
 	*cs = mempcpy(*cs, has_pipeline ? pipe_control : flush, sizeof(flush));
 }
@@ -184,15 +183,18 @@ struct i915_span_batch *i915_span_batch_begin(struct i915_span_device *device,
 	return batch;
 }
 
-void i915_span_batch_end(struct i915_span_batch *batch, uint32_t **cs)
+const char *batch_engine(const struct i915_span_batch *batch)
 {
 	static const char *const classes[] = { I915_TRACE_CLASS_NAMES };
 
+	return batch->engine_class < ARRAY_SIZE(classes) ? classes[batch->engine_class] : "unknown";
+}
+
+void i915_span_batch_end(struct i915_span_batch *batch, uint32_t **cs)
+{
 	if (batch)
 		i915_span_emit_end(batch, cs, &whole_batch, (uint64_t)getpid(),
-				   batch->engine_class < ARRAY_SIZE(classes) ?
-					   classes[batch->engine_class] :
-					   "unknown");
+				   batch_engine(batch));
 }
 
 unsigned int i915_span_batch_object(const struct i915_span_batch *batch,

@@ -7,6 +7,8 @@
 
 #include "device.h"
 
+#define CLASS_COMPUTE 4
+
 struct i915_span_batch {
 	struct i915_span_device *device;
 	struct stamps *stamps; /* NULL if nothing is being timed */
@@ -24,6 +26,8 @@ struct i915_span_batch {
 	struct i915_span_batch *next;
 };
 
+/* As "rcs". */
+const char *batch_engine(const struct i915_span_batch *batch);
 void batch_release(struct i915_span_batch *batch);
 
 #endif

@@ -8,7 +8,9 @@
 #include <unistd.h>
 
 #include "printer.h"
+#include "results.h"
 #include "settings.h"
+#include "tracks.h"
 
 #define POLL_MIN_US 500
 #define POLL_MAX_US 8000
@@ -21,6 +23,8 @@
 #define IDLE_SECONDS 1
 
 static struct printer printer;
+static struct tracks tracks;
+static bool has_printer, has_tracks;
 
 /* The lock is never held while waiting for the GPU or the output. */
 static struct {
@@ -31,6 +35,7 @@ static struct {
 	bool is_absent;
 	struct i915_span_batch *first, *last;
 	uint64_t frame;
+	uint64_t frames_printed;
 	bool frame_has_batches;
 	uint64_t added; /* batches and ends of frames, as is the next */
 	uint64_t printed;
@@ -63,7 +68,11 @@ static void collect(struct i915_span_batch *batch)
 		polls_at_exit += collector_is_absent();
 		usleep(us);
 	}
-	__atomic_add_fetch(&collector.dropped, printer_batch(&printer, batch), __ATOMIC_RELAXED);
+	__atomic_add_fetch(&collector.dropped, spans_unfinished(batch), __ATOMIC_RELAXED);
+	if (has_printer)
+		printer_batch(&printer, batch);
+	if (has_tracks)
+		tracks_batch(&tracks, batch);
 
 	/* The GPU may still write to its buffer, which no other batch must get. */
 	if (busy)
@@ -102,7 +111,7 @@ static void *run(void *unused)
 	while (wait_for_work()) {
 		struct i915_span_batch *batch = collector.first;
 
-		if (batch && batch->frame != printer.frame)
+		if (batch && batch->frame != collector.frames_printed)
 			batch = NULL;
 		if (batch)
 			collector.first = batch->next;
@@ -110,16 +119,18 @@ static void *run(void *unused)
 		pthread_mutex_unlock(&collector.lock);
 		if (batch)
 			collect(batch);
-		else
+		else if (has_printer)
 			printer_end_frame(&printer);
 		pthread_mutex_lock(&collector.lock);
+		collector.frames_printed += !batch;
 		collector.printed++;
 		pthread_cond_broadcast(&collector.changed);
 	}
 
 	if (collector_is_absent()) {
 		pthread_mutex_unlock(&collector.lock);
-		printer_close(&printer);
+		if (has_printer)
+			printer_close(&printer);
 		pthread_mutex_lock(&collector.lock);
 		collector.is_open = false;
 	}
@@ -155,7 +166,14 @@ static void after_fork(void)
 
 static void open_output(void)
 {
-	printer_open(&printer, settings_open_output());
+	int print_fd = settings_open_print(), perfetto_fd = settings_open_perfetto();
+
+	has_printer = print_fd >= 0;
+	has_tracks = perfetto_fd >= 0;
+	if (has_printer)
+		printer_open(&printer, print_fd);
+	if (has_tracks)
+		tracks_open(&tracks, perfetto_fd);
 	pthread_atfork(NULL, NULL, after_fork);
 	collector.is_open = true;
 }

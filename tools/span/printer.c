@@ -4,16 +4,9 @@
 #include <inttypes.h>
 #include <unistd.h>
 
-#include "base/gpu_clock.h"
 #include "base/span.h"
+#include "results.h"
 #include "settings.h"
-
-struct stamp {
-	const char *kind;
-	const char *name;
-	const char *params;
-	uint64_t time_ns;
-};
 
 struct layout {
 	const char *opening;
@@ -34,8 +27,8 @@ static void text_stamp(struct printer *printer, const struct stamp *stamp)
 	struct writer *writer = &printer->writer;
 
 	writer_printf(writer, "%016" PRIu64 " %+9" PRId64 ": intel_%s_%s%s", stamp->time_ns,
-		      (int64_t)(stamp->time_ns - printer->last_ns), stamp->kind, stamp->name,
-		      *stamp->params ? ": " : "");
+		      (int64_t)(stamp->time_ns - printer->last_ns), stamp->is_end ? "end" : "begin",
+		      stamp->name, *stamp->params ? ": " : "");
 	for_each_param(key, stamp->params) {
 		writer_printf(writer, "%s=", key);
 		for (const unsigned char *c = (const unsigned char *)param_value(key); *c; c++)
@@ -72,7 +65,8 @@ static void json_stamp(struct printer *printer, const struct stamp *stamp)
 	writer_printf(writer,
 		      "%s{\n\"event\": \"intel_%s_%s\",\n\"time_ns\": \"%016" PRIu64
 		      "\",\n\"params\": {",
-		      printer->events ? ",\n" : "", stamp->kind, stamp->name, stamp->time_ns);
+		      printer->events ? ",\n" : "", stamp->is_end ? "end" : "begin", stamp->name,
+		      stamp->time_ns);
 	for_each_param(key, stamp->params) {
 		writer_printf(writer, "%s\"%s\": ", key == stamp->params ? "" : ", ", key);
 		json_string(printer->json, NULL, param_value(key));
@@ -100,11 +94,7 @@ static const struct layout json = { "[\n",	    json_begin_batch, json_stamp,
 
 static void flush(struct printer *printer)
 {
-	writer_flush(&printer->writer);
-	if (printer->writer.error && !printer->has_complained)
-		complain("cannot write the output, so the rest is lost: %s",
-			 strerror(printer->writer.error));
-	printer->has_complained = printer->writer.error;
+	output_flush(&printer->writer, &printer->has_complained);
 }
 
 void printer_open(struct printer *printer, int fd)
@@ -115,45 +105,21 @@ void printer_open(struct printer *printer, int fd)
 	writer_printf(&printer->writer, "%s", printer->layout->opening);
 }
 
-static const char *next_stamp(const char *text_of, struct stamp *stamp)
+void printer_batch(struct printer *printer, const struct i915_span_batch *batch)
 {
-	const char *end = param_value(text_of);
+	struct stamp stamp = { 0 };
 
-	*stamp = (struct stamp){ *text_of == 'b' ? "begin" : "end", text_of + 1, end, 0 };
-	while (*end)
-		end = param_value(param_value(end));
-	return end + 1;
-}
-
-/* The clock may wrap between batches, as in Mesa's output, but never inside one. */
-unsigned int printer_batch(struct printer *printer, const struct i915_span_batch *batch)
-{
-	uint64_t first = batch->stamps->map[0] & GPU_CLOCK_MASK;
-	const char *next = batch->text;
-	unsigned int unfinished = 0;
-	struct stamp stamp;
-
-	printer->events = 0;
-	printer->first_ns = printer->last_ns = ticks_to_ns(first, batch->device->hz);
+	printer->events = printer->first_ns = printer->last_ns = 0;
 	printer->layout->begin_batch(printer);
-	for (unsigned int i = 0; i < batch->count; i++) {
-		uint64_t ticks = batch->stamps->map[stamp_place(i)];
-
-		next = next_stamp(next, &stamp);
-		if (!ticks) {
-			unfinished += *stamp.kind == 'e';
-			continue;
-		}
-		stamp.time_ns = ticks_to_ns(first + ((ticks - first) & GPU_CLOCK_MASK),
-					    batch->device->hz);
+	for (; stamp_next(batch, &stamp); printer->events++) {
+		if (!printer->events)
+			printer->first_ns = printer->last_ns = stamp.time_ns;
 		printer->layout->stamp(printer, &stamp);
 		printer->last_ns = stamp.time_ns;
-		printer->events++;
 	}
 	printer->layout->end_batch(printer);
 	printer->batches++;
 	flush(printer);
-	return unfinished;
 }
 
 void printer_end_frame(struct printer *printer)

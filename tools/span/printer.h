@@ -19,8 +19,7 @@ struct printer {
 };
 
 void printer_open(struct printer *printer, int fd);
-/* Returns how many spans the GPU did not finish. */
-unsigned int printer_batch(struct printer *printer, const struct i915_span_batch *batch);
+void printer_batch(struct printer *printer, const struct i915_span_batch *batch);
 void printer_end_frame(struct printer *printer);
 void printer_close(struct printer *printer);
 

@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/auxv.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -43,7 +44,7 @@ static bool is_word(const char *word, size_t length, const char *wanted)
 
 static void read_traces(void)
 {
-	static const char *const names[] = { "print", "print_json", "markers" };
+	static const char *const names[] = { "print", "print_json", "markers", "perfetto" };
 	const char *word = getenv("I915_GPU_TRACES") ?: "";
 
 	for (size_t length = 0, bit; (length = next_word(&word, length));) {
@@ -53,7 +54,7 @@ static void read_traces(void)
 			traces |= 1u << bit;
 		else
 			complain(
-				"I915_GPU_TRACES has no '%.*s'. There are: print, print_json, markers",
+				"I915_GPU_TRACES has no '%.*s'. There are: print, print_json, markers, perfetto",
 				(int)length, word);
 	}
 
@@ -112,22 +113,51 @@ static int claim(const char *path)
 	return -1;
 }
 
-int settings_open_output(void)
+static int open_output(const char *path, const char *otherwise)
 {
-	const char *path = secure_getenv("I915_GPU_TRACEFILE");
-	char own[PATH_MAX];
-	int fd;
+	char own[PATH_MAX + 16];
+	int fd = claim(path);
 
-	if (!path || !*path)
-		return STDOUT_FILENO;
-	fd = claim(path);
 	if (fd < 0 && errno == EWOULDBLOCK) {
 		snprintf(own, sizeof(own), "%s.%d", path, getpid());
 		complain("another process is printing to %s, so this one uses %s", path, own);
 		fd = claim(own);
 	}
-	if (fd >= 0)
-		return fd;
-	complain("cannot write I915_GPU_TRACEFILE, %s: %m. Using standard output.", path);
-	return STDOUT_FILENO;
+	if (fd < 0)
+		complain("cannot write %s: %m. %s", path, otherwise);
+	return fd;
+}
+
+static const char *trace_file(void)
+{
+	const char *path = secure_getenv("I915_GPU_TRACEFILE");
+
+	return path && *path ? path : NULL;
+}
+
+int settings_open_print(void)
+{
+	int fd;
+
+	if (!(settings_traces() & TRACE_PRINTS))
+		return -1;
+	fd = trace_file() ?
+		     open_output(trace_file(), "Using standard output, not I915_GPU_TRACEFILE.") :
+		     -1;
+	return fd < 0 ? STDOUT_FILENO : fd;
+}
+
+/* A setuid program must make no file where its caller chooses, nor so in the current folder. */
+int settings_open_perfetto(void)
+{
+	char path[PATH_MAX];
+
+	if (!(settings_traces() & TRACE_PERFETTO) || getauxval(AT_SECURE))
+		return -1;
+	if (trace_file())
+		snprintf(path, sizeof(path), "%s%s", trace_file(),
+			 settings_traces() & TRACE_PRINTS ? ".pftrace" : "");
+	else
+		snprintf(path, sizeof(path), "i915-span-%d.pftrace", getpid());
+	return open_output(path, "Set I915_GPU_TRACEFILE to somewhere else.");
 }

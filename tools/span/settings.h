@@ -11,17 +11,20 @@
 enum trace {
 	TRACE_PRINT = 1,
 	TRACE_PRINT_JSON = 2,
-	TRACE_MARKERS = 4
+	TRACE_MARKERS = 4,
+	TRACE_PERFETTO = 8
 };
 
-#define TRACE_OUTPUTS (TRACE_PRINT | TRACE_PRINT_JSON)
+#define TRACE_PRINTS  (TRACE_PRINT | TRACE_PRINT_JSON)
+#define TRACE_OUTPUTS (TRACE_PRINTS | TRACE_PERFETTO)
 
 /* A set of enum trace. */
 unsigned int settings_traces(void);
 bool settings_is_on(struct i915_span_tracepoint *tracepoint);
 
-/* Opens the file for results, or gives standard output. */
-int settings_open_output(void);
+/* Each returns a descriptor for results, or -1. */
+int settings_open_print(void);
+int settings_open_perfetto(void);
 
 /* To standard error. */
 void complain(const char *format, ...) PRINTF(1, 2);

@@ -8,11 +8,12 @@
 #include "output/oa.h"
 #include "source/metric_xml.h"
 #include "source/oa_file.h"
+#include "source/part.h"
 
 static const char usage[] =
 	"usage: i915-trace oa report FILE|- [OPTION]...\n"
 	"\n"
-	"Adds up a recording of ours or of i915-perf-recorder's.\n"
+	"Adds up what oa record, record --oa or i915-perf-recorder wrote.\n"
 	"\n"
 	"  -m, --metrics XML    one of IGT's oa-*.xml files, or their folder\n"
 	"  -f, --format FORMAT  text (the default), json or csv\n"
@@ -213,6 +214,25 @@ static int report_on(struct job *job)
 	return err;
 }
 
+static int open_and_report(struct job *job, struct input *input)
+{
+	static struct part_input part;
+	ssize_t have = input_fill(input, sizeof(CHUNK_MAGIC));
+	int err;
+
+	if (have < 0)
+		return (int)have;
+	if (!chunks_begin_here(input))
+		return oa_file_open(&job->file, input, job->layout) ?: report_on(job);
+
+	part_open(&part, input, PART_OA);
+	err = part_check(&part)						 ?:
+		      oa_file_open(&job->file, &part.input, job->layout) ?:
+									   report_on(job);
+	part_close(&part);
+	return err;
+}
+
 static int run(int argc, char **argv)
 {
 	static struct writer writer;
@@ -226,7 +246,7 @@ static int run(int argc, char **argv)
 		return cli_failure();
 
 	writer_init(&writer, STDOUT_FILENO);
-	err = oa_file_open(&job.file, &input, job.layout) ?: report_on(&job);
+	err = open_and_report(&job, &input);
 	input_close(&input);
 	return cli_finish_output(&writer, err);
 }

@@ -9,13 +9,13 @@
 #define FEW   256
 
 /* Octave 0 counts each value under STEPS. Each later one has STEPS buckets, twice as wide. */
-static void add_to_bucket(struct histogram *histogram, uint64_t value)
+static void add_to_bucket(struct histogram *histogram, uint64_t value, uint64_t count)
 {
 	unsigned int octave = value < STEPS ? 0 : 64 - HISTOGRAM_STEP_BITS - __builtin_clzll(value);
 
 	if (!histogram->octaves[octave])
 		histogram->octaves[octave] = xalloc(STEPS * sizeof(**histogram->octaves));
-	histogram->octaves[octave][(octave ? value >> (octave - 1) : value) % STEPS]++;
+	histogram->octaves[octave][(octave ? value >> (octave - 1) : value) % STEPS] += count;
 }
 
 static void add_to_few(struct histogram *histogram, uint64_t value)
@@ -29,17 +29,23 @@ static void add_to_few(struct histogram *histogram, uint64_t value)
 	histogram->few[place] = value;
 }
 
+static void use_buckets(struct histogram *histogram)
+{
+	if (histogram->octaves)
+		return;
+	histogram->octaves = xalloc(HISTOGRAM_OCTAVES * sizeof(*histogram->octaves));
+	for (size_t i = 0; i < histogram->count; i++)
+		add_to_bucket(histogram, histogram->few[i], 1);
+	free(histogram->few);
+	histogram->few = NULL;
+}
+
 void histogram_add(struct histogram *histogram, uint64_t value, bool inferred)
 {
-	if (histogram->count == FEW) {
-		histogram->octaves = xalloc(HISTOGRAM_OCTAVES * sizeof(*histogram->octaves));
-		for (size_t i = 0; i < FEW; i++)
-			add_to_bucket(histogram, histogram->few[i]);
-		free(histogram->few);
-		histogram->few = NULL;
-	}
+	if (histogram->count == FEW)
+		use_buckets(histogram);
 	if (histogram->octaves)
-		add_to_bucket(histogram, value);
+		add_to_bucket(histogram, value, 1);
 	else
 		add_to_few(histogram, value);
 
@@ -62,6 +68,24 @@ static uint64_t middle(unsigned int octave, unsigned int step)
 	uint64_t width = octave ? 1ull << (octave - 1) : 0;
 
 	return octave ? (STEPS + step) * width + width / 2 : step;
+}
+
+void histogram_merge(struct histogram *sum, const struct histogram *part)
+{
+	for (size_t i = 0; part->few && i < part->count; i++)
+		histogram_add(sum, part->few[i], part->inferred);
+	if (!part->octaves)
+		return;
+
+	use_buckets(sum);
+	for (unsigned int octave = 0; octave < HISTOGRAM_OCTAVES; octave++)
+		for (unsigned int step = 0; part->octaves[octave] && step < STEPS; step++)
+			add_to_bucket(sum, middle(octave, step), part->octaves[octave][step]);
+	sum->min = sum->count ? MIN(sum->min, part->min) : part->min;
+	sum->max = MAX(sum->max, part->max);
+	sum->count += part->count;
+	sum->sum += part->sum;
+	sum->inferred |= part->inferred;
 }
 
 uint64_t histogram_percentile(const struct histogram *histogram, unsigned int percent)

@@ -20,6 +20,7 @@ struct histogram {
 };
 
 void histogram_add(struct histogram *histogram, uint64_t value, bool inferred);
+void histogram_merge(struct histogram *sum, const struct histogram *part);
 void histogram_free(struct histogram *histogram);
 
 /* By nearest rank. The histogram must not be empty. */

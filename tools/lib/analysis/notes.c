@@ -45,7 +45,17 @@ size_t report_notes(const struct report *report, char *notes[REPORT_NOTES_MAX])
 		report->unpaired_marks);
 	NOTE_IF(report->spans.overflowed, "Only the first %d names and reasons are told apart.",
 		SPAN_NAMES_MAX);
-	if (!report->events) {
+	NOTE_IF(report->damaged_places,
+		"The file is damaged in %" PRIu64 " places, and what was there is missing.",
+		report->damaged_places);
+	NOTE_IF(report->is_cut_short,
+		"The recording was not ended properly, so up to its last second is missing.");
+	NOTE_IF(report->ties_batches && !report->spans.batches_seen,
+		"The command gave no spans. It must use Mesa's Intel drivers or libi915span, and exit cleanly.");
+	NOTE_IF(report->ties_batches && report->tied_batches < report->spans.batches.gpu.count,
+		"%" PRIu64 " batches of spans fit no request of the command's.",
+		report->spans.batches.gpu.count - report->tied_batches);
+	if (!report->events && !report->has_mask) {
 		NOTE_IF(report->filter->process || report->filter->only_some_engines,
 			"u_trace does not say what process or engine a span is from, so none was chosen.");
 		return count;

@@ -13,14 +13,17 @@
 	 EVENT_BIT(OBJECT_GET_FENCE) | EVENT_BIT(OBJECT_UNBIND) | EVENT_BIT(OBJECT_DESTROY) |  \
 	 EVENT_BIT(EVICT) | EVENT_BIT(SHRINK) | EVENT_BIT(FAULT))
 
-static bool passes_engine(const struct report_filter *filter, const struct engine *engine)
+bool report_passes_engine(const struct report *report, const struct engine *engine)
 {
+	const struct report_filter *filter = report->filter;
+
 	return filter->engines[engine->id % ENGINE_IDS] ==
 	       (filter->only_some_engines ? ENGINE_WANTED : ENGINE_DEFAULT);
 }
 
-static bool passes_process(const struct report_filter *filter, const struct process *process)
+bool report_passes_process(const struct report *report, const struct process *process)
 {
+	const struct report_filter *filter = report->filter;
 	char *end;
 
 	if (!filter->process || !process)
@@ -29,7 +32,7 @@ static bool passes_process(const struct report_filter *filter, const struct proc
 	       (strtoull(filter->process, &end, 10) == process->key && !*end);
 }
 
-static bool passes_time(const struct report *report, uint64_t time_ns)
+bool report_passes_time(const struct report *report, uint64_t time_ns)
 {
 	return time_ns >= report->from_ns && time_ns <= report->to_ns;
 }
@@ -95,8 +98,8 @@ static void on_slice(void *context, const struct slice *slice)
 	struct process_usage *process;
 	struct usage *engine;
 
-	if (start >= end || !passes_engine(report->filter, slice->engine) ||
-	    !passes_process(report->filter, slice->request->process))
+	if (start >= end || !report_passes_engine(report, slice->engine) ||
+	    !report_passes_process(report, slice->request->process))
 		return;
 
 	engine = &of_engine(report, slice->engine)->usage;
@@ -107,6 +110,10 @@ static void on_slice(void *context, const struct slice *slice)
 	busy_add(&process->usage.busy, start, end);
 	busy_add(&report_device(report, slice->engine->device)->busy, start, end);
 	busy_add(&report->total.busy, start, end);
+	if (report->observer.slice)
+		report->observer.slice(report->observer.context,
+				       &(struct slice){ slice->engine, slice->request, start,
+							end });
 }
 
 static void count_request(struct usage *usage, const struct request *request)
@@ -160,9 +167,11 @@ static void on_request(void *context, const struct request *request)
 	struct process_usage *process;
 	struct engine_usage *engine;
 
-	if (first_ns == NO_TIME || !passes_time(report, first_ns) ||
-	    !passes_engine(report->filter, request->engine) ||
-	    !passes_process(report->filter, request->process))
+	if (report->ties_batches)
+		ties_add_request(&report->ties, request);
+	if (first_ns == NO_TIME || !report_passes_time(report, first_ns) ||
+	    !report_passes_engine(report, request->engine) ||
+	    !report_passes_process(report, request->process))
 		return;
 
 	engine = of_engine(report, request->engine);
@@ -172,6 +181,8 @@ static void on_request(void *context, const struct request *request)
 	count_request(&process->usage, request);
 	count_request(&report->total, request);
 	count_classic(report, &engine->classic, request);
+	if (report->observer.request && request->submit_ns != NO_TIME)
+		report->observer.request(report->observer.context, request);
 }
 
 static uint64_t length_of(const struct wait *wait)
@@ -195,11 +206,14 @@ static void on_wait(void *context, const struct wait *wait)
 {
 	struct report *report = context;
 
-	if (!passes_time(report, wait->begin_ns) || !passes_engine(report->filter, wait->engine) ||
-	    !passes_process(report->filter, wait->process))
+	if (!report_passes_time(report, wait->begin_ns) ||
+	    !report_passes_engine(report, wait->engine) ||
+	    !report_passes_process(report, wait->process))
 		return;
 
 	keep_if_slow(report, wait);
+	if (report->observer.wait)
+		report->observer.wait(report->observer.context, wait);
 	if (wait->unfinished) {
 		report->unfinished_waits++;
 		return;
@@ -215,6 +229,7 @@ struct report *report_new(const struct report_filter *filter)
 	const struct timeline_observer observer = { on_slice, on_request, on_wait, report };
 
 	report->filter = filter;
+	report->ties = (struct ties){ report_take_batch, .context = report };
 	report->start_ns = report->first_submit_ns = NO_TIME;
 	report->timeline = timeline_new(&report->process_table, &observer);
 	return report;
@@ -251,6 +266,9 @@ static void add_mask(struct report *report, const struct event *event)
 {
 	uint64_t events = event->value[FIELD(EVENTS)];
 
+	if (report->has_mask && events == report->last_mask)
+		return;
+	report->last_mask = events;
 	report->mask_changed |= report->has_mask && report->events &&
 				event->time_ns - report->start_ns > SETTLING_NS;
 	report->captured = report->mask_changed ? report->captured | events : events;
@@ -264,11 +282,12 @@ static void add_object_event(struct report *report, const struct event *event)
 
 	if (event->time_ns <= report->to_ns)
 		objects_add(&report->objects, event, process,
-			    passes_time(report, event->time_ns) && passes_process(filter, process),
+			    report_passes_time(report, event->time_ns) &&
+				    report_passes_process(report, process),
 			    filter->process);
 }
 
-static void begin(struct report *report, uint64_t time_ns)
+void report_begin(struct report *report, uint64_t time_ns)
 {
 	const struct report_filter *filter = report->filter;
 
@@ -286,12 +305,17 @@ int report_add(struct report *report, const struct event *event, uint64_t seen)
 
 	if (event->id == I915_TRACE_LOSS)
 		add_loss(report, event);
+	if (report->observer.event && (I915_TRACE_BIT(event->id) & OBSERVED_EVENTS) &&
+	    report_passes_time(report, event->time_ns))
+		report->observer.event(report->observer.context, event);
 	if (ret <= 0)
 		return ret;
 
 	if (report->start_ns == NO_TIME)
-		begin(report, event->time_ns);
-	report->last_ns = event->time_ns;
+		report_begin(report, event->time_ns);
+	report->last_ns = MAX(report->last_ns, event->time_ns);
+	if (report->ties.held)
+		ties_advance(&report->ties, event->time_ns);
 
 	if (event->id == I915_TRACE_MASK) {
 		add_mask(report, event);
@@ -311,27 +335,15 @@ int report_add(struct report *report, const struct event *event, uint64_t seen)
 	return 0;
 }
 
-/* Spans alone have no process or engine to be chosen by. */
-void report_add_batch(struct report *report, const struct span_batch *batch)
-{
-	const struct report_filter *filter = report->filter;
-
-	if (report->start_ns == NO_TIME ||
-	    (batch->begin_ns < report->start_ns && !filter->from_ns && !filter->to_ns))
-		begin(report, batch->begin_ns);
-	report->last_ns = MAX(report->last_ns, batch->end_ns);
-	spans_add(&report->spans, batch,
-		  passes_time(report, MAX(batch->begin_ns, report->start_ns)) && !filter->process &&
-			  !filter->only_some_engines);
-}
-
 static void wind_up(struct report *report)
 {
 	if (report->is_arranged)
 		return;
 	report->is_arranged = true;
 	timeline_finish(report->timeline);
+	ties_advance(&report->ties, NO_TIME);
 	advance_frequency(report, report->last_ns);
+	report_take_frequency(report);
 	report_arrange(report);
 	spans_finish(&report->spans);
 }
@@ -341,7 +353,7 @@ int report_finish(struct report *report)
 	uint64_t end_ns = MIN(report->last_ns, report->to_ns);
 
 	wind_up(report);
-	if (!report->events && !report->spans.batches_seen)
+	if (!report->events && !report->spans.batches_seen && !report->detail_count)
 		return fail(
 			ENODATA,
 			"the capture has no i915 events\nCapture while something uses the GPU.");
@@ -354,7 +366,10 @@ int report_finish(struct report *report)
 
 void report_free(struct report *report)
 {
+	report->observer = (struct report_observer){ 0 };
 	wind_up(report);
+	ties_free(&report->ties);
+	hash_free(report->counters, free);
 	report_free_lists(report);
 	objects_free(&report->objects);
 	spans_free(&report->spans);

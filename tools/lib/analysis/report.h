@@ -4,12 +4,15 @@
 #define ANALYSIS_REPORT_H
 
 #include "analysis/busy.h"
+#include "analysis/counters.h"
 #include "analysis/histogram.h"
 #include "analysis/objects.h"
 #include "analysis/spans.h"
+#include "analysis/ties.h"
 #include "analysis/timeline.h"
 
 #define SLOWEST_WAITS 10
+#define DETAILS_MAX   32
 #define ENGINE_IDS    2048
 
 /* Zeroed, it passes everything. */
@@ -83,6 +86,28 @@ struct frequency {
 	double mhz_ns;
 };
 
+struct detail {
+	char key[32];
+	char value[1024];
+};
+
+#define OBSERVED_EVENTS (EVENT_BIT(RESET) | EVENT_BIT(LOSS) | EVENT_BIT(FREQUENCY))
+
+/*
+ * For a picture: all that the filter passes, as it is counted. Requests are those
+ * whose submit is in the capture. Only engines, processes and rows outlast a call.
+ */
+struct report_observer {
+	void (*slice)(void *context, const struct slice *slice);
+	void (*request)(void *context, const struct request *request);
+	void (*wait)(void *context, const struct wait *wait);
+	void (*batch)(void *context, const struct span_batch *batch, const struct tie *tie);
+	void (*counter)(void *context, const struct counter_row *row,
+			const struct counter_point *point);
+	void (*event)(void *context, const struct event *event);
+	void *context;
+};
+
 struct report {
 	/* For the caller to fill in. */
 	const char *kind;
@@ -90,6 +115,9 @@ struct report {
 	uint64_t damaged_lines;
 	uint64_t late_events;
 	uint64_t unpaired_marks;
+	uint64_t damaged_places;
+	bool is_cut_short;
+	struct report_observer observer;
 
 	uint64_t events;
 	uint64_t captured; /* the ids that were switched on or, failing a mask, seen */
@@ -106,6 +134,11 @@ struct report {
 	struct frequency frequency;
 	struct objects objects;
 	struct spans spans;
+	uint64_t tied_batches;
+	uint64_t worst_excess_ns;
+	struct counter_row *counters;
+	struct detail details[DETAILS_MAX];
+	size_t detail_count;
 	uint64_t first_submit_ns;
 	uint64_t last_out_ns;
 
@@ -123,7 +156,10 @@ struct report {
 	uint64_t from_ns;
 	uint64_t to_ns;
 	uint64_t last_ns;
+	uint64_t last_mask;
 	bool is_arranged;
+	bool ties_batches;
+	struct ties ties;
 	struct processes process_table;
 	struct timeline *timeline;
 };
@@ -134,7 +170,16 @@ void report_free(struct report *report);
 /* Events come in time order. @seen is as timeline_add()'s @captured. */
 int report_add(struct report *report, const struct event *event, uint64_t seen);
 
-void report_add_batch(struct report *report, const struct span_batch *batch);
+/* The capture starts at its first event, unless this says otherwise. It must, ahead of any counter. */
+void report_begin(struct report *report, uint64_t time_ns);
+
+/* A batch @is_alone if the capture has nothing but spans. */
+void report_add_batch(struct report *report, const struct span_batch *batch, bool is_alone);
+void report_add_counter(struct report *report, const struct counter_point *point);
+void report_add_detail(struct report *report, const char *key, const char *value);
+
+/* NULL if the capture does not say. */
+const char *report_detail(const struct report *report, const char *key);
 
 /* Fails if the capture has nothing to report on. */
 int report_finish(struct report *report);

@@ -176,6 +176,7 @@ static struct request *new_request(struct timeline *timeline, const struct event
 	if (HASH_COUNT(timeline->requests) == LIVE_REQUESTS_MAX)
 		finish_request(timeline, timeline->requests);
 
+	request->serial = ++timeline->request_serial;
 	request->ctx = event_get(event, FIELD(CTX));
 	request->seqno = event_get(event, FIELD(SEQNO));
 	request->engine = engine;

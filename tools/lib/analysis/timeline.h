@@ -47,6 +47,7 @@ struct engine {
 
 /* A time that is not known is NO_TIME. */
 struct request {
+	uint64_t serial; /* from 1; unlike the next two, it is never reused */
 	uint32_t ctx;
 	uint32_t seqno;
 	struct engine *engine; /* where it was last seen */
@@ -91,6 +92,7 @@ struct slice {
 
 /* A part that is not known is NO_TIME. The known parts add up to no more than the wait. */
 struct wait {
+	uint64_t serial; /* of its request */
 	struct process *process;
 	const struct engine *engine;
 	uint32_t tid;

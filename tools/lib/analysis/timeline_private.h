@@ -32,6 +32,7 @@ struct timeline {
 	struct context *contexts;
 	uint32_t context_serial;
 	struct request *requests;
+	uint64_t request_serial;
 	struct open_wait *waits;
 	unsigned int wait_count;
 };

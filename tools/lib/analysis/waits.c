@@ -54,6 +54,7 @@ void waits_begin(struct timeline *timeline, struct request *request, const struc
 	open->gaps = timeline->gaps;
 	open->wait.process = processes_get(timeline->processes, event);
 	open->wait.tid = event_get(event, FIELD(TID));
+	open->wait.serial = request->serial;
 	open->wait.ctx = request->ctx;
 	open->wait.seqno = request->seqno;
 	open->wait.begin_ns = event->time_ns;

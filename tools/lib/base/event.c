@@ -62,3 +62,13 @@ const char *event_name(char out[EVENT_NAME_SIZE], unsigned int id)
 		snprintf(out, EVENT_NAME_SIZE, "id%u", id);
 	return out;
 }
+
+struct i915_trace_event event_encode(const struct event *event)
+{
+	struct i915_trace_event record = { event->time_ns, event->device, .id = event->id };
+
+	for_each_bit(field,
+		     event->known & (event_types[event->id].args | event_types[event->id].extras))
+		i915_trace_set(&record, field, event->value[field]);
+	return record;
+}

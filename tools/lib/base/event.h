@@ -18,6 +18,9 @@
 
 #define DEVICE_UNKNOWN UINT32_MAX
 
+/* The PCI subsystem of the simulated GPU. */
+#define SIMULATED_SUBSYSTEM 0x12340915
+
 /* The class of an engine that a capture knows only as "ring=N". */
 #define ENGINE_CLASS_RING 15
 
@@ -96,6 +99,9 @@ static inline void event_set(struct event *event, unsigned int field, uint64_t v
 	event->value[field] = value;
 	event->known |= 1ull << field;
 }
+
+/* As the module would store it. Its id must be one of the module's. */
+struct i915_trace_event event_encode(const struct event *event);
 
 /* Takes an engine's name, CLASS:INSTANCE or a ring's number. Returns -1 for anything else. */
 int engine_parse(const char *text);

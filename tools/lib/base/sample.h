@@ -107,6 +107,16 @@ struct gpu_sample {
 	unsigned int note_count;
 };
 
+/* One figure of a sample, as a recording keeps it. */
+struct counter_point {
+	uint64_t time_ns; /* at the period's end */
+	uint64_t period_ns;
+	uint32_t pid; /* 0 for the GPU's own */
+	double value;
+	const char *name;
+	const char *comm; /* or NULL */
+};
+
 struct engine_class {
 	const char *name; /* ours, and xe's in fdinfo */
 	const char *fdinfo; /* i915's */

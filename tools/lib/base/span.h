@@ -43,6 +43,15 @@ static inline const char *param_value(const char *key)
 #define for_each_param(key, params) \
 	for (const char *key = (params); *key; key = param_value(param_value(key)))
 
+static inline size_t params_size(const char *params)
+{
+	const char *end = params;
+
+	while (*end)
+		end = param_value(param_value(end));
+	return end + 1 - params;
+}
+
 /* NULL if there is none. */
 static inline const char *param_find(const char *params, const char *wanted)
 {

@@ -24,6 +24,16 @@ void text_append(char *text, size_t size, const char *format, ...)
 	va_end(args);
 }
 
+size_t text_end_line(char *text)
+{
+	size_t length = strlen(text);
+
+	for (char *end = text; (end = strchr(end, '\n'));)
+		*end = ' ';
+	text[length] = '\n';
+	return length + 1;
+}
+
 char *text_escape(char *out, size_t size, const char *raw)
 {
 	const char *last = out + size - TEXT_SIZE(1);

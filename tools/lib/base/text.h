@@ -12,6 +12,9 @@ const char *text_after(const char *text, const char *prefix);
 void text_append(char *text, size_t size, const char *format, ...) PRINTF(3, 4);
 #define TEXT_APPEND(array, ...) text_append(array, sizeof(array), __VA_ARGS__)
 
+/* Makes one line of @text: its own line ends become spaces, and its NUL a line end. Returns the size. */
+size_t text_end_line(char *text);
+
 /* Room for what either of the next two makes of @bytes bytes. Output that does not fit is cut. */
 #define TEXT_SIZE(bytes) (4 * (bytes) + 1)
 

@@ -7,8 +7,7 @@
 #include <string.h>
 
 #include "base/error.h"
-
-#define SIMULATED_SUBSYSTEM "PCI_SUBSYS_ID=1234:0915"
+#include "base/event.h"
 
 struct path gpu_folder(const struct gpu *gpu)
 {
@@ -38,14 +37,17 @@ static void find_pmu(struct gpu *gpu)
 static void describe(struct gpu *gpu)
 {
 	char uevent[1024], *rest = uevent, *line;
+	unsigned int maker = 0, model = 0;
 
 	sysfs_read(path_of("%s/device/uevent", gpu_folder(gpu).text), uevent, sizeof(uevent));
 	while ((line = strtok_r(rest, "\r\n", &rest))) {
 		sscanf(line, "DRIVER=%31s", gpu->driver);
 		sscanf(line, "PCI_SLOT_NAME=%31s", gpu->address);
 		sscanf(line, "PCI_ID=%x:%x", &gpu->vendor_id, &gpu->device_id);
-		gpu->simulated |= !strcmp(line, SIMULATED_SUBSYSTEM);
+		sscanf(line, "PCI_SUBSYS_ID=%x:%x", &maker, &model);
 	}
+	gpu->subsystem = maker << 16 | model;
+	gpu->simulated = gpu->subsystem == SIMULATED_SUBSYSTEM;
 	find_pmu(gpu);
 }
 

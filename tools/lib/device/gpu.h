@@ -11,6 +11,7 @@ struct gpu {
 	unsigned int card;
 	unsigned int vendor_id;
 	unsigned int device_id;
+	unsigned int subsystem; /* its vendor << 16 | its id */
 	char address[32]; /* PCI, as 0000:00:02.0 */
 	char driver[32];
 	char pmu[48]; /* its name under event_source, or "" */

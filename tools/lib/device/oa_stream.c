@@ -11,10 +11,9 @@
 #include <xf86drm.h>
 
 #include "base/error.h"
+#include "device/correlate.h"
 
-#define RENDER_TIMESTAMP  0x2358
-#define EXPONENT_MAX	  31
-#define CORRELATION_TRIES 5
+#define EXPONENT_MAX 31
 
 /* Newer than Debian 12's libdrm. */
 #define PARAM_OA_TIMESTAMP_FREQUENCY 57
@@ -47,6 +46,8 @@ int oa_stream_prepare(struct oa_stream *stream, const struct gpu *gpu)
 	if (stream->drm_fd < 0)
 		return fail(errno, "cannot open %s: %m\nRun this again with sudo.", node.text);
 
+	/* The first to open a card is made its master, which would keep a display server out. */
+	drmDropMaster(stream->drm_fd);
 	if (drmIoctl(stream->drm_fd, DRM_IOCTL_I915_QUERY,
 		     &(struct drm_i915_query){ 1, 0, (uintptr_t)&item }) ||
 	    item.length <= 0 || !oa_device_set_topology(device, stream->topology, item.length))
@@ -149,23 +150,11 @@ int oa_stream_start(struct oa_stream *stream, const struct metric_set *set,
 	return stream->fd < 0 ? refused("open the OA stream") : 0;
 }
 
-/* The quickest of several tries leaves the least doubt about when the register was read. */
 int oa_stream_correlate(const struct oa_stream *stream, struct oa_correlation *correlation)
 {
-	uint64_t quickest_ns = UINT64_MAX;
-
-	for (int i = 0; i < CORRELATION_TRIES; i++) {
-		struct drm_i915_reg_read reg = { .offset = RENDER_TIMESTAMP | I915_REG_READ_8B_WA };
-		uint64_t before_ns = monotonic_ns(), took_ns;
-
-		if (drmIoctl(stream->drm_fd, DRM_IOCTL_I915_REG_READ, &reg))
-			return fail(errno, "cannot read the GPU's clock: %m");
-		took_ns = monotonic_ns() - before_ns;
-		if (took_ns < quickest_ns)
-			*correlation = (struct oa_correlation){ before_ns + took_ns / 2, reg.val };
-		quickest_ns = MIN(quickest_ns, took_ns);
-	}
-	return 0;
+	return gpu_correlate(stream->drm_fd, correlation) ?
+		       fail(errno, "cannot read the GPU's clock: %m") :
+		       0;
 }
 
 void oa_stream_close(struct oa_stream *stream)

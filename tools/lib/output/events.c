@@ -192,15 +192,15 @@ static void print_json(struct event_printer *printer, const struct event *event)
 	json_end_line(json);
 }
 
-/* The fields go last, so that a new one moves no other column. */
+/* The fields follow the rest, so that a new one moves no other column of a stream. */
 static void print_csv_header(struct event_printer *printer)
 {
 	char *out = put_text(printer->writer->next, "time_ns,device,event,comm");
 
 	for (unsigned int field = 0; field < FIELD_COUNT; field++)
 		out = put_text(put_text(out, ","), field_types[field].key);
-	end_line(printer, out);
-	printer->started = true;
+	end_line(printer, put_text(out, printer->with_spans ? "," SPAN_COLUMNS : ""));
+	printer->started = printer->has_event_columns = true;
 }
 
 static void print_csv(struct event_printer *printer, const struct event *event)
@@ -226,7 +226,7 @@ static void print_csv(struct event_printer *printer, const struct event *event)
 			out = put_value(put_text(out, style == I915_TRACE_STYLE_ID ? "0x" : ""),
 					style, event->value[field]);
 	}
-	end_line(printer, out);
+	end_line(printer, put_text(out, printer->with_spans ? NO_SPAN_COLUMNS : ""));
 }
 
 static const struct {
@@ -257,6 +257,8 @@ int event_printer_init(struct event_printer *printer, const char *format, struct
 
 bool event_printer_batch(struct event_printer *printer, const struct span_batch *batch)
 {
+	if (printer->has_event_columns && !printer->with_spans)
+		return false;
 	for (size_t i = 0; printer->print_span && i < batch->count; i++)
 		printer->print_span(printer, batch, &batch->spans[i]);
 	return printer->print_span;

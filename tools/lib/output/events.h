@@ -15,7 +15,9 @@ struct event_printer {
 			   const struct span *span);
 	struct writer *writer;
 	yajl_gen json;
+	bool with_spans; /* CSV needs their columns too; set it before the first event */
 	bool started;
+	bool has_event_columns;
 
 	/* The leading digits of the last time, which seldom change. */
 	uint64_t tenths;

@@ -14,16 +14,36 @@ static void print(void *writer, const char *text, size_t size)
 	writer_write(writer, text, size);
 }
 
-yajl_gen json_open(struct writer *writer, bool indented)
+static yajl_gen open_with(yajl_print_t printer, struct writer *writer, bool indented)
 {
 	yajl_gen json = yajl_gen_alloc(NULL);
 
 	if (!json)
 		errx(1, "out of memory");
-	yajl_gen_config(json, yajl_gen_print_callback, print, writer);
+	yajl_gen_config(json, yajl_gen_print_callback, printer, writer);
 	yajl_gen_config(json, yajl_gen_beautify, indented);
 	yajl_gen_config(json, yajl_gen_indent_string, "  ");
 	return json;
+}
+
+yajl_gen json_open(struct writer *writer, bool indented)
+{
+	return open_with(print, writer, indented);
+}
+
+static void print_for_html(void *writer, const char *text, size_t size)
+{
+	for (const char *angle; (angle = memchr(text, '<', size)); text = angle + 1) {
+		writer_write(writer, text, angle - text);
+		writer_write(writer, "\\u003c", strlen("\\u003c"));
+		size -= angle + 1 - text;
+	}
+	writer_write(writer, text, size);
+}
+
+yajl_gen json_open_for_html(struct writer *writer)
+{
+	return open_with(print_for_html, writer, false);
 }
 
 static void put_string(yajl_gen json, const char *text)
@@ -62,6 +82,12 @@ void json_integer(yajl_gen json, const char *key, uint64_t value)
 
 	put_string(json, key);
 	yajl_gen_number(json, digits, put_decimal(digits, value) - digits);
+}
+
+void json_signed(yajl_gen json, const char *key, int64_t value)
+{
+	put_string(json, key);
+	yajl_gen_integer(json, value);
 }
 
 void json_optional(yajl_gen json, const char *key, uint64_t value, bool known)

@@ -9,12 +9,15 @@
 #include "output/writer.h"
 
 yajl_gen json_open(struct writer *writer, bool indented);
+/* For inside a script element, which nothing in it can then end. */
+yajl_gen json_open_for_html(struct writer *writer);
 
 void json_begin_object(yajl_gen json, const char *key);
 void json_begin_array(yajl_gen json, const char *key);
 void json_null(yajl_gen json, const char *key);
 void json_bool(yajl_gen json, const char *key, bool value);
 void json_integer(yajl_gen json, const char *key, uint64_t value);
+void json_signed(yajl_gen json, const char *key, int64_t value);
 void json_optional(yajl_gen json, const char *key, uint64_t value, bool known);
 
 /* NaN and the infinities give null. */

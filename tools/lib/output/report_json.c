@@ -216,11 +216,31 @@ static void print_notes(yajl_gen json, const struct report *report)
 	yajl_gen_array_close(json);
 }
 
-void report_print_json(const struct report *report, struct writer *writer)
+static void print_recording(yajl_gen json, const struct report *report)
 {
-	yajl_gen json = json_open(writer, true);
+	json_begin_object(json, "details");
+	for (size_t i = 0; i < report->detail_count; i++)
+		json_string(json, phrase_text(report->details[i].key).text,
+			    report->details[i].value);
+	yajl_gen_map_close(json);
 
-	json_begin_object(json, NULL);
+	json_begin_array(json, "counters");
+	for (const struct counter_row *row = report->counters; row; row = row->hh.next) {
+		json_begin_object(json, NULL);
+		json_string(json, "name", row->name);
+		json_optional(json, "pid", row->pid, row->pid);
+		json_string(json, "process", row->pid ? row->comm : NULL);
+		json_real(json, "min", row->min);
+		json_real(json, "mean", counter_mean(row));
+		json_real(json, "max", row->max);
+		yajl_gen_map_close(json);
+	}
+	yajl_gen_array_close(json);
+}
+
+void report_to_json(const struct report *report, yajl_gen json, const char *key)
+{
+	json_begin_object(json, key);
 	json_string(json, "source", report->kind);
 	json_bool(json, "simulated", report->simulated);
 	json_integer(json, "start_ns", report->from_ns);
@@ -231,6 +251,8 @@ void report_print_json(const struct report *report, struct writer *writer)
 	json_integer(json, "uncounted_gaps", report->uncounted_gaps);
 	json_integer(json, "late_events", report->late_events);
 	json_integer(json, "damaged_lines", report->damaged_lines);
+	json_integer(json, "damaged_places", report->damaged_places);
+	json_bool(json, "cut_short", report->is_cut_short);
 	print_gpus(json, report);
 
 	json_begin_array(json, "processes");
@@ -241,7 +263,15 @@ void report_print_json(const struct report *report, struct writer *writer)
 	print_waits(json, report);
 	print_objects(json, report);
 	spans_print_json(report, json);
+	print_recording(json, report);
 	print_notes(json, report);
 	yajl_gen_map_close(json);
+}
+
+void report_print_json(const struct report *report, struct writer *writer)
+{
+	yajl_gen json = json_open(writer, true);
+
+	report_to_json(report, json, NULL);
 	yajl_gen_free(json);
 }

@@ -88,25 +88,25 @@ void spans_print_text(const struct report *report, struct writer *writer)
 		print_stalls(writer, spans->stalls);
 }
 
-enum detail {
+enum row_keys {
 	WITH_COUNT,
 	WITH_TIMES,
 	WITH_SELF
 };
 
 static void json_rows(yajl_gen json, const char *key, const struct span_row *row,
-		      const char *name_key, enum detail detail)
+		      const char *name_key, enum row_keys keys)
 {
 	json_begin_array(json, key);
 	for (; row; row = row->hh.next) {
 		json_begin_object(json, NULL);
 		json_string(json, name_key, row->name);
 		json_integer(json, "count", row->durations.count);
-		if (detail >= WITH_TIMES) {
+		if (keys >= WITH_TIMES) {
 			json_integer(json, "total_ns", row->durations.sum);
 			json_percentiles(json, &row->durations);
 		}
-		if (detail >= WITH_SELF)
+		if (keys >= WITH_SELF)
 			json_optional(json, "self_ns", row->self_ns, row->self_ns != NO_TIME);
 		yajl_gen_map_close(json);
 	}
@@ -151,5 +151,7 @@ void spans_print_json(const struct report *report, yajl_gen json)
 	json_stretches(json, "batches", &spans->batches, NULL, spans->batches_seen);
 	json_stretches(json, "frames", &spans->frames, &spans->frame_intervals,
 		       spans_have_frames(spans));
+	json_optional(json, "tied_batches", report->tied_batches, report->ties_batches);
+	json_optional(json, "tie_excess_max_ns", report->worst_excess_ns, report->tied_batches);
 	json_optional(json, "unpaired_spans", report->unpaired_marks, spans->batches_seen);
 }

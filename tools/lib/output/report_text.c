@@ -47,8 +47,15 @@ static void print_heading(struct writer *writer, const struct report *report)
 		      phrase_duration(report->duration_ns).text,
 		      report->simulated ? "SIMULATED GPU" : "capture");
 	if (report->lost_events > report->missed_probes || report->uncounted_gaps ||
-	    report->late_events || report->damaged_lines)
+	    report->late_events || report->damaged_lines || report->damaged_places ||
+	    report->is_cut_short)
 		writer_printf(writer, "The capture is INCOMPLETE; see the notes at the end.\n");
+	if (report_detail(report, "command"))
+		writer_printf(writer, "Command: %.71s\n",
+			      phrase_text(report_detail(report, "command")).text);
+	if (report_detail(report, "trigger"))
+		writer_printf(writer, "Saved on %s.\n",
+			      phrase_text(report_detail(report, "trigger")).text);
 	if (frequency->known_ns)
 		writer_printf(writer,
 			      "Frequency: %.0f MHz on average, from %" PRIu64 " to %" PRIu64 ".\n",
@@ -61,7 +68,10 @@ static void print_heading(struct writer *writer, const struct report *report)
 			writer_printf(writer, " %s caused %" PRIu64 ".",
 				      phrase_process(report->processes[i]->process).text,
 				      report->processes[i]->usage.resets);
-	writer_printf(writer, "%s", total->resets ? "\n\n" : report->events ? "\n" : "");
+	writer_printf(writer, "%s",
+		      total->resets			 ? "\n\n" :
+		      report->events || report->has_mask ? "\n" :
+							   "");
 }
 
 #define ROW "%-*s %7s %8s %9s %9s %6s %8s\n"
@@ -221,19 +231,32 @@ static void print_objects(struct writer *writer, const struct report *report)
 		      events_of(report, I915_TRACE_FAULT).text);
 }
 
+static void print_counters(struct writer *writer, const struct report *report)
+{
+	if (report->counters)
+		writer_printf(writer, "\n%-38s %13s %13s %13s\n", "Counters that were not always 0",
+			      "min", "mean", "max");
+	for (const struct counter_row *row = report->counters; row; row = row->hh.next)
+		if (!row->pid && (row->min || row->max))
+			writer_printf(writer, "%-38s %13.6g %13.6g %13.6g\n",
+				      phrase_text(row->name).text, row->min, counter_mean(row),
+				      row->max);
+}
+
 void report_print_text(const struct report *report, struct writer *writer)
 {
 	char *notes[REPORT_NOTES_MAX];
 	size_t count = report_notes(report, notes);
 
 	print_heading(writer, report);
-	if (report->events) {
+	if (report->events || report->has_mask) {
 		print_overview(writer, report);
 		print_waits(writer, report);
 	}
 	spans_print_text(report, writer);
 	print_details(writer, report);
 	print_objects(writer, report);
+	print_counters(writer, report);
 
 	writer_printf(writer, "%s", count ? "\nNotes\n" : "");
 	for (size_t i = 0; i < count; i++) {

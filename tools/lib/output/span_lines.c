@@ -65,12 +65,14 @@ void span_print_csv(struct event_printer *printer, const struct span_batch *batc
 	char params[CSV_TEXT_MAX + 1] = "";
 
 	if (!printer->started)
-		writer_printf(writer,
-			      "time_ns,event,name,duration_ns,self_ns,depth,frame,batch,params\n");
+		writer_printf(writer, "time_ns,event," SPAN_COLUMNS "\n");
 	printer->started = true;
 
-	writer_printf(writer, "%" PRIu64 ",%s,%s,%" PRIu64 ",", span->begin_ns, kind_of(span),
-		      span->name, span->end_ns - span->begin_ns);
+	writer_printf(writer, "%" PRIu64 ",%s%s", span->begin_ns,
+		      printer->has_event_columns ? "," : "", kind_of(span));
+	for (int column = 0; printer->has_event_columns && column <= FIELD_COUNT; column++)
+		writer_write(writer, ",", 1);
+	writer_printf(writer, ",%s,%" PRIu64 ",", span->name, span->end_ns - span->begin_ns);
 	if (span->self_ns != NO_TIME)
 		writer_printf(writer, "%" PRIu64, span->self_ns);
 	writer_printf(writer, ",%u,%" PRIu64 ",%" PRIu64 ",", span->depth, batch->frame,

@@ -5,6 +5,9 @@
 
 #include "output/events.h"
 
+#define SPAN_COLUMNS	"name,duration_ns,self_ns,depth,frame,batch,params"
+#define NO_SPAN_COLUMNS ",,,,,,,"
+
 void span_print_text(struct event_printer *printer, const struct span_batch *batch,
 		     const struct span *span);
 void span_print_json(struct event_printer *printer, const struct span_batch *batch,

@@ -31,8 +31,26 @@ int input_open(struct input *input, const char *path)
 
 void input_close(struct input *input)
 {
-	close(input->fd);
+	if (input->fd >= 0)
+		close(input->fd);
 	free(input->buffer);
+}
+
+static ssize_t read_descriptor(struct input *input, char *out, size_t size)
+{
+	ssize_t got;
+
+	do {
+		input->stopped = input->wait && !input->wait(input->wait_context, input->fd);
+		got = input->stopped ? 0 : read(input->fd, out, size);
+	} while (got < 0 && errno == EINTR);
+
+	if (got < 0 && errno == ENODEV)
+		return fail(
+			errno,
+			"%s: the GPU has been unbound from i915\nRun this again when it is back.",
+			input->name);
+	return got < 0 ? fail(errno, "cannot read %s: %m", input->name) : got;
 }
 
 ssize_t input_fill(struct input *input, size_t wanted)
@@ -49,23 +67,12 @@ ssize_t input_fill(struct input *input, size_t wanted)
 	input->end = input->next + have;
 
 	while (input_available(input) < wanted && !input->stopped) {
-		ssize_t got;
+		ssize_t got = (input->read ?: read_descriptor)(
+			input, input->end,
+			(INPUT_BUFFER_SIZE - input_available(input)) & ~(PAGE_BYTES - 1));
 
-		input->stopped = input->wait && !input->wait(input->wait_context, input->fd);
-		if (input->stopped)
-			break;
-
-		got = read(input->fd, input->end,
-			   (INPUT_BUFFER_SIZE - input_available(input)) & ~(PAGE_BYTES - 1));
-		if (got < 0 && errno == EINTR)
-			continue;
-		if (got < 0 && errno == ENODEV)
-			return fail(errno,
-				    "%s: the GPU has been unbound from i915\n"
-				    "Run this again when it is back.",
-				    input->name);
 		if (got < 0)
-			return fail(errno, "cannot read %s: %m", input->name);
+			return got;
 		if (!got)
 			break;
 		input->end += got;

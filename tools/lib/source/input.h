@@ -21,6 +21,9 @@ struct input {
 	void *wait_context;
 	bool stopped;
 
+	/* If set, it stands in for the descriptor. It returns as read() does, or an error. */
+	ssize_t (*read)(struct input *input, char *out, size_t size);
+
 	char *next; /* the unread bytes */
 	char *end;
 	uint64_t end_offset;

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "source/chunks.h"
 
 #define SNIFF_SIZE sizeof(struct i915_trace_event)
 
@@ -59,6 +60,8 @@ int source_open(struct input *input, struct source **source)
 
 	if (have < 0)
 		return (int)have;
+	if (chunks_begin_here(input))
+		return recording_open(input, source);
 	if (!have || has_stream_magic(input))
 		return stream_open(input, source);
 	if (begins_with(input, MAGIC("\x17\x08\x44tracing")))

@@ -4,12 +4,15 @@
 #define SOURCE_SOURCE_H
 
 #include "base/event.h"
+#include "base/sample.h"
 #include "base/span.h"
 #include "source/input.h"
 
 /* What is not an event goes here, from inside next(). It lasts only for the call. */
 struct source_sink {
 	void (*batch)(void *context, const struct span_batch *batch);
+	void (*counter)(void *context, const struct counter_point *point);
+	void (*detail)(void *context, const char *key, const char *value);
 	void *context;
 };
 
@@ -22,18 +25,26 @@ struct source {
 	bool simulated; /* the events come from the simulated GPU */
 	uint64_t damaged_lines;
 	uint64_t unpaired_marks; /* begins and ends of spans */
+
+	/* Of a recording. It has its details by its first event, and its start before any counter. */
+	bool has_spans;
+	uint64_t start_ns; /* NO_TIME until then, and 0 in any other source */
+	uint64_t damaged_places;
+	bool is_cut_short;
+
 	struct source_sink sink; /* for the caller to fill in, or not */
 };
 
 /* Tells the kind of capture from its content. @input must outlive the source. */
 int source_open(struct input *input, struct source **source);
 
-#define HOW_TO_TRACE                                                                                    \
-	"Give an i915_trace stream, or what perf script, ftrace or trace-cmd make of the i915\n"        \
-	"and dma_fence events, with times in seconds. For one: trace-cmd record -e i915 -e dma_fence\n" \
+#define HOW_TO_TRACE                                                                                          \
+	"Give a recording, an i915_trace stream, or what perf script, ftrace or trace-cmd make of the i915\n" \
+	"and dma_fence events, with times in seconds. For one: trace-cmd record -e i915 -e dma_fence\n"       \
 	"For spans, give what a program writes with MESA_GPU_TRACES=print or I915_GPU_TRACES=print."
 
 /* Each kind, for source_open(). */
+int recording_open(struct input *input, struct source **source);
 int stream_open(struct input *input, struct source **source);
 int trace_dat_open(struct input *input, struct source **source);
 int trace_text_open(struct input *input, struct source **source);

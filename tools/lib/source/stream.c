@@ -9,8 +9,7 @@
 #include "base/error.h"
 #include "source/source.h"
 
-#define RECORD_SIZE	    sizeof(struct i915_trace_event)
-#define SIMULATED_SUBSYSTEM 0x12340915
+#define RECORD_SIZE sizeof(struct i915_trace_event)
 
 #define PID_LIMIT      (1u << 22)
 #define NAMES_PER_PAGE 256

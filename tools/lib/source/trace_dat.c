@@ -17,6 +17,7 @@
 
 #include "base/error.h"
 #include "source/source.h"
+#include "source/tep_record.h"
 #include "source/tracepoint.h"
 
 #define INSTANCES_MAX	 64
@@ -44,33 +45,11 @@ static void send_event(FILE *out, struct message *message)
 		_exit(EXIT_FAILURE);
 }
 
-static void read_field(struct tep_format_field *field, struct tep_record *record,
-		       struct firing *firing)
-{
-	char name[32 + sizeof(uint64_t)] = "";
-	unsigned long long value;
-	const char *text;
-	enum key key;
-	int length;
-
-	strncpy(name, field->name, 32);
-	key = tracepoint_key(name, strlen(name));
-	if (key == KEY_DRIVER || key == KEY_TIMELINE) {
-		text = tep_get_field_raw(NULL, field->event, field->name, record, &length, 0);
-		if (text)
-			firing_set_text(firing, key, text, strnlen(text, length));
-	} else if (key != KEY_NONE && !tep_read_number_field(field, record->data, &value)) {
-		firing_set(firing, key, value);
-	}
-}
-
 static int on_record(struct tracecmd_input *handle, struct tep_record *record, int cpu, void *out)
 {
 	struct tep_handle *tep = tracecmd_get_tep(handle);
 	struct tep_event *type = tep_find_event_by_record(tep, record);
-	const struct tracepoint *tracepoint;
 	struct message message = { 0 };
-	struct firing firing = { 0 };
 
 	(void)cpu;
 	if (record->missed_events) {
@@ -81,17 +60,7 @@ static int on_record(struct tracecmd_input *handle, struct tep_record *record, i
 	/* Every record's type is described in the file, unless one of the two is damaged. */
 	if (!type)
 		_exit(EXIT_FAILURE);
-	tracepoint = tracepoint_find(type->name, strlen(type->name));
-	if (!tracepoint)
-		return 0;
-
-	for (struct tep_format_field *field = type->format.fields; field; field = field->next)
-		read_field(field, record, &firing);
-	firing.tid = tep_data_pid(tep, record);
-	firing.comm = tep_data_comm_from_pid(tep, (int)firing.tid);
-
-	message.event.time_ns = record->ts;
-	if (!firing.foreign && tracepoint_event(tracepoint, &firing, &message.event))
+	if (tep_record_event(type, record, &message.event))
 		send_event(out, &message);
 	return 0;
 }

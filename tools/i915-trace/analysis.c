@@ -1,0 +1,167 @@
+// SPDX-License-Identifier: MIT
+#include "analysis.h"
+
+#include <errno.h>
+
+#include "base/error.h"
+#include "source/reorder.h"
+
+int filter_choose_engines(struct report_filter *filter, const char *names, bool wanted)
+{
+	char *copy = xasprintf("%s", names), *rest = copy, *name;
+	int id = 0;
+
+	while (id >= 0 && (name = strsep(&rest, ","))) {
+		id = engine_parse(name);
+		if (id < 0)
+			error_set(
+				"no engine is called '%s'\nThey are named like rcs0, 2:1, ring0 or 0.",
+				name);
+		else if (filter->engines[id] != ENGINE_IGNORED)
+			filter->engines[id] = wanted ? ENGINE_WANTED : ENGINE_IGNORED;
+	}
+	filter->only_some_engines |= wanted;
+	free(copy);
+	return id < 0;
+}
+
+int filter_parse_option(struct report_filter *filter, int option, const char *value)
+{
+	if (option == OPTION_ENGINE)
+		return filter_choose_engines(filter, value, true);
+	if (option == OPTION_PROCESS)
+		filter->process = value;
+	else if (cli_parse_duration(value,
+				    option == OPTION_FROM ? &filter->from_ns : &filter->to_ns))
+		return -1;
+
+	if (option == OPTION_TO && !filter->to_ns)
+		return fail(EINVAL, "--to must be after the start");
+	return filter->to_ns && filter->to_ns <= filter->from_ns ?
+		       fail(EINVAL, "--to must be after --from") :
+		       0;
+}
+
+struct reading_job {
+	struct report *report;
+	struct input input;
+	struct source *source;
+	struct picture *picture;
+};
+
+/* An interrupt ends the input, so that a live stream can be piped in. */
+static bool before_read(void *context, int fd)
+{
+	const struct reading_job *job = context;
+
+	return !(job->picture && job->picture->is_full) && !cli_interrupted() &&
+	       cli_wait_readable(fd);
+}
+
+/* Events wait in the window that orders them, so what is no event may be the first to come. */
+static struct report *begun(const struct reading_job *job)
+{
+	job->report->simulated = job->source->simulated;
+	if (job->report->start_ns == NO_TIME && job->source->start_ns &&
+	    job->source->start_ns != NO_TIME)
+		report_begin(job->report, job->source->start_ns);
+	return job->report;
+}
+
+static void on_batch(void *context, const struct span_batch *batch)
+{
+	const struct reading_job *job = context;
+
+	report_add_batch(begun(job), batch, !job->source->start_ns);
+}
+
+static void on_counter(void *job, const struct counter_point *point)
+{
+	report_add_counter(begun(job), point);
+}
+
+static void on_detail(void *job, const char *key, const char *value)
+{
+	report_add_detail(begun(job), key, value);
+}
+
+static int read_all(struct reading_job *job)
+{
+	struct reorder *reorder = reorder_new(job->source);
+	struct source *source = job->source;
+	struct report *report = job->report;
+	const struct event *event;
+	int ret;
+
+	source->sink = (struct source_sink){ on_batch, on_counter, on_detail, job };
+	while ((ret = reorder_next(reorder, &event)) > 0) {
+		report->simulated = source->simulated;
+		ret = report_add(report, event, reorder_ids_seen(reorder, event->device));
+		if (ret)
+			break;
+	}
+
+	report->kind = source->kind;
+	report->damaged_lines = source->damaged_lines;
+	report->damaged_places = source->damaged_places;
+	report->is_cut_short = source->is_cut_short;
+	report->unpaired_marks = source->unpaired_marks;
+	report->late_events = reorder_late(reorder);
+	reorder_free(reorder);
+	source->close(source);
+
+	ret = ret ?: report_finish(report);
+	if (!ret && cli_interrupted())
+		warning("interrupted: this covers what had been read");
+	return ret;
+}
+
+static int open_capture(struct reading_job *job, const char *path)
+{
+	int err = input_open(&job->input, path);
+
+	if (err)
+		return err;
+	cli_catch_interrupts();
+	job->input.wait = before_read;
+	job->input.wait_context = job;
+	err = source_open(&job->input, &job->source);
+	if (err)
+		input_close(&job->input);
+	return err;
+}
+
+int analyse(struct report *report, const char *path)
+{
+	struct reading_job job = { .report = report };
+	int err = open_capture(&job, path);
+
+	if (!err) {
+		err = read_all(&job);
+		input_close(&job.input);
+	}
+	return err;
+}
+
+int analyse_to_picture(struct report *report, const char *path,
+		       struct picture *(*begin)(struct report *report, struct writer *writer),
+		       struct writer *writer, const char *output)
+{
+	struct reading_job job = { .report = report };
+	int err = open_capture(&job, path);
+
+	if (err)
+		return err;
+	err = cli_open_output(writer, output, path);
+	if (err) {
+		job.source->close(job.source);
+	} else {
+		job.picture = begin(report, writer);
+		err = read_all(&job);
+		err = job.picture->end(job.picture, err) ?: err;
+		if (err)
+			cli_discard_output(writer, output);
+	}
+	input_close(&job.input);
+	return err;
+}

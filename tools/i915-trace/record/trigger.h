@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: MIT */
+/* What makes the flight recorder save. It starts zeroed but for its limits, of which 0 is none. */
+#ifndef CLI_RECORD_TRIGGER_H
+#define CLI_RECORD_TRIGGER_H
+
+#include <uapi/drm/i915_trace.h>
+#include <stdint.h>
+
+struct trigger {
+	uint64_t wait_limit_ns;
+	uint64_t request_limit_ns;
+	char reason[128]; /* "" until it has fired */
+
+	struct watched *waits; /* the oldest first, as is the next */
+	struct watched *requests;
+};
+
+void trigger_see(struct trigger *trigger, const struct i915_trace_event *record);
+/* Fires for what has not ended by @now_ns, since a hung request may never. */
+void trigger_check(struct trigger *trigger, uint64_t now_ns);
+void trigger_free(struct trigger *trigger);
+
+#endif

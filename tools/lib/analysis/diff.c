@@ -1,0 +1,133 @@
+// SPDX-License-Identifier: MIT
+#include "analysis/diff.h"
+
+#include <math.h>
+#include <stdio.h>
+
+#include "base/text.h"
+
+const char *const diff_kind_names[] = { "engine", "process", "span" };
+const char *const diff_metric_names[] = {
+	"count",       "busy", "run",	   "run_p99", "latency",
+	"latency_p99", "wait", "wait_p99", "span",    "span_p99"
+};
+
+static struct histogram *times_of(struct diff_side *side, enum diff_metric metric)
+{
+	return &side->times[(metric - METRIC_RUN) / 2];
+}
+
+static struct diff_side *get_side(struct diff *diff, int side, enum diff_kind kind,
+				  const char *name)
+{
+	uint64_t key = hash_text(name) + kind;
+	struct diff_row *row = hash_find(diff->rows, key);
+
+	if (!row) {
+		row = xalloc(sizeof(*row));
+		row->key = key;
+		row->kind = kind;
+		snprintf(row->name, sizeof(row->name), "%s", name);
+		hash_add(diff->rows, row);
+	}
+	row->sides[side].is_present = true;
+	return &row->sides[side];
+}
+
+static void add_usage(struct diff_side *side, const struct report *report,
+		      const struct usage *usage)
+{
+	side->count += report_has(report, EVENT_BIT(SUBMIT)) ? (double)usage->requests : NAN;
+	side->busy_percent += report_percent(report, usage->busy.total_ns, usage->busy_basis);
+	side->busy_is_inferred |= usage->busy_basis == BASIS_INFERRED;
+	histogram_merge(times_of(side, METRIC_RUN), &usage->run);
+	histogram_merge(times_of(side, METRIC_LATENCY), &usage->latency);
+	histogram_merge(times_of(side, METRIC_WAIT), &usage->waits);
+}
+
+/* Pids differ from run to run, so processes go by name, and those of one name together. */
+void diff_add(struct diff *diff, int side, const struct report *report)
+{
+	diff->simulated |= report->simulated;
+	for (size_t i = 0; i < report->engine_count; i++) {
+		const struct engine *engine = report->engines[i]->engine;
+		char name[64] = "", own[ENGINE_NAME_SIZE];
+
+		if (report->device_count > 1)
+			TEXT_APPEND(name, "card%u ", engine->device);
+		TEXT_APPEND(name, "%s", engine->id ? engine_name(own, engine->id) : "unknown");
+		add_usage(get_side(diff, side, DIFF_ENGINE, name), report,
+			  &report->engines[i]->usage);
+	}
+
+	for (size_t i = 0; i < report->process_count; i++) {
+		const struct process *process = report->processes[i]->process;
+
+		if (process && process->is_named)
+			add_usage(get_side(diff, side, DIFF_PROCESS, process->name), report,
+				  &report->processes[i]->usage);
+	}
+
+	for (const struct span_row *row = report->spans.names; row; row = row->hh.next) {
+		struct diff_side *span = get_side(diff, side, DIFF_SPAN, row->name);
+
+		span->count = (double)row->durations.count;
+		span->busy_percent = NAN;
+		histogram_merge(times_of(span, METRIC_SPAN), &row->durations);
+	}
+}
+
+static double value_of(struct diff_side *side, enum diff_metric metric, bool *is_inferred)
+{
+	const struct histogram *times = metric_is_time(metric) ? times_of(side, metric) : NULL;
+
+	if (!side->is_present || (times && !times->count))
+		return NAN;
+	if (!times) {
+		*is_inferred |= metric == METRIC_BUSY && side->busy_is_inferred;
+		return metric == METRIC_BUSY ? side->busy_percent : side->count;
+	}
+	*is_inferred |= times->inferred;
+	return (double)histogram_percentile(times, (metric - METRIC_RUN) % 2 ? 99 : 50);
+}
+
+static int by_kind(const struct diff_row *a, const struct diff_row *b)
+{
+	return COMPARE(a->kind, b->kind);
+}
+
+void diff_judge(struct diff *diff, const struct diff_limit limits[METRICS])
+{
+	HASH_SORT(diff->rows, by_kind);
+	for (struct diff_row *row = diff->rows; row; row = row->hh.next) {
+		for (enum diff_metric metric = 0; metric < METRICS; metric++) {
+			struct diff_figure *figure = &row->figures[metric];
+			double growth;
+
+			for (int side = 0; side < 2; side++)
+				figure->values[side] = value_of(&row->sides[side], metric,
+								&figure->is_inferred);
+			growth = figure->values[1] - figure->values[0];
+			if (isnan(growth) || isnan(limits[metric].percent))
+				continue;
+
+			figure->is_over = growth > limits[metric].amount &&
+					  growth > figure->values[0] * limits[metric].percent / 100;
+			diff->checked++;
+			diff->over += figure->is_over;
+		}
+	}
+}
+
+static void free_row(struct diff_row *row)
+{
+	for (int side = 0; side < 2; side++)
+		for (size_t i = 0; i < ARRAY_SIZE(row->sides[side].times); i++)
+			histogram_free(&row->sides[side].times[i]);
+	free(row);
+}
+
+void diff_free(struct diff *diff)
+{
+	hash_free(diff->rows, free_row);
+}

@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: MIT */
+/* The sound chunks of a recording. Damage gets a warning, and is stepped over. */
+#ifndef SOURCE_CHUNKS_H
+#define SOURCE_CHUNKS_H
+
+#include <zstd.h>
+
+#include "base/chunk.h"
+#include "source/input.h"
+
+/* It lasts until the next is read. */
+struct chunk {
+	enum part part;
+	uint64_t time_ns;
+	const char *context;
+	size_t context_size;
+	char *data; /* with a NUL after it */
+	size_t size;
+	bool after_gap; /* the data before it is not in the file */
+	uint64_t lost_bytes; /* how much of that is because of damage */
+};
+
+/* It starts zeroed but for its input. */
+struct chunks {
+	struct input *input;
+	uint64_t damaged_places;
+	bool is_complete; /* the recorder ended it properly */
+	bool has_ended;
+
+	uint64_t offsets[PARTS];
+	bool has_begun[PARTS];
+	ZSTD_DCtx *unpacker;
+	char content[CHUNK_CONTENT_MAX + 1];
+};
+
+/* @input must have been filled. One wrong byte is allowed for. */
+bool chunks_begin_here(const struct input *input);
+
+/* Returns 1 for a chunk, 0 at the end, or an error. */
+int chunks_next(struct chunks *chunks, struct chunk *chunk);
+void chunks_free(struct chunks *chunks);
+
+#endif

@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: MIT */
+/* Finished batches as a Perfetto trace, on CLOCK_MONOTONIC. It is whole after each. */
+#ifndef SPAN_TRACKS_H
+#define SPAN_TRACKS_H
+
+#include "batch.h"
+#include "output/perfetto.h"
+
+struct tracks {
+	struct perfetto perfetto;
+	uint64_t process;
+	struct lanes engines[CLASS_COMPUTE + 2];
+	bool has_complained;
+	struct writer writer;
+};
+
+/* @tracks starts zeroed. */
+void tracks_open(struct tracks *tracks, int fd);
+void tracks_batch(struct tracks *tracks, const struct i915_span_batch *batch);
+
+#endif
