@@ -62,8 +62,8 @@ test_exit_status_is_the_commands() {
 	report_is '[.gpu.requests, .cut_short, .details.kernel]' "[0,false,\"$(uname -r)\"]"
 	cp rec before
 	fails_with 'or --force' i915-trace record -o rec -- touch ran
+	fails_with 'cannot run nothing' i915-trace record -o rec --force -- nothing
 	cmp rec before
-	fails_with 'cannot run nothing' i915-trace record -o other -- nothing
 	equal "$(ls)" $'before\nmessages\nrec'
 }
 
@@ -79,6 +79,14 @@ test_under_sudo_the_command_is_the_users() {
 	# shellcheck disable=SC2016
 	equal "$(SUDO_UID=65534 record --mesa -- sh -c 'echo >"$MESA_GPU_TRACEFILE" && id -u && id -G && echo "$USER"')" $'65534\n65534\nnobody'
 	equal "$(stat -c %u rec)" 65534
+	equal "$(SUDO_UID=54321 SUDO_GID=54322 record --force -- id -G)" 54322
+}
+
+test_process_that_outlives_the_command_is_not_killed() {
+	# shellcheck disable=SC2016
+	record --mesa -- sh -c 'exec 3>"$MESA_GPU_TRACEFILE"; (until [ -e go ]; do sleep 0.1; done; seq 300000 >&3 && touch alive) &'
+	touch go
+	eventually test -e alive
 }
 
 test_kill_leaves_what_had_been_recorded() {
@@ -96,7 +104,7 @@ test_full_disk_leaves_what_had_been_recorded() {
 	mkdir small
 	mount -t tmpfs -o size=32k none small
 	fails_with 'No space left' i915-trace record -d "$card" -o small/rec -- \
-		sh -c "while [ \$(stat -c %s small/rec) -lt 32768 ]; do i915-workload -d $card -n 30 -b 100 load; done; touch finished"
+		sh -c "until [ \"\$(stat -c %s small/rec)\" = 32768 ]; do i915-workload -d $card -n 30 -b 100 load; done; touch finished"
 	cp small/rec .
 	umount small
 	test -e finished
@@ -131,6 +139,8 @@ test_flight_recorder_keeps_only_its_window() {
 	ends_with 0 "$recorder"
 	equal "$(i915-trace cat rec -e submit 2>&1 | grep -o 'comm=.*' | uniq -c | xargs)" '3 comm=late'
 	report_is '[.details.trigger, .lost_events, .duration_ns < 3e9, .simulated == (.details.gpu == "simulated")]' '["a signal",0,true,true]'
+	printf x | dd of=rec bs=1 seek=50 conv=notrunc status=none
+	report_is '[.damaged_places, .lost_events, .gpu.requests]' '[1,0,3]'
 }
 
 test_slow_wait_or_request_triggers_the_flight_recorder() {
@@ -167,6 +177,22 @@ test_tracefs_stands_in_for_the_module() {
 	equal "$(instances; cat /sys/kernel/tracing/{set_event,tracing_on,trace_clock,trace_options})" "$before"
 }
 
+test_tracefs_counts_what_it_loses() {
+	local relay lost
+
+	start --no-module -e submit
+	relay=$(basename /sys/kernel/tracing/instances/i915-trace-*)
+	kill -STOP "${relay##*-}"
+	echo 8 >"/sys/kernel/tracing/instances/$relay/buffer_size_kb"
+	workload -n 2000 burst
+	kill -CONT "${relay##*-}"
+	kill "$recorder"
+	ends_with 0 "$recorder"
+	lost=$(i915-trace report rec --format json | jq .lost_events)
+	((lost > 0))
+	report_is .gpu.requests $((2000 - lost))
+}
+
 has_no_instance() {
 	[[ $(instances) != *i915-trace* ]]
 }
@@ -192,4 +218,4 @@ test_cat_falls_back_when_the_module_cannot_be_had() {
 	has_no_instance
 }
 
-run_tests
+kernel_tests='hang|stands_in' run_tests

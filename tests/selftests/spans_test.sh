@@ -116,4 +116,4 @@ test_manuals_example_runs() {
 	equal "$(i915-trace cat spans --format json | jq -c 'select(.name == "blit").params')" '{"bytes":"0","label":"nothing"}'
 }
 
-run_tests
+kernel_tests=agree run_tests

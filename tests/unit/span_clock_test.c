@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include "base/gpu_clock.h"
+#include "base/util.h"
 #include "source/span_clock.h"
 #include "unit.h"
 
@@ -35,11 +36,10 @@ static void check(uint64_t hz, uint64_t middle, uint64_t (*scale_of)(uint64_t, u
 	span_clock_free(&clock);
 }
 
-static void times_survive_each_jump_and_wrap(void **state)
+TEST(times_survive_each_jump_and_wrap)
 {
 	static const uint64_t rates[] = { 12000000, 19200000, 24000000, 38400000 };
 
-	(void)state;
 	for (size_t rate = 0; rate < ARRAY_SIZE(rates); rate++) {
 		for (uint64_t upper = 1; upper <= 17; upper++) {
 			check(rates[rate], upper << 32, mesa_22_ns, GPU_CLOCK_MASK);
@@ -49,13 +49,12 @@ static void times_survive_each_jump_and_wrap(void **state)
 	}
 }
 
-static void clock_that_starts_again_is_followed(void **state)
+TEST(clock_that_starts_again_is_followed)
 {
 	const uint64_t hz = 12500000;
 	struct span_clock clock = { 0 };
 	struct span_scale scale = { .clock = &clock };
 
-	(void)state;
 	span_clock_add(&clock, (struct clock_point){ BOOT_NS, 300 * hz, hz });
 	span_clock_add(&clock, (struct clock_point){ BOOT_NS + 10 * NS_PER_S, 2 * hz, hz });
 	assert_int_equal(span_scale_cpu_ns(&scale, NS_PER_S), BOOT_NS + 9 * NS_PER_S);

@@ -152,15 +152,14 @@ int analyse_to_picture(struct report *report, const char *path,
 
 	if (err)
 		return err;
-	err = cli_open_output(writer, output, path);
+	err = cli_open_draft(writer, output, path);
 	if (err) {
 		job.source->close(job.source);
 	} else {
 		job.picture = begin(report, writer);
 		err = read_all(&job);
 		err = job.picture->end(job.picture, err) ?: err;
-		if (err)
-			cli_discard_output(writer, output);
+		err = cli_close_draft(writer, output, err);
 	}
 	input_close(&job.input);
 	return err;

@@ -33,7 +33,7 @@ int filter_choose_engines(struct report_filter *filter, const char *names, bool 
 /* Reads all of @path, or until an interrupt, and finishes the report. */
 int analyse(struct report *report, const char *path);
 
-/* The same, while @begin's picture of it goes to @output. That is removed if it fails. */
+/* The same, while @begin's picture of it goes to @output. */
 int analyse_to_picture(struct report *report, const char *path,
 		       struct picture *(*begin)(struct report *report, struct writer *writer),
 		       struct writer *writer, const char *output);

@@ -14,12 +14,16 @@
 #include "base/error.h"
 #include "cli.h"
 
+/* A user that cannot be looked up must still not become root. */
 const struct passwd *child_invoker(void)
 {
-	const char *uid = getenv("SUDO_UID");
+	static struct passwd unlisted = { .pw_dir = "/" };
+	const char *gid = getenv("SUDO_GID");
 
-	return !geteuid() && uid && strtoul(uid, NULL, 10) ? getpwuid(strtoul(uid, NULL, 10)) :
-							     NULL;
+	unlisted.pw_uid = strtoul(getenv("SUDO_UID") ?: "", NULL, 10);
+	unlisted.pw_gid = gid ? strtoul(gid, NULL, 10) : unlisted.pw_uid;
+	unlisted.pw_name = getenv("SUDO_USER") ?: "";
+	return geteuid() || !unlisted.pw_uid ? NULL : getpwuid(unlisted.pw_uid) ?: &unlisted;
 }
 
 static int become(const struct passwd *user)

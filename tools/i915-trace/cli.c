@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <math.h>
 #include <poll.h>
 #include <signal.h>
@@ -12,10 +13,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/chunk.h"
 #include "base/error.h"
+#include "device/sysfs.h"
 
 static volatile sig_atomic_t interrupted, by_terminal;
 static const struct command *running;
+static char draft[PATH_MAX + 32];
 static int output_fd = STDOUT_FILENO;
 
 void cli_start(const struct command *command)
@@ -111,29 +115,63 @@ void cli_set_output(int fd)
 	output_fd = fd;
 }
 
-int cli_open_output(struct writer *writer, const char *path, const char *input)
+static bool is_recording(const char *path)
+{
+	char magic[sizeof(CHUNK_MAGIC)];
+
+	return sysfs_read(path_of("%s", path), magic, sizeof(magic)) && !strcmp(magic, CHUNK_MAGIC);
+}
+
+static int check_output(const char *path, const char *input)
 {
 	struct stat from, to;
 
-	if (!path || !strcmp(path, "-"))
+	if (stat(path, &to) || !S_ISREG(to.st_mode))
 		return 0;
 	if (input && !(strcmp(input, "-") ? stat(input, &from) : fstat(STDIN_FILENO, &from)) &&
-	    !stat(path, &to) && S_ISREG(to.st_mode) && from.st_dev == to.st_dev &&
-	    from.st_ino == to.st_ino)
+	    from.st_dev == to.st_dev && from.st_ino == to.st_ino)
 		return fail(EINVAL, "%s is the input\nGive another name for the output.", path);
+	return is_recording(path) ?
+		       fail(EINVAL,
+			    "%s is a recording\nGive another name for the output, or remove it.",
+			    path) :
+		       0;
+}
 
-	writer->fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+static int open_as(struct writer *writer, const char *path, const char *own_path, int flags)
+{
+	writer->fd = open(own_path, O_WRONLY | O_CREAT | O_CLOEXEC | flags, 0666);
 	cli_set_output(writer->fd);
 	return writer->fd < 0 ? fail(errno, "cannot write %s: %m", path) : 0;
 }
 
-void cli_discard_output(struct writer *writer, const char *path)
+int cli_open_output(struct writer *writer, const char *path, const char *input)
+{
+	if (!path || !strcmp(path, "-"))
+		return 0;
+	return check_output(path, input) ?: open_as(writer, path, path, O_TRUNC);
+}
+
+int cli_open_draft(struct writer *writer, const char *path, const char *input)
 {
 	struct stat file;
 
-	writer->next = writer->buffer;
-	if (writer->fd != STDOUT_FILENO && !lstat(path, &file) && S_ISREG(file.st_mode))
-		unlink(path);
+	if (!path || !strcmp(path, "-") || (!lstat(path, &file) && !S_ISREG(file.st_mode)))
+		return cli_open_output(writer, path, input);
+	snprintf(draft, sizeof(draft), "%s.%d.part", path, getpid());
+	return check_output(path, input) ?: open_as(writer, path, draft, O_EXCL);
+}
+
+int cli_close_draft(struct writer *writer, const char *path, int err)
+{
+	if (err)
+		writer->next = writer->buffer;
+	writer_flush(writer);
+	if (!*draft || (!err && !writer->error && !rename(draft, path)))
+		return err;
+	err = err ?: writer->error ? 0 : fail(errno, "cannot write %s: %m", path);
+	unlink(draft);
+	return err;
 }
 
 int cli_finish_output(struct writer *writer, int err)
@@ -152,7 +190,7 @@ static void on_interrupt(int number, siginfo_t *info, void *context)
 	(void)context;
 	if (!interrupted) {
 		first_ns = monotonic_ns();
-		by_terminal = info->si_code == SI_KERNEL;
+		by_terminal = info->si_code == SI_KERNEL && (number == SIGINT || number == SIGQUIT);
 		interrupted = 1;
 	} else if (monotonic_ns() - first_ns > NS_PER_S) {
 		signal(number, SIG_DFL);

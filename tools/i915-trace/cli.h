@@ -42,11 +42,12 @@ int cli_parse_duration(const char *text, uint64_t *duration_ns);
 /* Where results go, if not to standard output; negative for nowhere. */
 void cli_set_output(int fd);
 
-/* Points @writer at @path, unless that is NULL or "-". It refuses to overwrite @input. */
+/* Points @writer at @path, unless that is NULL or "-". It refuses to overwrite @input, or a recording. */
 int cli_open_output(struct writer *writer, const char *path, const char *input);
 
-/* Drops what has not been written, and removes @path if it is an ordinary file. */
-void cli_discard_output(struct writer *writer, const char *path);
+/* The same, but a file at @path stays as it was unless the second is given no error. That returns the error. */
+int cli_open_draft(struct writer *writer, const char *path, const char *input);
+int cli_close_draft(struct writer *writer, const char *path, int err);
 
 /* Flushes and returns the exit status. A reader that has gone away is no failure. */
 int cli_finish_output(struct writer *writer, int err);

@@ -9,7 +9,7 @@
 #include "base/error.h"
 
 #define DEFAULT_PERCENT	 40
-#define DEFAULT_FLOOR_NS (100 * NS_PER_US)
+#define DEFAULT_FLOOR_NS (10 * NS_PER_US)
 
 static const char usage[] =
 	"usage: i915-trace diff OLD NEW [OPTION]...\n"
@@ -20,9 +20,9 @@ static const char usage[] =
 	"  -t, --threshold PERCENT  the limit for run, latency and span (40)\n"
 	"  -l, --limit METRIC=GROWTH\n"
 	"                         in their place, or beside -t: latency_p99=20%, run=500us\n"
-	"      --floor TIME       a time that grows by less is within any percentage (100us)\n"
+	"      --floor TIME       a time that grows by less is within any percentage (10us)\n"
 	"  -f, --format FORMAT    text (the default) or json\n" FILTER_USAGE "\n"
-	"Metrics: count, busy, and the medians run, latency, wait and span, each also with _p99.\n";
+	"Metrics: count, resets, busy, and the medians run, latency, wait and span, each also with _p99.\n";
 
 struct arguments {
 	char **paths;
@@ -30,6 +30,7 @@ struct arguments {
 	double threshold;
 	uint64_t floor_ns;
 	struct diff_limit limits[METRICS];
+	bool was_given[METRICS];
 	struct report_filter filter;
 };
 
@@ -56,6 +57,7 @@ static int parse_limit(struct arguments *arguments, const char *text)
 		if (strlen(name) != (size_t)(value - text) ||
 		    strncmp(name, text, value - text) != 0)
 			continue;
+		arguments->was_given[metric] = true;
 		limit->amount = NAN;
 		if (!metric_is_time(metric) || value[strlen(value) - 1] != 's')
 			return parse_percent(value + 1, &limit->percent);
@@ -102,6 +104,8 @@ static void complete_limits(struct arguments *arguments)
 		if (isnan(limit->percent) &&
 		    (metric == METRIC_RUN || metric == METRIC_LATENCY || metric == METRIC_SPAN))
 			limit->percent = arguments->threshold;
+		if (isnan(limit->percent) && metric == METRIC_RESETS)
+			limit->percent = 0;
 		if (isnan(limit->amount))
 			limit->amount = metric_is_time(metric) ? (double)arguments->floor_ns : 0;
 	}
@@ -165,6 +169,11 @@ static int run(int argc, char **argv)
 		err = fail(
 			ENODATA,
 			"the captures share no figure that has a limit\nCompare like with like, or choose a metric that both have with --limit.");
+	for (enum diff_metric metric = 0; !err && metric < METRICS; metric++)
+		if (arguments.was_given[metric] && !diff.was_checked[metric])
+			err = fail(ENODATA,
+				   "nothing has %s in both captures, so its limit checks nothing",
+				   diff_metric_names[metric]);
 	diff_free(&diff);
 	return cli_finish_output(&writer, err) ?: diff.over != 0;
 }

@@ -120,6 +120,8 @@ static int check(const struct record_options *options)
 		return fail(
 			EINVAL,
 			"--request-over needs the events submit, complete and prompt_completion");
+	if (options->window_ns && (off & EVENT_BIT(RESET)))
+		warning("without the event reset, a GPU reset will not be seen");
 	return strcmp(options->output, "-") ?
 		       0 :
 		       fail(EINVAL, "a recording goes to a file, not to standard output");

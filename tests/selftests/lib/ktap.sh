@@ -74,11 +74,15 @@ run_one() (
 	"$1"
 )
 
-# Runs the tests in the order in which the script has them, or those in $ONLY.
+# Runs the tests in the order in which the script has them, or those in $ONLY. If only
+# some depend on the kernel, $kernel_tests is a pattern for their names.
 run_tests() {
 	local tests name number=0 failed=0
 
 	mapfile -t tests < <(sed -n "s/^test_\(\w*${ONLY:-}\w*\)() {$/\1/p" "$0")
+	if [ -n "${I915_TRACE_KERNEL_ONLY:-}" ]; then
+		mapfile -t tests < <(printf '%s\n' "${tests[@]}" | grep -E "${kernel_tests:-}")
+	fi
 	printf 'KTAP version 1\n1..%d\n' ${#tests[@]}
 	for name in "${tests[@]}"; do
 		number=$((number + 1))

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/error.h"
+#include "base/hash.h"
 #include "feeds.h"
 
 #define RECORD_SIZE   sizeof(struct i915_trace_event)
@@ -16,9 +17,40 @@
 /* Events from tracefs reach us this much later, at most. */
 #define RELAY_DELAY_NS (250 * NS_PER_MS)
 
+#define NAMES_MAX 65536
+
+struct known_name {
+	uint64_t key; /* the pid */
+	struct i915_trace_event records[2];
+	uint64_t chunk; /* the last to have it */
+	UT_hash_handle hh;
+};
+
+static void note_name(struct event_feed *feed, const struct i915_trace_event *record)
+{
+	struct known_name *name = hash_find(feed->names, record->arg2);
+
+	if (!name) {
+		name = HASH_COUNT(feed->names) < NAMES_MAX ? xalloc(sizeof(*name)) : feed->names;
+		if (name == feed->names)
+			hash_remove(feed->names, name);
+		name->key = record->arg2;
+		hash_add(feed->names, name);
+	}
+	name->records[record->id - I915_TRACE_TASK_NAME] = *record;
+	name->chunk = feed->chunks;
+}
+
+static bool is_name(const struct i915_trace_event *record)
+{
+	return record->id == I915_TRACE_TASK_NAME || record->id == I915_TRACE_TASK_NAME_TAIL;
+}
+
 static struct known_name *name_of(struct event_feed *feed, const struct i915_trace_event *record)
 {
-	return &feed->names[i915_trace_get(record, FIELD(PID)) % ARRAY_SIZE(feed->names)];
+	if (record->id >= EVENT_ID_LIMIT || !(event_types[record->id].extras & I915_TRACE_F(PID)))
+		return NULL;
+	return hash_find(feed->names, i915_trace_get(record, FIELD(PID)));
 }
 
 static char *put_record(char *out, struct i915_trace_event record, uint64_t time_ns)
@@ -45,9 +77,9 @@ static size_t describe(void *context, const char *data, size_t size, char out[CH
 		feed->chunk_ns = MAX(feed->chunk_ns, record->time);
 		if (record->id == I915_TRACE_MASK)
 			feed->mask = *record;
-		if (record->id >= EVENT_ID_LIMIT ||
-		    !(event_types[record->id].extras & I915_TRACE_F(PID)) || !name->records->id ||
-		    name->chunk == feed->chunks ||
+		if (is_name(record))
+			note_name(feed, record);
+		if (!name || name->chunk == feed->chunks ||
 		    end + sizeof(name->records) > out + CHUNK_CONTEXT_MAX)
 			continue;
 		name->chunk = feed->chunks;
@@ -73,22 +105,22 @@ static bool is_outsider(long pid)
 	return pid != getpid();
 }
 
+static void judge(struct event_feed *feed, uint32_t pid)
+{
+	uint32_t *judged = &feed->judged[pid % ARRAY_SIZE(feed->judged)];
+
+	if (*judged != pid && is_outsider(pid))
+		recording_add_detail(feed->recording, "outsider", path_of("%u", pid).text);
+	*judged = pid;
+}
+
 static void see(struct event_feed *feed, const struct i915_trace_event *record)
 {
-	struct known_name *name = name_of(feed, record);
-	char pid[16];
-
-	if (record->id == I915_TRACE_TASK_NAME && feed->notes_outsiders &&
-	    name->records->arg2 != record->arg2 && is_outsider(record->arg2)) {
-		snprintf(pid, sizeof(pid), "%u", record->arg2);
-		recording_add_detail(feed->recording, "outsider", pid);
-	}
-
-	if (record->id == I915_TRACE_TASK_NAME || record->id == I915_TRACE_TASK_NAME_TAIL)
-		name->records[record->id - I915_TRACE_TASK_NAME] = *record;
-	else if (record->id == I915_TRACE_LOSS)
+	if (is_name(record) && feed->notes_outsiders)
+		judge(feed, record->arg2);
+	if (record->id == I915_TRACE_LOSS)
 		feed->lost += record->obj;
-	else if (record->id != I915_TRACE_MASK)
+	else if (record->id != I915_TRACE_MASK && !is_name(record))
 		feed->events++;
 	feed->requests += record->id == I915_TRACE_SUBMIT;
 	if (feed->trigger)
@@ -166,4 +198,9 @@ int event_feed_close(struct event_feed *feed)
 	close(feed->live.fd);
 	live_finish(&feed->live);
 	return err;
+}
+
+void event_feed_free(struct event_feed *feed)
+{
+	hash_free(feed->names, free);
 }

@@ -27,10 +27,8 @@ struct event_feed {
 	struct i915_trace_event mask; /* as of the last chunk's end */
 	uint64_t chunk_ns;
 	uint64_t chunks;
-	struct known_name {
-		struct i915_trace_event records[2];
-		uint64_t chunk; /* the last to have it */
-	} names[4096]; /* by the low bits of the pid */
+	struct known_name *names; /* likewise */
+	uint32_t judged[4096]; /* pids that are known to be outsiders or not, by their low bits */
 };
 
 int event_feed_open(struct event_feed *feed, const struct gpu *gpu,
@@ -38,6 +36,8 @@ int event_feed_open(struct event_feed *feed, const struct gpu *gpu,
 /* Takes what came up to now. */
 int event_feed_read(struct event_feed *feed);
 int event_feed_close(struct event_feed *feed);
+/* Once the recording has ended. */
+void event_feed_free(struct event_feed *feed);
 
 /* counters.c */
 struct counter_feed {

@@ -18,22 +18,25 @@ int file_create(const char *path, bool force, const struct passwd *owner)
 	if (fd >= 0 && owner && fchown(fd, owner->pw_uid, owner->pw_gid))
 		warning("cannot give %s to %s: %m", path, owner->pw_name);
 	if (fd < 0 && errno == EEXIST && force)
-		fd = open(path, O_WRONLY | O_TRUNC | O_CLOEXEC);
+		fd = open(path, O_WRONLY | O_TRUNC | O_CLOEXEC | (owner ? O_NOFOLLOW : 0));
 	if (fd < 0)
 		return fail(errno, "cannot write %s: %m%s", path,
 			    errno == EEXIST ? "\nGive another name with -o, or --force." : "");
 	return fd;
 }
 
-int file_check(const char *path, bool force)
+int file_check(const char *path, bool force, const struct passwd *owner)
 {
-	int fd = force && !access(path, W_OK) ? 0 : file_create(path, false, NULL);
+	int fd = file_create(path, false, NULL);
 
-	if (fd > 0) {
-		close(fd);
+	if (fd >= 0)
 		unlink(path);
+	if (fd == -EEXIST && force) {
+		fd = open(path, O_WRONLY | O_NONBLOCK | O_CLOEXEC | (owner ? O_NOFOLLOW : 0));
+		if (fd < 0)
+			return errno == ENXIO ? 0 : fail(errno, "cannot write %s: %m", path);
 	}
-	return MIN(fd, 0);
+	return fd < 0 ? fd : close(fd);
 }
 
 void file_describe(struct recording *recording, const struct record_options *options,

@@ -25,6 +25,9 @@
 #define AFTERMATH_NS	 (500 * NS_PER_MS)
 #define LAST_REQUESTS_NS (50 * NS_PER_MS)
 
+/* For an interrupted command to write its last spans. After a second, another interrupt kills us. */
+#define LAST_WORDS_NS (800 * NS_PER_MS)
+
 struct recorder {
 	const struct record_options *options;
 	const struct gpu *gpu;
@@ -151,26 +154,45 @@ static void pass_time(struct recorder *recorder)
 		end_by(recorder, monotonic_ns() + LAST_REQUESTS_NS);
 	} else {
 		reap_orphans(recorder);
+		if (cli_interrupted())
+			end_by(recorder, monotonic_ns() + LAST_WORDS_NS);
 	}
 }
 
-/* A name that was free at the start may have been taken since, and that is no reason to lose it all. */
-static int save_window(struct recorder *recorder)
+/* Whatever has become of the name since the start, that is no reason to lose it all. */
+static int save(struct recorder *recorder)
 {
 	int fd = file_create(recorder->path, recorder->options->force, recorder->user);
 
-	if (fd == -EEXIST) {
+	if (fd < 0) {
+		warning("%s", error_message());
 		free(recorder->path);
-		recorder->path = xasprintf("%s.%d", recorder->options->output, getpid());
+		recorder->path = xasprintf("%s/i915-trace-%d.rec", getenv("TMPDIR") ?: "/tmp",
+					   getpid());
 		fd = file_create(recorder->path, false, recorder->user);
 	}
-	if (fd < 0)
-		return fd;
+	if (fd >= 0)
+		recording_save(&recorder->recording, fd);
+	return MIN(fd, 0);
+}
 
-	recording_add_detail(&recorder->recording, "trigger", recorder->trigger.reason);
-	recording_save(&recorder->recording, fd);
-	end_by(recorder, monotonic_ns() + (asked_to_save || cli_interrupted() ? 0 : AFTERMATH_NS));
-	return 0;
+/* Returns @err, unless the saving fails too. */
+static int save_if_triggered(struct recorder *recorder, int err)
+{
+	bool by_signal = asked_to_save || cli_interrupted();
+	struct trigger *trigger = &recorder->trigger;
+
+	if (!*trigger->reason && (by_signal || err || recorder->status > 128))
+		TEXT_APPEND(trigger->reason, "%s",
+			    err	      ? "an error" :
+			    by_signal ? "a signal" :
+					"the command's death by a signal");
+	if (!*trigger->reason)
+		return 0;
+
+	recording_add_detail(&recorder->recording, "trigger", trigger->reason);
+	end_by(recorder, monotonic_ns() + (by_signal ? 0 : AFTERMATH_NS));
+	return save(recorder) ?: err;
 }
 
 static int follow(struct recorder *recorder)
@@ -183,13 +205,8 @@ static int follow(struct recorder *recorder)
 		pass_time(recorder);
 		is_last = monotonic_ns() >= recorder->end_ns;
 		err = gather(recorder, is_last);
-		if (!recording->window_ns)
-			continue;
-
-		if (!*recorder->trigger.reason && (asked_to_save || cli_interrupted() || err))
-			TEXT_APPEND(recorder->trigger.reason, "%s", err ? "an error" : "a signal");
-		if (*recorder->trigger.reason)
-			err = save_window(recorder) ?: err;
+		if (recording->window_ns)
+			err = save_if_triggered(recorder, err);
 	}
 	return err;
 }
@@ -224,17 +241,13 @@ static void summarise(const struct recorder *recorder)
 		recorder->path);
 }
 
+/* Nothing is written until the command has started, so that a slip in its name overwrites nothing. */
 static int begin(struct recorder *recorder)
 {
 	const struct record_options *options = recorder->options;
 	struct recording *recording = &recorder->recording;
 	int err;
 
-	if (!options->window_ns) {
-		recording->fd = file_create(recorder->path, options->force, recorder->user);
-		if (recording->fd < 0)
-			return recording->fd;
-	}
 	recorder->start_ns = recorder->counters.time_ns = monotonic_ns();
 	recorder->end_ns = options->duration_ns ? recorder->start_ns + options->duration_ns :
 						  NO_TIME;
@@ -245,7 +258,9 @@ static int begin(struct recorder *recorder)
 		recording_add_detail(recording, "oa_set", recorder->oa.sampler.set->symbol);
 
 	err = gather(recorder, false);
-	if (err || recording->error)
+	if (!err && !options->window_ns && !options->command)
+		err = save(recorder);
+	if (err)
 		return err;
 	show_progress(recorder, true);
 	if (options->window_ns)
@@ -261,9 +276,7 @@ static int begin(struct recorder *recorder)
 	prctl(PR_SET_CHILD_SUBREAPER, options->with_spans);
 	err = child_start(&recorder->child, options->command, recorder->user);
 	recorder->child_is_running = !err;
-	if (err && !options->window_ns && !options->force)
-		unlink(recorder->path);
-	return err;
+	return err ?: options->window_ns ? 0 : save(recorder);
 }
 
 static int run(struct recorder *recorder)
@@ -327,7 +340,7 @@ static void close_gpu_feeds(struct recorder *recorder)
 int record(const struct record_options *options, const struct gpu *gpu)
 {
 	static struct recorder recorder;
-	int err = file_check(options->output, options->force);
+	int err = file_check(options->output, options->force, child_invoker());
 
 	if (err)
 		return err;
@@ -336,7 +349,7 @@ int record(const struct record_options *options, const struct gpu *gpu)
 	recorder.user = child_invoker();
 	recorder.path = xasprintf("%s", options->output);
 	recorder.recording.fd = -1;
-	recorder.recording.window_ns = options->window_ns;
+	recorder.recording.window_ns = options->window_ns ?: NO_TIME;
 	recorder.events.recording = recorder.counters.recording = recorder.oa.recording =
 		recorder.spans.recording = &recorder.recording;
 	recorder.events.notes_outsiders = options->with_spans;
@@ -354,12 +367,13 @@ int record(const struct record_options *options, const struct gpu *gpu)
 
 	/* However the recording has ended, the command is left to finish. */
 	if (recorder.child_is_running)
-		warning("%s%swaiting for the command to end", err ? error_message() : "",
-			err ? "\nNow " : "");
+		warning("%swaiting for the command to end",
+			err ? "recording has failed, and is " : "");
 	for (recorder.spans.recording = NULL; recorder.child_is_running; pass_time(&recorder))
 		span_feed_read(&recorder.spans);
 
 	span_feed_close(&recorder.spans);
+	event_feed_free(&recorder.events);
 	trigger_free(&recorder.trigger);
 	recording_free(&recorder.recording);
 	free(recorder.path);

@@ -99,13 +99,33 @@ void span_feed_read(struct span_feed *feed)
 	}
 }
 
+/* A process that has outlived the command would die of a pipe that nobody reads. */
+static void close_pipe(const struct span_pipe *pipe)
+{
+	int fd = open(pipe->path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+	char unwanted[4096];
+
+	unlink(pipe->path);
+	close(pipe->fd);
+	if (fd >= 0 && read(fd, unwanted, sizeof(unwanted)) && !fork()) {
+		setsid();
+		dup2(fd, STDIN_FILENO);
+		close_range(STDOUT_FILENO, ~0u, 0);
+		fcntl(STDIN_FILENO, F_SETFL, 0);
+		while (read(STDIN_FILENO, unwanted, sizeof(unwanted)) > 0)
+			;
+		_exit(EXIT_SUCCESS);
+	}
+	if (fd >= 0)
+		close(fd);
+}
+
 void span_feed_close(struct span_feed *feed)
 {
 	for (struct span_pipe *pipe = feed->pipes;
 	     pipe < feed->pipes + ARRAY_SIZE(feed->pipes) && pipe->path; pipe++) {
-		unlink(pipe->path);
 		if (pipe->fd >= 0)
-			close(pipe->fd);
+			close_pipe(pipe);
 		free(pipe->path);
 	}
 	if (*feed->folder)

@@ -7,10 +7,9 @@
 #include "base/text.h"
 
 const char *const diff_kind_names[] = { "engine", "process", "span" };
-const char *const diff_metric_names[] = {
-	"count",       "busy", "run",	   "run_p99", "latency",
-	"latency_p99", "wait", "wait_p99", "span",    "span_p99"
-};
+const char *const diff_metric_names[] = { "count",    "resets",	 "busy",	"run",
+					  "run_p99",  "latency", "latency_p99", "wait",
+					  "wait_p99", "span",	 "span_p99" };
 
 static struct histogram *times_of(struct diff_side *side, enum diff_metric metric)
 {
@@ -38,10 +37,13 @@ static void add_usage(struct diff_side *side, const struct report *report,
 		      const struct usage *usage)
 {
 	side->count += report_has(report, EVENT_BIT(SUBMIT)) ? (double)usage->requests : NAN;
+	side->resets += report_has(report, EVENT_BIT(RESET)) ? (double)usage->resets : NAN;
 	side->busy_percent += report_percent(report, usage->busy.total_ns, usage->busy_basis);
 	side->busy_is_inferred |= usage->busy_basis == BASIS_INFERRED;
 	histogram_merge(times_of(side, METRIC_RUN), &usage->run);
 	histogram_merge(times_of(side, METRIC_LATENCY), &usage->latency);
+	/* Or else an engine that hangs would have nothing to be judged by. */
+	histogram_merge(times_of(side, METRIC_LATENCY), &usage->unfinished);
 	histogram_merge(times_of(side, METRIC_WAIT), &usage->waits);
 }
 
@@ -72,7 +74,7 @@ void diff_add(struct diff *diff, int side, const struct report *report)
 		struct diff_side *span = get_side(diff, side, DIFF_SPAN, row->name);
 
 		span->count = (double)row->durations.count;
-		span->busy_percent = NAN;
+		span->busy_percent = span->resets = NAN;
 		histogram_merge(times_of(span, METRIC_SPAN), &row->durations);
 	}
 }
@@ -85,7 +87,9 @@ static double value_of(struct diff_side *side, enum diff_metric metric, bool *is
 		return NAN;
 	if (!times) {
 		*is_inferred |= metric == METRIC_BUSY && side->busy_is_inferred;
-		return metric == METRIC_BUSY ? side->busy_percent : side->count;
+		return metric == METRIC_BUSY   ? side->busy_percent :
+		       metric == METRIC_RESETS ? side->resets :
+						 side->count;
 	}
 	*is_inferred |= times->inferred;
 	return (double)histogram_percentile(times, (metric - METRIC_RUN) % 2 ? 99 : 50);
@@ -108,12 +112,15 @@ void diff_judge(struct diff *diff, const struct diff_limit limits[METRICS])
 				figure->values[side] = value_of(&row->sides[side], metric,
 								&figure->is_inferred);
 			growth = figure->values[1] - figure->values[0];
+			figure->is_gone = !isnan(limits[metric].percent) &&
+					  !isnan(figure->values[0]) && isnan(figure->values[1]);
 			if (isnan(growth) || isnan(limits[metric].percent))
 				continue;
 
 			figure->is_over = growth > limits[metric].amount &&
 					  growth > figure->values[0] * limits[metric].percent / 100;
-			diff->checked++;
+			diff->was_checked[metric] = true;
+			diff->checked += metric != METRIC_RESETS || figure->is_over;
 			diff->over += figure->is_over;
 		}
 	}

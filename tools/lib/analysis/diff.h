@@ -14,6 +14,7 @@ enum diff_kind {
 
 enum diff_metric {
 	METRIC_COUNT,
+	METRIC_RESETS,
 	METRIC_BUSY,
 	METRIC_RUN,
 	METRIC_RUN_P99,
@@ -39,6 +40,7 @@ struct diff_figure {
 	double values[2]; /* NaN if unknown */
 	bool is_inferred;
 	bool is_over;
+	bool is_gone; /* it has a limit, and only the old has it */
 };
 
 struct diff_row {
@@ -51,6 +53,7 @@ struct diff_row {
 		bool is_present;
 		bool busy_is_inferred;
 		double count;
+		double resets;
 		double busy_percent;
 		struct histogram times[(METRICS - METRIC_RUN) / 2];
 	} sides[2];
@@ -62,6 +65,7 @@ struct diff {
 	struct diff_row *rows;
 	bool simulated;
 	uint64_t checked; /* figures that both sides have, and that have a limit */
+	bool was_checked[METRICS];
 	uint64_t over;
 };
 

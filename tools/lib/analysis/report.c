@@ -37,6 +37,11 @@ bool report_passes_time(const struct report *report, uint64_t time_ns)
 	return time_ns >= report->from_ns && time_ns <= report->to_ns;
 }
 
+static bool overlaps(const struct report *report, uint64_t begin_ns, uint64_t end_ns)
+{
+	return end_ns >= report->from_ns && begin_ns <= report->to_ns;
+}
+
 static struct engine_usage *of_engine(struct report *report, const struct engine *engine)
 {
 	struct engine_usage **usage = &report->engines[engine->index];
@@ -116,7 +121,8 @@ static void on_slice(void *context, const struct slice *slice)
 							end });
 }
 
-static void count_request(struct usage *usage, const struct request *request)
+static void count_request(const struct report *report, struct usage *usage,
+			  const struct request *request)
 {
 	usage->preemptions += request->preemptions;
 	usage->resets += request->guilty;
@@ -124,6 +130,9 @@ static void count_request(struct usage *usage, const struct request *request)
 		return;
 
 	usage->requests++;
+	if (request->complete_ns == NO_TIME &&
+	    (report->captured & (EVENT_BIT(COMPLETE) | EVENT_BIT(OUT))))
+		histogram_add(&usage->unfinished, report->last_ns - request->submit_ns, true);
 	if (request->start_basis != BASIS_UNKNOWN && request->start_ns >= request->submit_ns)
 		histogram_add(&usage->queue, request->start_ns - request->submit_ns,
 			      request->start_basis == BASIS_INFERRED);
@@ -169,20 +178,22 @@ static void on_request(void *context, const struct request *request)
 
 	if (report->ties_batches)
 		ties_add_request(&report->ties, request);
-	if (first_ns == NO_TIME || !report_passes_time(report, first_ns) ||
-	    !report_passes_engine(report, request->engine) ||
+	if (!report_passes_engine(report, request->engine) ||
 	    !report_passes_process(report, request->process))
+		return;
+	if (report->observer.request && request->submit_ns != NO_TIME &&
+	    overlaps(report, request->submit_ns, request->complete_ns))
+		report->observer.request(report->observer.context, request);
+	if (first_ns == NO_TIME || !report_passes_time(report, first_ns))
 		return;
 
 	engine = of_engine(report, request->engine);
 	process = of_process(report, request->process);
 	of_share(process, request->engine);
-	count_request(&engine->usage, request);
-	count_request(&process->usage, request);
-	count_request(&report->total, request);
+	count_request(report, &engine->usage, request);
+	count_request(report, &process->usage, request);
+	count_request(report, &report->total, request);
 	count_classic(report, &engine->classic, request);
-	if (report->observer.request && request->submit_ns != NO_TIME)
-		report->observer.request(report->observer.context, request);
 }
 
 static uint64_t length_of(const struct wait *wait)
@@ -206,14 +217,15 @@ static void on_wait(void *context, const struct wait *wait)
 {
 	struct report *report = context;
 
-	if (!report_passes_time(report, wait->begin_ns) ||
-	    !report_passes_engine(report, wait->engine) ||
+	if (!report_passes_engine(report, wait->engine) ||
 	    !report_passes_process(report, wait->process))
+		return;
+	if (report->observer.wait && overlaps(report, wait->begin_ns, wait->end_ns))
+		report->observer.wait(report->observer.context, wait);
+	if (!report_passes_time(report, wait->begin_ns))
 		return;
 
 	keep_if_slow(report, wait);
-	if (report->observer.wait)
-		report->observer.wait(report->observer.context, wait);
 	if (wait->unfinished) {
 		report->unfinished_waits++;
 		return;
@@ -298,6 +310,16 @@ void report_begin(struct report *report, uint64_t time_ns)
 		report->to_ns = NO_TIME;
 }
 
+/* A frequency holds until the next. A loss ahead of the first event has no place to be shown. */
+static void observe(const struct report *report, const struct event *event)
+{
+	if (report->observer.event && (I915_TRACE_BIT(event->id) & OBSERVED_EVENTS) &&
+	    report->start_ns != NO_TIME &&
+	    overlaps(report, event->time_ns,
+		     event->id == I915_TRACE_FREQUENCY ? NO_TIME : event->time_ns))
+		report->observer.event(report->observer.context, event);
+}
+
 int report_add(struct report *report, const struct event *event, uint64_t seen)
 {
 	int ret = timeline_add(report->timeline, event,
@@ -305,14 +327,12 @@ int report_add(struct report *report, const struct event *event, uint64_t seen)
 
 	if (event->id == I915_TRACE_LOSS)
 		add_loss(report, event);
-	if (report->observer.event && (I915_TRACE_BIT(event->id) & OBSERVED_EVENTS) &&
-	    report_passes_time(report, event->time_ns))
-		report->observer.event(report->observer.context, event);
+	if (ret > 0 && report->start_ns == NO_TIME)
+		report_begin(report, event->time_ns);
+	observe(report, event);
 	if (ret <= 0)
 		return ret;
 
-	if (report->start_ns == NO_TIME)
-		report_begin(report, event->time_ns);
 	report->last_ns = MAX(report->last_ns, event->time_ns);
 	if (report->ties.held)
 		ties_advance(&report->ties, event->time_ns);

@@ -38,6 +38,7 @@ struct usage {
 	struct histogram queue;
 	struct histogram run;
 	struct histogram latency;
+	struct histogram unfinished; /* the ages of those that never completed */
 	struct histogram waits;
 };
 
@@ -94,7 +95,7 @@ struct detail {
 #define OBSERVED_EVENTS (EVENT_BIT(RESET) | EVENT_BIT(LOSS) | EVENT_BIT(FREQUENCY))
 
 /*
- * For a picture: all that the filter passes, as it is counted. Requests are those
+ * For a picture: all that lies partly within the filter, as it is counted. Requests are those
  * whose submit is in the capture. Only engines, processes and rows outlast a call.
  */
 struct report_observer {

@@ -9,6 +9,7 @@ static void free_usage(struct usage *usage)
 	histogram_free(&usage->queue);
 	histogram_free(&usage->run);
 	histogram_free(&usage->latency);
+	histogram_free(&usage->unfinished);
 	histogram_free(&usage->waits);
 }
 

@@ -15,6 +15,9 @@
 #define CHUNK_CONTENT_MAX (sizeof(uint32_t) + CHUNK_CONTEXT_MAX + CHUNK_DATA_MAX)
 #define CHUNK_PACKED_MAX  ((size_t)120 << 10)
 
+/* Where the offsets of a part begin, if a flight recorder has dropped its start. */
+#define CHUNK_WINDOW_OFFSET (1ull << 62)
+
 /* Readers skip kinds that they do not know. */
 enum part {
 	PART_DETAILS,

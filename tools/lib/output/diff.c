@@ -61,6 +61,9 @@ static void print_verdict(const struct diff *diff, struct writer *writer)
 		for (enum diff_metric metric = 0; metric < METRICS; metric++) {
 			const struct diff_figure *figure = &row->figures[metric];
 
+			if (figure->is_gone && metric != METRIC_RESETS)
+				writer_printf(writer, "Not judged, as the new has none: %s: %s.\n",
+					      title_of(row).text, diff_metric_names[metric]);
 			if (figure->is_over)
 				writer_printf(writer,
 					      "Over the limit: %s: %s went from %s to %s (%s).\n",
@@ -87,7 +90,9 @@ void diff_print_text(const struct diff *diff, struct writer *writer)
 		for (enum diff_metric metric = 0; metric < METRICS; metric++) {
 			const struct diff_figure *figure = &row->figures[metric];
 
-			if (!is_known(figure))
+			if (!is_known(figure) ||
+			    (metric == METRIC_RESETS &&
+			     !(figure->values[0] > 0 || figure->values[1] > 0)))
 				continue;
 			writer_printf(writer, ROW, title.text, diff_metric_names[metric],
 				      value_of(figure, metric, 0).text,

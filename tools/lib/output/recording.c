@@ -17,6 +17,7 @@ _Static_assert(ZSTD_COMPRESSBOUND(CHUNK_CONTENT_MAX) <= CHUNK_PACKED_MAX, "any c
 
 struct kept_chunk {
 	struct kept_chunk *prev, *next;
+	uint64_t next_offset;
 	struct chunk_header header;
 	char packed[];
 };
@@ -26,10 +27,13 @@ static size_t size_of(const struct kept_chunk *chunk)
 	return sizeof(chunk->header) + chunk->header.packed_size;
 }
 
-static void write_chunk(struct recording *recording, const struct kept_chunk *chunk)
+static void write_chunk(struct recording *recording, struct kept_chunk *chunk)
 {
 	const char *from = (const char *)chunk + offsetof(struct kept_chunk, header);
 
+	chunk->header.offset += recording->parts[chunk->header.part].shift;
+	chunk->header.header_check = chunk_check(&chunk->header,
+						 offsetof(struct chunk_header, header_check));
 	for (size_t left = size_of(chunk); left && !recording->error;) {
 		ssize_t written = write(recording->fd, from, left);
 
@@ -73,8 +77,6 @@ static struct kept_chunk *pack(struct recording *recording, enum part kind)
 					       monotonic_ns(),
 					       part->offset,
 					       .packed_check = chunk_check(chunk->packed, size) };
-	chunk->header.header_check = chunk_check(&chunk->header,
-						 offsetof(struct chunk_header, header_check));
 	return xgrow(chunk, 1, sizeof(*chunk) + size);
 }
 
@@ -99,10 +101,14 @@ static void keep(struct recording *recording, struct kept_chunk *chunk)
 
 	DL_APPEND(recording->kept, chunk);
 	recording->bytes += size_of(chunk);
-	while (now_ns - recording->kept->header.time_ns > recording->window_ns ||
-	       recording->bytes > WINDOW_BYTES_MAX) {
+	while (recording->kept &&
+	       (now_ns - recording->kept->header.time_ns > recording->window_ns ||
+		recording->bytes > WINDOW_BYTES_MAX)) {
 		recording->window_was_cut = recording->bytes > WINDOW_BYTES_MAX;
 		recording->bytes -= size_of(recording->kept);
+		if (recording->kept->header.part != PART_DETAILS)
+			recording->parts[recording->kept->header.part].shift =
+				CHUNK_WINDOW_OFFSET - recording->kept->next_offset;
 		drop_first(&recording->kept);
 	}
 }
@@ -112,7 +118,7 @@ static void flush_part(struct recording *recording, enum part kind)
 	struct recording_part *part = &recording->parts[kind];
 	struct kept_chunk *chunk = pack(recording, kind);
 
-	part->offset += part->size;
+	chunk->next_offset = part->offset += part->size;
 	part->size = 0;
 	if (recording->window_ns) {
 		keep(recording, chunk);

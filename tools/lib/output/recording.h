@@ -17,6 +17,7 @@ struct recording_part {
 			   char out[CHUNK_CONTEXT_MAX]);
 	void *context;
 	uint64_t offset;
+	uint64_t shift; /* added to offsets in the file */
 	size_t size;
 	char data[CHUNK_DATA_MAX] __attribute__((aligned(8)));
 };

@@ -149,17 +149,17 @@ static void on_request(void *context, const struct request *request)
 							     "GPU submits");
 	perfetto_instant(&exporter->perfetto, process->submits, request->submit_ns, &label);
 
-	label.category = label.name = "request";
+	label.category = "request";
+	label.name = request->complete_ns == NO_TIME ? "request (unfinished)" :
+		     request->complete_basis	     ? "request" :
+						       "request (until retired)";
 	label.flow = 0;
 	label_number(&label, "ready_after_ns", since_submit(request, request->ready_ns, true));
 	label_number(&label, "started_after_ns",
 		     since_submit(request, request->start_ns, request->start_basis));
 	label_number(&label, "run_ns", request->run_basis ? request->run_ns : NO_TIME);
 	label_number(&label, "preemptions", request->preemptions ?: NO_TIME);
-	label_text(&label, "end",
-		   request->complete_ns == NO_TIME     ? "not seen" :
-		   basis_name(request->complete_basis) ?:
-							 "its retirement");
+	label_text(&label, "end_basis", basis_name(request->complete_basis));
 	label_text(&label, "guilty", request->guilty ? "of a reset" : NULL);
 	put_in_lane(exporter, &of_engine(exporter, request->engine)->requests, request->submit_ns,
 		    end_ns, &label);

@@ -94,10 +94,11 @@ static void place(struct chunks *chunks, const struct chunk_header *header, stru
 	uint64_t *offset = &chunks->offsets[chunk->part];
 
 	chunk->after_gap = header->offset != *offset;
-	if (header->offset > *offset && (chunks->has_begun[chunk->part] || chunks->damaged_places))
+	if (header->offset >= CHUNK_WINDOW_OFFSET)
+		*offset = MAX(*offset, CHUNK_WINDOW_OFFSET);
+	if (header->offset > *offset)
 		chunk->lost_bytes = header->offset - *offset;
 	*offset = header->offset + chunk->size;
-	chunks->has_begun[chunk->part] = true;
 	chunks->is_complete = chunk->part == PART_END;
 }
 

@@ -28,7 +28,6 @@ struct chunks {
 	bool has_ended;
 
 	uint64_t offsets[PARTS];
-	bool has_begun[PARTS];
 	ZSTD_DCtx *unpacker;
 	char content[CHUNK_CONTENT_MAX + 1];
 };

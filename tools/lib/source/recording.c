@@ -23,6 +23,7 @@ struct recording_source {
 	struct span_clock clock;
 	struct span_feed feeds[2];
 	bool told_of_clock;
+	bool has_details;
 };
 
 static void take_detail(struct recording_source *recording, char *line)
@@ -30,6 +31,7 @@ static void take_detail(struct recording_source *recording, char *line)
 	const struct source_sink *sink = &recording->source.sink;
 	const char *key = strsep(&line, "=");
 
+	recording->has_details |= !strcmp(key, "recorder");
 	if (line && !strcmp(key, "spans"))
 		recording->source.has_spans = true;
 	if (line && sink->detail)
@@ -89,6 +91,10 @@ static void take_other(struct part_input *events, struct chunk *chunk)
 	struct clock_point point;
 
 	if (chunk->part == PART_CLOCK) {
+		/* The details that say so may have gone with the damage. */
+		if (events->chunks.damaged_places && !recording->source.has_spans &&
+		    !recording->has_details)
+			take_detail(recording, (char[]){ "spans=yes" });
 		for (size_t at = 0; at + sizeof(point) <= chunk->size; at += sizeof(point)) {
 			memcpy(&point, chunk->data + at, sizeof(point));
 			span_clock_add(&recording->clock, point);

@@ -10,7 +10,7 @@
 
 #define POLL_MS	     10
 #define SEND_RECORDS 1024
-#define PENDING_MAX  (8 * SEND_RECORDS)
+#define PENDING_MAX  ((size_t)8 * SEND_RECORDS)
 #define CACHE_SIZE   4096
 #define NAME_LIFE_NS (100 * NS_PER_MS)
 
@@ -36,6 +36,7 @@ struct relay {
 	int fd;
 	uint64_t secret[2];
 	uint64_t sent_ns;
+	uint64_t seen;
 	struct task tasks[CACHE_SIZE];
 	struct context *contexts;
 	size_t count;
@@ -121,9 +122,32 @@ static void disguise(const struct relay *relay, uint64_t *address)
 	}
 }
 
+static bool is_asked_to_stop(const struct relay *relay, int timeout_ms)
+{
+	return poll(&(struct pollfd){ relay->fd, POLLIN, 0 }, 1, timeout_ms);
+}
+
+/* A full buffer drops its oldest, so the gap is ahead of what is read next. */
+static void note_losses(struct relay *relay)
+{
+	uint64_t lost = instance_losses(relay->instance);
+
+	if (lost) {
+		send_first(relay, relay->count);
+		add(relay, (struct i915_trace_event){ .id = I915_TRACE_LOSS, .obj = lost });
+	}
+}
+
 static void on_event(void *context, struct event *event)
 {
 	struct relay *relay = context;
+
+	/* A read goes on until the buffers are empty, which under load may be never. */
+	if (!(++relay->seen % PENDING_MAX)) {
+		note_losses(relay);
+		if (is_asked_to_stop(relay, 0))
+			instance_stop(relay->instance);
+	}
 
 	if (event->device != DEVICE_UNKNOWN && event->device != relay->card)
 		return;
@@ -141,14 +165,9 @@ static void on_event(void *context, struct event *event)
 
 static void pass_on(struct relay *relay, uint64_t until_ns)
 {
-	uint64_t lost = instance_losses(relay->instance);
 	size_t count = 0;
 
-	/* A full buffer drops its oldest, so the gap is ahead of what is read next. */
-	if (lost) {
-		send_first(relay, relay->count);
-		add(relay, (struct i915_trace_event){ .id = I915_TRACE_LOSS, .obj = lost });
-	}
+	note_losses(relay);
 	instance_read(relay->instance, on_event, relay);
 	while (count < relay->count && relay->pending[count].time <= until_ns)
 		count++;
@@ -170,7 +189,7 @@ void relay_run(struct instance *instance, const struct gpu *gpu, int fd, uint64_
 	add(relay,
 	    (struct i915_trace_event){ start_ns, .id = I915_TRACE_MASK, .obj = instance->events });
 	send_first(relay, relay->count);
-	while (!poll(&(struct pollfd){ fd, POLLIN, 0 }, 1, POLL_MS))
+	while (!is_asked_to_stop(relay, POLL_MS))
 		pass_on(relay, monotonic_ns() - SETTLING_NS);
 
 	instance_stop(instance);

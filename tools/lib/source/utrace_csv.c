@@ -82,7 +82,7 @@ static bool read_row(struct utrace *utrace, struct row *row, const char *line,
 	split(row, line, utrace->csv.separator);
 	for (unsigned int column = 0; column < CSV_COLUMNS; column++) {
 		unsigned int place = utrace->csv.places[column];
-		const char *cell = place < row->count ? row->cells[place] : "";
+		const char *cell = place < row->count && row->cells[place] ? row->cells[place] : "";
 		size_t length = only_word(&cell);
 
 		if (!length ||

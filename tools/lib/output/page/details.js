@@ -10,6 +10,8 @@ function aboutRequest(request) {
   const facts = phasesOf(request).map(([name, begin, end, isInferred]) => [name, marked(duration(end - begin), isInferred)]);
 
   facts.push(['latency', request.hasEnded && request.endBasis ? marked(duration(request.end - request.begin), request.endBasis !== MEASURED) : '-']);
+  if (!request.hasEnded) facts.push(['it had not ended', 'when the capture did']);
+  else if (!request.endBasis) facts.push(['it is drawn until its retirement', 'which can be a second after its end']);
   if (request.preemptions) facts.push(['preempted', `${request.preemptions} times`], ['on the engine', marked(duration(request.run), request.runBasis === INFERRED)]);
   if (request.isGuilty) facts.push(['caused', 'a GPU reset']);
   return [`${requestName(request)}, from ${ownerOf(request)}`, facts];

@@ -19,7 +19,7 @@ const COLUMNS = {
   loss: ['value', 'comm'],
 };
 
-const LANES_MAX = { run: 1, request: 6, wait: 3, span: 8 };
+const LANES_MAX = { run: 1, request: 32, wait: 3, span: 8 };
 const PROCESS_ROWS_MAX = 12;
 
 function firstEndingAfter(lane, time) {
@@ -40,7 +40,7 @@ function phasesOf(request) {
   const endIsInferred = request.endBasis !== MEASURED;
   const phases = [['dependencies', request.begin, ready, false]];
 
-  if (request.start === null) phases.push(['in flight', ready, request.end, endIsInferred]);
+  if (request.start === null) phases.push([request.hasEnded && !request.endBasis ? 'not retired' : 'in flight', ready, request.end, endIsInferred]);
   else phases.push(['queued', ready, start, startIsInferred], ['running', start, request.end, startIsInferred || endIsInferred]);
   return phases;
 }

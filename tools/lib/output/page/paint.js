@@ -6,8 +6,9 @@
 const LABEL_WIDTH = 210;
 const AXIS_HEIGHT = 22;
 const ROW_GAP = 6;
+const ROW_HEIGHT_MAX = 128;
 const LANE_HEIGHTS = { run: 24, request: 12, wait: 12, span: 16, counter: 30 };
-const PHASE_HEIGHTS = { dependencies: 0.15, queued: 0.45, running: 1, 'in flight': 0.7 };
+const PHASE_HEIGHTS = { dependencies: 0.15, queued: 0.45, running: 1, 'in flight': 0.7, 'not retired': 0.15 };
 const PALETTE = ['#3f7fe0', '#e8862a', '#2ea36b', '#c857b8', '#d9534f', '#1fa6b8', '#8d6ee0', '#a39a1c', '#b5714a', '#e0709a'];
 const SPAN_PALETTE = ['#56647f', '#7a6694', '#4d8087', '#8f6c5c', '#66804f', '#96607a'];
 
@@ -30,6 +31,8 @@ const theme = {};
 const timePerPixel = () => (view.to - view.from) / (view.width - LABEL_WIDTH);
 const timeAt = x => view.from + (x - LABEL_WIDTH) * timePerPixel();
 const xOf = time => Math.min(Math.max(LABEL_WIDTH + (time - view.from) / timePerPixel(), LABEL_WIDTH), view.width);
+
+const colourKey = row => (row.kind === 'span' ? 'name' : { process: 'process', context: 'ctx' }[view.colourBy]);
 
 function colourOf(key, value) {
   const palette = palettes[key];
@@ -60,7 +63,7 @@ function layOut() {
   view.rows = model.rows.filter(row => !row.isHidden && !view.hiddenPhases.has(`${row.kind}s`));
   for (const row of view.rows) {
     row.top = view.height;
-    row.laneHeight = LANE_HEIGHTS[row.kind];
+    row.laneHeight = Math.min(LANE_HEIGHTS[row.kind], Math.max(Math.floor(ROW_HEIGHT_MAX / row.lanes.length), 4));
     view.height += row.lanes.length * row.laneHeight + ROW_GAP;
   }
   view.width = Math.max(view.canvas.clientWidth, LABEL_WIDTH + 50);
@@ -73,7 +76,7 @@ function paintBox(left, right, top, height, colour, isInferred) {
 
   pen.fillStyle = colour;
   pen.fillRect(left, top, width, height);
-  if (isInferred && width > 2) {
+  if (isInferred) {
     pen.fillStyle = theme.hatching;
     pen.fillRect(left, top, width, height);
   }
@@ -96,7 +99,7 @@ function paintPhases(request, from, top, height, colour) {
 
 function paintItem(row, item, from, top) {
   const [left, right, height] = [xOf(from), xOf(item.end), row.laneHeight - 1];
-  const key = row.kind === 'span' ? 'name' : { process: 'process', context: 'ctx' }[view.colourBy];
+  const key = colourKey(row);
 
   if (row.kind === 'counter') {
     const tall = height * Math.max(item.value, 0) / (row.max || 1);
@@ -115,14 +118,30 @@ function paintItem(row, item, from, top) {
   }
 }
 
-// Of the items that end within one pixel only the first is drawn, as dark as they are dense.
-function paintLane(row, lane, top) {
-  const step = timePerPixel();
+// One of the items is drawn, as dark as they are dense. A fixed choice could hide periodic work.
+function paintColumn(row, lane, first, end, x, top) {
+  const item = lane.items[first + Math.floor((end - first) * (Math.abs(Math.sin(x) * 1e4) % 1))];
+  const extent = Math.max(lane.ends[end - 1] - lane.begins[first], timePerPixel());
+  const phases = row.kind === 'request' && phasesOf(item).filter(([name, begin, stop]) => stop > begin && !view.hiddenPhases.has(name));
+  const key = colourKey(row);
 
+  if (row.kind === 'counter') {
+    paintItem(row, item, item.begin, top);
+  } else if (!phases || phases.length) {
+    pen.globalAlpha = 0.35 + 0.65 * (lane.sums[end] - lane.sums[first]) / extent;
+    paintBox(x, x + 1, top, row.laneHeight - 1, colourOf(key, item[key]), phases ? phases.some(phase => phase[3]) : item.isInferred);
+  }
+}
+
+function paintLane(row, lane, top) {
   for (let i = firstEndingAfter(lane, view.from), next; i < lane.items.length && lane.begins[i] <= view.to; i = next) {
-    next = Math.max(firstEndingAfter(lane, Math.max(lane.begins[i], view.from) + step), i + 1);
-    pen.globalAlpha = row.kind === 'counter' ? 0.55 : Math.min(0.4 + 0.6 * (lane.sums[next] - lane.sums[i]) / step, 1);
-    paintItem(row, lane.items[i], lane.begins[i], top);
+    const x = Math.floor(xOf(lane.ends[i]));
+    const isNarrow = lane.ends[i] - lane.begins[i] < timePerPixel();
+
+    next = isNarrow ? Math.max(firstEndingAfter(lane, timeAt(x + 1)), i + 1) : i + 1;
+    pen.globalAlpha = row.kind === 'counter' ? 0.55 : 1;
+    if (next > i + 1) paintColumn(row, lane, i, next, x, top);
+    else paintItem(row, lane.items[i], lane.begins[i], top);
   }
   pen.globalAlpha = 1;
 }
@@ -144,7 +163,7 @@ function paintRow(row) {
   paintBox(0, view.width, row.top - ROW_GAP / 2, 1, theme.line, false);
   paintText(row.label, 6, row.top + Math.min(row.laneHeight / 2, 8), LABEL_WIDTH - 12, row.kind === 'run' ? theme.ink : theme.faint);
   if (row.kind === 'counter') paintText(`0 to ${figure(row.max)}`, 6, row.top + 22, LABEL_WIDTH - 12, theme.faint);
-  else if (row.crowded && row.lanes.length > 2) paintText(`${row.crowded} are partly hidden`, 6, row.top + 22, LABEL_WIDTH - 12, theme.faint);
+  else if (row.crowded && row.lanes.length > 2) paintText(`${row.crowded} more are hidden or cut`, 6, row.top + 22, LABEL_WIDTH - 12, theme.faint);
   if (row.kind !== 'run' || !view.hiddenPhases.has('running')) row.lanes.forEach((lane, i) => paintLane(row, lane, row.top + i * row.laneHeight));
 }
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 // The timeline's controls.
 /* exported showRange */
-/* global model, view, paint, layOut, timeAt, colourOf, element, processName, showDetails, firstEndingAfter, LABEL_WIDTH, AXIS_HEIGHT, PHASE_HEIGHTS */
+/* global model, view, paint, layOut, timeAt, colourOf, element, processName, showDetails, firstEndingAfter, phasesOf, LABEL_WIDTH, AXIS_HEIGHT, PHASE_HEIGHTS */
 
 const SHORTEST_NS = 200;
 const LEGEND_MAX = 10;
@@ -82,7 +82,8 @@ function addSwitches() {
     dependencies: request.some(item => item.ready !== null),
     queued: request.some(item => item.start !== null),
     running: request.some(item => item.start !== null),
-    'in flight': request.some(item => item.start === null),
+    'in flight': request.some(item => phasesOf(item)[1][0] === 'in flight'),
+    'not retired': request.some(item => phasesOf(item)[1][0] === 'not retired'),
     waits: wait.length,
     spans: span.length,
   };
