@@ -1,16 +1,20 @@
 # SPDX-License-Identifier: MIT
 #
 #   make tools    the command and the library, as build/i915-trace and build/libi915span.so
+#   make install  those, their manuals and the module's source for DKMS; takes PREFIX and DESTDIR
 #   make module   the module for the running kernel, or KDIR's; then make install-module
 #   make demo     a live trace on the simulated GPU
-#   make test, make lint, make bench
+#   make deb      Debian packages, in build/deb
+#   make test, lint, bench, fuzz, test-debug, test-packages
 #
-# The last four install what they need. Nothing here loads a module.
+# The last three lines install what they need. Nothing here loads a module into this kernel.
 
 VERSION := 0.1
 
 CFLAGS ?= -O2 -g
 KERNEL ?= 6.12
+OUT := build
+SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 KDIR ?= /lib/modules/$(shell uname -r)/build
 
 PACKAGES := expat libbpf libdrm libkmod libmicrohttpd libprotobuf-c libtracecmd libtraceevent libtracefs libzstd ncursesw yajl
@@ -18,7 +22,7 @@ WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes
 OUR_CPPFLAGS = -std=gnu11 -D_GNU_SOURCE -DVERSION='"$(VERSION)"' -Iinclude -Itools/lib -isystem build/gen \
 	$(patsubst -I%,-isystem %,$(shell pkg-config --silence-errors --cflags-only-I $(PACKAGES)))
 libs = $(shell pkg-config --libs $(1))
-objects = $(patsubst %.c,build/obj/%.o,$(wildcard $(1)))
+objects = $(patsubst %.c,$(OUT)/obj/%.o,$(wildcard $(1)))
 COMPILE = $(CC) $(OUR_CPPFLAGS) $(CPPFLAGS) $(WARNINGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^
 SUBMAKE = $(MAKE) --no-print-directory -s -j$(shell nproc)
@@ -27,18 +31,19 @@ MODULE_DIR := drivers/gpu/drm/i915_trace
 MODULE_SOURCES := $(wildcard $(MODULE_DIR)/*.[ch]) $(MODULE_DIR)/Kbuild
 MODULE_TREE := build/module
 PROTO := build/gen/perfetto.pb-c
-LIB := $(call objects,tools/lib/*/*.c) build/obj/$(PROTO).o
+LIB := $(call objects,tools/lib/*/*.c) $(OUT)/obj/$(PROTO).o
 SPAN_SOURCES := tools/span/*.c $(patsubst %,tools/lib/%.c,base/gpu_clock base/text base/util \
 	device/correlate output/json output/perfetto output/writer)
-SPAN := $(patsubst %.c,build/obj/pic/%.o,$(wildcard $(SPAN_SOURCES)) $(PROTO).c)
+SPAN := $(patsubst %.c,$(OUT)/obj/pic/%.o,$(wildcard $(SPAN_SOURCES)) $(PROTO).c)
 SPAN_LIBS = -pthread $(call libs,libdrm libprotobuf-c yajl) -lm
 SPAN_SONAME := libi915span.so.1
 WORKLOAD := $(SPAN) $(filter-out %/main.o,$(call objects,tests/simgpu/workload/*.c))
-UNIT_TESTS := $(patsubst tests/%.c,build/%,$(wildcard tests/unit/*_test.c))
+UNIT_TESTS := $(patsubst tests/%.c,$(OUT)/%,$(wildcard tests/unit/*_test.c))
+FUZZERS := $(patsubst tests/%.c,$(OUT)/%,$(wildcard tests/fuzz/*_fuzz.c))
 SELFTESTS := $(patsubst tests/%.c,build/%,$(wildcard tests/selftests/*_test.c))
 
-.PHONY: tools setup-tools module bench-module install-module guest selftests test-programs demo test lint bench \
-	print-cppflags clean
+.PHONY: tools setup-tools module bench-module install-module guest selftests test-programs \
+	host-programs fuzzers sanitized demo test test-debug test-packages lint bench fuzz print-cppflags clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -51,18 +56,18 @@ $(PROTO).c $(PROTO).h &: tools/lib/output/perfetto.proto | setup-tools
 	@mkdir -p $(@D)
 	protoc-c --c_out=$(@D) -I$(<D) $<
 
-build/obj/tools/lib/output/perfetto.o build/obj/pic/tools/lib/output/perfetto.o: $(PROTO).h
-build/obj/tools/lib/output/report_html.o: $(wildcard tools/lib/output/page/*)
+$(OUT)/obj/tools/lib/output/perfetto.o $(OUT)/obj/pic/tools/lib/output/perfetto.o: $(PROTO).h
+$(OUT)/obj/tools/lib/output/report_html.o: $(wildcard tools/lib/output/page/*)
 
-build/obj/%.o: %.c Makefile | setup-tools
+$(OUT)/obj/%.o: %.c Makefile | setup-tools
 	@mkdir -p $(@D)
 	$(COMPILE)
 
-build/obj/pic/%.o: %.c Makefile | setup-tools
+$(OUT)/obj/pic/%.o: %.c Makefile | setup-tools
 	@mkdir -p $(@D)
 	$(COMPILE) -fPIC
 
-build/i915-trace: $(call objects,tools/i915-trace/*.c tools/i915-trace/*/*.c) $(LIB)
+$(OUT)/i915-trace: $(call objects,tools/i915-trace/*.c tools/i915-trace/*/*.c) $(LIB)
 	$(LINK) -Wl,--as-needed $(call libs,$(PACKAGES)) -lm
 
 # Its thread outlives any dlclose(), so it is never unloaded.
@@ -75,14 +80,21 @@ build/libi915span.so: build/$(SPAN_SONAME)
 build/simgpu: $(call objects,tests/simgpu/*.c)
 	$(LINK) -pthread
 
-build/i915-workload: build/obj/tests/simgpu/workload/main.o $(WORKLOAD)
+build/i915-workload: $(OUT)/obj/tests/simgpu/workload/main.o $(WORKLOAD)
 	$(LINK) $(SPAN_LIBS)
 
-build/unit/%: build/obj/tests/unit/%.o $(LIB)
+$(OUT)/unit/%: $(OUT)/obj/tests/unit/%.o $(LIB)
 	@mkdir -p $(@D)
 	$(LINK) -Wl,--as-needed $(call libs,$(PACKAGES) cmocka) -lm
 
-build/selftests/%: build/obj/tests/selftests/%.o $(call objects,tests/selftests/lib/*.c) $(WORKLOAD)
+# Without libFuzzer, a target only replays the files that it is given.
+FUZZ_MAIN := $(call objects,tests/fuzz/replay.c)
+
+$(OUT)/fuzz/%: $(OUT)/obj/tests/fuzz/%.o $(call objects,tests/fuzz/harness.c) $(FUZZ_MAIN) $(LIB)
+	@mkdir -p $(@D)
+	$(LINK) -Wl,--as-needed $(call libs,$(PACKAGES)) -lm
+
+build/selftests/%: $(OUT)/obj/tests/selftests/%.o $(call objects,tests/selftests/lib/*.c) $(WORKLOAD)
 	@mkdir -p $(@D)
 	$(LINK) $(SPAN_LIBS)
 
@@ -104,13 +116,15 @@ build/selftests/span-example: Documentation/spans.md build/libi915span.so
 	sed -n '/^```c$$/,/^```$$/{//!p}' $< | $(CC) $(OUR_CPPFLAGS) $(WARNINGS) -Werror $(CFLAGS) -x c -o $@ - \
 		-Lbuild -Wl,-rpath,'$$ORIGIN/..' -li915span $(call libs,libdrm)
 
-build/selftests/gl-client: build/obj/tests/selftests/gl_client.o
+build/selftests/gl-client: $(OUT)/obj/tests/selftests/gl_client.o
 	@mkdir -p $(@D)
 	$(LINK) $(call libs,egl glesv2)
 
 selftests: $(SELFTESTS) build/selftests/span-example build/selftests/gl-client build/i915-trace build/i915-workload \
 	$(if $(READER_2009),build/reader-2009 build/reader-2009-file)
-test-programs: selftests $(UNIT_TESTS)
+fuzzers: $(FUZZERS)
+host-programs: $(OUT)/i915-trace $(UNIT_TESTS) fuzzers
+test-programs: tools selftests $(UNIT_TESTS)
 
 # Kbuild writes beside its sources, so it is given a tree of links: kbuild FOLDER, HEADERS, TREE.
 # Nothing reads our own BTF, and making it would need pahole.
@@ -138,8 +152,15 @@ GUEST := build/guest/$(KERNEL)
 
 $(GUEST)/initrd: $(MODULE_SOURCES) include/uapi/drm/i915_trace.h \
 		scripts/guest/build scripts/guest/init $(GUEST)/release
+ifeq ($(KERNEL),debug)
+	scripts/debug/build "$$(scripts/kernel debug)"
+	scripts/guest/build "$$(scripts/kernel debug)" $(GUEST)
+
+$(GUEST)/initrd: $(wildcard scripts/debug/* $(MODULE_DIR)/Kconfig $(MODULE_DIR)/tests/*)
+else
 	$(call kbuild,$(MODULE_DIR),"$$(scripts/kernel $(KERNEL))/headers",$(GUEST)/module)
 	scripts/guest/build "$$(scripts/kernel $(KERNEL))" $(GUEST) $(GUEST)/module/$(MODULE_DIR)/i915_trace.ko
+endif
 
 # A newer kernel in the cache outdates everything that was built for the old one.
 $(GUEST)/release: FORCE
@@ -153,8 +174,23 @@ demo:
 
 test:
 	@scripts/setup tools vm test
-	@+$(SUBMAKE) test-programs
+	@+$(SUBMAKE) test-programs guest
 	@scripts/test
+
+test-debug:
+	@scripts/setup tools vm test
+	@+$(SUBMAKE) selftests
+	@tests/debug/run
+
+test-packages: deb
+	@tests/packages/run
+
+fuzz:
+	@scripts/setup tools fuzz
+	@+$(SUBMAKE) tools
+	@+$(SUBMAKE) fuzzers OUT=build/libfuzzer CC=clang FUZZ_MAIN= \
+		CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link' LDFLAGS=-fsanitize=fuzzer
+	@tests/fuzz/run
 
 lint:
 	@scripts/setup tools vm lint
@@ -165,11 +201,16 @@ bench:
 	@+$(SUBMAKE) selftests
 	@tests/bench/run
 
+sanitized:
+	@+$(SUBMAKE) host-programs OUT=build/sanitized CFLAGS='$(SANITIZE)'
+
 print-cppflags: $(PROTO).h
 	@:$(info $(OUR_CPPFLAGS) $(WARNINGS))
 
 clean:
 	rm -rf build
 
+include scripts/package/install.mk
+
 .PHONY: FORCE
--include $(shell find build/obj -name '*.d' 2>/dev/null)
+-include $(shell find $(OUT)/obj -name '*.d' 2>/dev/null)

@@ -126,4 +126,12 @@ test_module_is_loaded_if_it_can_be_found() {
 	eventually has_lines 2 'submit.*engine=rcs0' trace
 }
 
+test_doctor_finds_the_guest_healthy() {
+	require_simulator "this knows what the machine has"
+	i915-trace doctor >findings
+	has_lines 0 '^--|will not|without' findings
+	grep -q 'submission *execlists' findings
+	fails_with 'perf_stream_paranoid=0' setpriv --reuid 65534 --inh-caps -all i915-trace doctor
+}
+
 run_tests

@@ -18,7 +18,7 @@ struct command {
 };
 
 extern const struct command cat_command, events_command, load_command, report_command, top_command;
-extern const struct command diff_command, export_command, record_command;
+extern const struct command diff_command, doctor_command, export_command, record_command;
 extern const struct command oa_command, oa_list_command, oa_record_command, oa_report_command;
 
 void cli_start(const struct command *command);

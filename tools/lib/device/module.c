@@ -12,9 +12,6 @@
 #include "base/error.h"
 #include "device/offsets.h"
 
-#define HOW_TO_BUILD \
-	"In the source tree, with this kernel's headers, run: make module && sudo make install-module"
-
 static int insert(struct kmod_ctx *kmod, const char *name, unsigned int flags, const char *options)
 {
 	struct kmod_module *module;
@@ -43,9 +40,10 @@ static int explain(int errnum)
 	errno = errnum;
 	switch (errnum) {
 	case ENOPKG:
-		return fail(errnum,
-			    "the i915_trace module is not installed for Linux %s\n" HOW_TO_BUILD,
-			    kernel.release);
+		return fail(
+			errnum,
+			"the i915_trace module is not installed for Linux %s\n" MODULE_HOW_TO_BUILD,
+			kernel.release);
 	case EPERM:
 		if (geteuid())
 			return fail(errnum, "loading the i915_trace module needs root\n"
@@ -56,7 +54,7 @@ static int explain(int errnum)
 		return fail(
 			errnum,
 			"the kernel refuses to load the i915_trace module: %m\n"
-			"Under Secure Boot, sign it with an enrolled key; in a container, load it outside.");
+			"In a container, load it outside. For Secure Boot, see: i915-trace doctor");
 	case EINVAL:
 	case ERANGE:
 	case E2BIG:
@@ -66,8 +64,24 @@ static int explain(int errnum)
 	default:
 		return fail(
 			errnum,
-			"cannot load the i915_trace module: %m; dmesg has the cause\n" HOW_TO_BUILD);
+			"cannot load the i915_trace module: %m; dmesg has the cause\n" MODULE_HOW_TO_BUILD);
 	}
+}
+
+bool module_is_installed(const char *folder)
+{
+	struct kmod_ctx *kmod = kmod_new(folder, NULL);
+	struct kmod_module *module = NULL;
+	bool found;
+
+	if (!kmod)
+		return false;
+	kmod_set_log_priority(kmod, 0);
+	found = !kmod_module_new_from_name(kmod, "i915_trace", &module) &&
+		kmod_module_get_path(module);
+	kmod_module_unref(module);
+	kmod_unref(kmod);
+	return found;
 }
 
 int module_load(const char *options)

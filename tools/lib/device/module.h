@@ -3,6 +3,14 @@
 #ifndef DEVICE_MODULE_H
 #define DEVICE_MODULE_H
 
+#include <stdbool.h>
+
+#define MODULE_HOW_TO_BUILD \
+	"Install i915-trace-dkms or, in the source tree: make module && sudo make install-module"
+
+/* @folder is that of a kernel's modules. */
+bool module_is_installed(const char *folder);
+
 /* Loads i915 and then the module with @options, as far as they are not loaded yet. */
 int module_load(const char *options);
 

@@ -53,6 +53,11 @@ int instance_open(struct instance *instance, uint64_t events)
 	char name[32];
 
 	*instance = (struct instance){ 0 };
+	/* libtracefs would mount it, and leave it so. */
+	if (tracefs_tracing_dir_is_mounted(false, NULL) <= 0)
+		return fail(
+			ENOENT,
+			"tracefs is not mounted\nAs root, run: mount -t tracefs tracefs /sys/kernel/tracing");
 	snprintf(name, sizeof(name), PREFIX "%d", getpid());
 	tracefs_instances_walk(remove_if_stale, NULL);
 	instance->tracefs = tracefs_instance_create(name);

@@ -12,10 +12,15 @@
 #include "device/sysfs.h"
 #include "source/input.h"
 
-#define XML_SIZE_MAX (64u << 20)
-#define SYSTEM_PATH  "/usr/local/share/i915-trace/metrics:/usr/share/i915-trace/metrics"
+#define XML_DEPTH_MAX	 32
+#define XML_ELEMENTS_MAX 500000
+#define XML_SIZE_MAX	 (64u << 20)
+#define SYSTEM_PATH	 "/usr/local/share/i915-trace/metrics:/usr/share/i915-trace/metrics"
 
 struct loader {
+	XML_Parser parser;
+	unsigned int depth;
+	unsigned int elements;
 	struct metric_set **tail;
 	struct metric_set *set; /* the open one */
 	struct register_list *list;
@@ -78,6 +83,43 @@ static void begin_element(void *context, const char *name, const char **attribut
 	}
 }
 
+static bool is_too_much(const struct loader *loader)
+{
+	return loader->depth > XML_DEPTH_MAX || loader->elements > XML_ELEMENTS_MAX;
+}
+
+static void on_start(void *context, const char *name, const char **attributes)
+{
+	struct loader *loader = context;
+
+	loader->depth++;
+	loader->elements++;
+	if (is_too_much(loader))
+		XML_StopParser(loader->parser, false);
+	else
+		begin_element(loader, name, attributes);
+}
+
+static void on_end(void *context, const char *name)
+{
+	struct loader *loader = context;
+
+	(void)name;
+	loader->depth -= !is_too_much(loader);
+}
+
+static int explain(const struct loader *loader, const char *path)
+{
+	if (is_too_much(loader))
+		return fail(
+			E2BIG,
+			"%s nests deeper than %d or has over %d elements, as no metric file does",
+			path, XML_DEPTH_MAX, XML_ELEMENTS_MAX);
+	return fail(EINVAL, "%s, line %lu: %s\nGive one of IGT's oa-*.xml files.", path,
+		    XML_GetCurrentLineNumber(loader->parser),
+		    XML_ErrorString(XML_GetErrorCode(loader->parser)));
+}
+
 static int load_file(struct loader *loader, const char *path)
 {
 	struct input input;
@@ -88,9 +130,9 @@ static int load_file(struct loader *loader, const char *path)
 	if (err)
 		return err;
 	*loader = (struct loader){ .tail = loader->tail };
-	parser = XML_ParserCreate(NULL);
+	loader->parser = parser = XML_ParserCreate(NULL);
 	XML_SetUserData(parser, loader);
-	XML_SetStartElementHandler(parser, begin_element);
+	XML_SetElementHandler(parser, on_start, on_end);
 	do {
 		size = input_fill(&input, 1);
 		if (size < 0)
@@ -99,9 +141,7 @@ static int load_file(struct loader *loader, const char *path)
 			err = fail(E2BIG, "%s is over %u MiB, which no metric file is", path,
 				   XML_SIZE_MAX >> 20);
 		else if (!XML_Parse(parser, input.next, (int)size, !size))
-			err = fail(EINVAL, "%s, line %lu: %s\nGive one of IGT's oa-*.xml files.",
-				   path, XML_GetCurrentLineNumber(parser),
-				   XML_ErrorString(XML_GetErrorCode(parser)));
+			err = explain(loader, path);
 		input.next = input.end;
 	} while (size && !err);
 	XML_ParserFree(parser);

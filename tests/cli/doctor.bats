@@ -1,0 +1,77 @@
+#!/usr/bin/env bats
+# SPDX-License-Identifier: MIT
+# shellcheck disable=SC2154
+
+load common
+load machine
+
+healthy() {
+	card 0 0000:00:02.0 "${1:-i915}"
+	put sys/bus/event_source/devices/i915/type 1
+	put proc/sys/kernel/osrelease 6.1.0-test
+	put proc/self/status 'Name:	x' 'Uid:	0	0	0	0' 'CapEff:	000001ffffffffff'
+	put proc/mounts 'debugfs /sys/kernel/debug debugfs rw 0 0' 'tracefs /sys/kernel/tracing tracefs rw 0 0'
+	put proc/sys/kernel/perf_event_paranoid 3
+	put proc/sys/dev/i915/perf_stream_paranoid 1
+	put sys/kernel/security/lockdown '[none] integrity confidentiality'
+	for file in sys/module/i915/initstate sys/module/i915_trace/initstate sys/kernel/btf/i915 dev/dri/card0; do
+		put $file ''
+	done
+}
+
+# says STATUS TEXT...
+says() {
+	run "-$1" i915-trace doctor
+	output=$(tr -s ' ' <<<"$output")
+	for text in "${@:2}"; do
+		contains "$output" "$text"
+	done
+}
+
+@test "a healthy machine needs no fix" {
+	healthy
+	says 0
+	equal "$(sed '1,/^$/d' <<<"$output")" $'record, cat will work\nevents, load will work\ntop will work\noa record will work\nwhatever reads a file will work'
+}
+
+@test "an ordinary user is told of sudo and of each setting" {
+	healthy
+	put proc/self/status 'Name:	x' 'Uid:	1000	1000	1000	1000' 'CapEff:	0000000000000000'
+	says 1 'record, cat will not work' "top will work, without the GPU's own counters" 'oa record will not work' \
+		'sysctl kernel.perf_event_paranoid=0' 'sysctl dev.i915.perf_stream_paranoid=0' '3, which keeps out this user'
+	put proc/sys/kernel/perf_event_paranoid 0
+	put proc/sys/dev/i915/perf_stream_paranoid 0
+	says 1 "top will work, without other users' processes" 'oa record will work'
+}
+
+@test "with no module and no headers, tracefs stands in" {
+	healthy
+	rm -r root/sys/module/i915_trace
+	says 1 'record, cat will work, without busy and run times' 'apt install linux-headers-6.1.0-test' 'make install-module'
+	put proc/mounts 'proc /proc proc rw 0 0'
+	says 1 'record, cat will not work' 'mount -t debugfs' 'mount -t tracefs'
+}
+
+@test "lockdown closes the module, and then tracefs" {
+	healthy
+	put sys/kernel/security/lockdown 'none [integrity] confidentiality'
+	says 1 'record, cat will work, without' 'events, load will not work' 'Secure Boot'
+	put sys/kernel/security/lockdown 'none integrity [confidentiality]'
+	says 1 'record, cat will not work'
+}
+
+@test "without BTF there are no engines" {
+	healthy
+	rm root/sys/kernel/btf/i915
+	says 0 'without engines' CONFIG_DEBUG_INFO_BTF_MODULES
+}
+
+@test "xe, a GPU with no driver and no GPU each get their own advice" {
+	healthy xe
+	says 1 'top will work' 'record, cat will not work' 'i915.force_probe=56a5'
+	rm -r root/sys/class
+	says 1 'no Intel GPU' 'make demo'
+	put sys/bus/pci/devices/0000:00:02.0/vendor 0x8086
+	put sys/bus/pci/devices/0000:00:02.0/class 0x030000
+	says 1 'modprobe i915'
+}

@@ -1,0 +1,67 @@
+#!/bin/bash
+# SPDX-License-Identifier: MIT
+# Rounds of everything that can come and go, under load.
+# shellcheck source=tests/selftests/lib/ktap.sh
+. "$(dirname "$0")/../selftests/lib/ktap.sh"
+
+driver=/sys/bus/pci/drivers/i915
+
+has_submits() {
+	grep -q 'submit(' lines
+}
+
+# The driver does not survive losing its device under a client, so the load stops for that.
+round() {
+	local load raw text
+
+	i915-workload -d "$card" -n 1000000 -b 200 load &
+	load=$!
+	echo "! ${choices[$1 % ${#choices[@]}]}" >"$dri/i915_trace"
+	exec 3<>"$dri/i915_trace"
+	cat <&3 >/dev/null 2>&1 &
+	raw=$!
+	: >lines
+	cat "$dri/i915_trace_pipe" >>lines 2>/dev/null &
+	text=$!
+
+	echo '+submit,complete prompt_completion' >&3
+	echo '+submit -flush' >"$dri/i915_trace"
+	eventually has_submits
+	exec 3<&-
+	kill -KILL $raw
+	wait $raw 2>/dev/null || true
+
+	if (($1 % 2)); then
+		kill -KILL $text
+		wait $text 2>/dev/null || true
+		rmmod i915_trace
+	fi
+	kill -KILL $load
+	wait $load 2>/dev/null || true
+
+	echo "$address" >$driver/unbind
+	if (($1 % 2 == 0)); then
+		ends_with 1 $text
+		rmmod i915_trace
+	fi
+	(($1 % 20)) || { rmmod i915 && modprobe i915 && echo "$address" >$driver/unbind; }
+	insmod "$module" offsets="$offsets"
+	echo "$address" >$driver/bind
+}
+
+test_rounds_of_open_toggle_read_kill_unbind_and_unload() {
+	local choices=(submit 'wait_* retire' 'handover preempt' 'object_create object_destroy' 'ready reset') address module offsets number
+
+	address=$(basename "$(readlink "/sys/class/drm/card$card/device")")
+	module=$(modinfo -n i915_trace)
+	offsets=$(cat /sys/module/i915_trace/parameters/offsets)
+	choices+=('*')
+	for ((number = 1; number <= ROUNDS; number++)); do
+		round $number
+		((number % 20)) || echo "$number rounds in $SECONDS s"
+	done
+	status_has 'probes: 0'
+	status_has 'offsets: loaded'
+}
+
+run_tests

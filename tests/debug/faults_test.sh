@@ -1,0 +1,105 @@
+#!/bin/bash
+# SPDX-License-Identifier: MIT
+# Each allocation that the module makes, or has made for it, fails in turn.
+# shellcheck source=tests/selftests/lib/ktap.sh
+. "$(dirname "$0")/../selftests/lib/ktap.sh"
+
+debugfs=/sys/kernel/debug
+driver=/sys/bus/pci/drivers/i915
+
+# Only allocations with the module among their last $1 callers count, and may fail.
+aim() {
+	local start size injector
+
+	start=$(cat /sys/module/i915_trace/sections/.text)
+	size=$(modinfo -n i915_trace | xargs size -A | awk '$1 == ".text" { print $2 }')
+	for injector in "$debugfs"/{failslab,fail_page_alloc,fail_usercopy}; do
+		printf '%#x\n' "$start" >"$injector/require-start"
+		printf '%#x\n' $((start + size)) >"$injector/require-end"
+		echo "$1" >"$injector/stacktrace-depth"
+		echo 0 >"$injector/verbose"
+	done
+	echo N | tee $debugfs/{failslab,fail_page_alloc}/ignore-gfp-wait >/dev/null
+}
+
+# each_failure AT_LEAST ACTION CHECK: fails ACTION's first allocation, then its second, until it has no more.
+each_failure() {
+	local nth left=0 status refusals=0
+
+	for ((nth = 1; left == 0; nth++)); do
+		status=0
+		echo $nth >/proc/self/fail-nth
+		eval "$2" 2>errors || status=$?
+		read -r left </proc/self/fail-nth
+		echo 0 >/proc/self/fail-nth
+		((status == 0)) || grep -qE 'Cannot allocate memory|Bad address' errors || { cat errors && return 1; }
+		refusals=$((refusals + (status != 0)))
+		eval "$3"
+	done
+	echo "$((nth - 2)) failures injected, of which $refusals were passed on"
+	((nth - 2 >= $1 && status == 0))
+}
+
+still_traces() {
+	exec 3<>"$dri/i915_trace"
+	echo '! submit handover' >&3
+	workload -n 3 burst
+	dd bs=1M count=1 status=none <&3 | i915-trace cat - >lines
+	exec 3<&-
+	has_lines 3 'submit\(' lines
+	status_has 'probes: 0'
+}
+
+test_open() {
+	aim 12
+	echo '!' >"$dri/i915_trace"
+	echo 16 >/sys/module/i915_trace/parameters/ring_size
+	each_failure 2 ": <$dri/i915_trace" "status_has 'readers: 0'"
+	each_failure 3 ": <$dri/i915_trace_pipe" "status_has 'readers: 0'"
+	echo 65536 >/sys/module/i915_trace/parameters/ring_size
+	still_traces
+}
+
+# An event that cannot be attached is unavailable, and is tried again at the next change.
+test_attach_and_detach() {
+	local event
+
+	aim 16
+	echo '!' >"$dri/i915_trace"
+	exec 4<>"$dri/i915_trace"
+	for event in submit handover object_get_fence; do
+		each_failure 2 "echo $event >&4" "echo '!' >&4 && status_has 'probes: 0'"
+	done
+	echo submit >&4
+	each_failure 1 "echo '!' >&4" "echo submit >&4"
+	exec 4<&-
+	still_traces
+}
+
+test_read_into_a_bad_page_loses_nothing() {
+	local line
+
+	aim 8
+	echo '! submit' >"$dri/i915_trace"
+	exec 3<"$dri/i915_trace_pipe"
+	workload -n 3 burst
+	echo 1 >/proc/self/fail-nth
+	read -r line <&3 2>errors || true
+	echo 0 >/proc/self/fail-nth
+	grep -q 'Bad address' errors
+	equal "$line$(dd bs=1M count=1 status=none <&3 | grep -c 'submit(')" 3
+}
+
+# A device that could not be added is left untraced, and the driver binds all the same.
+test_bind() {
+	local address
+
+	aim 12
+	address=$(basename "$(readlink "/sys/class/drm/card$card/device")")
+	echo "$address" >$driver/unbind
+	each_failure 4 "echo $address >$driver/bind" "echo $address >$driver/unbind"
+	echo "$address" >$driver/bind
+	still_traces
+}
+
+run_tests

@@ -1,0 +1,217 @@
+// SPDX-License-Identifier: MIT
+#include <errno.h>
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "base/error.h"
+#include "cli.h"
+#include "device/health.h"
+#include "device/module.h"
+
+static const char usage[] =
+	"usage: i915-trace doctor [-d DEV]\n"
+	"\n"
+	"Checks what the commands need, says which will work, and how to mend the rest.\n"
+	"It changes nothing. Exits with 1 if a command cannot work at all.\n"
+	"\n"
+	"  -d, --device DEV  a card number, a device node or a PCI address\n";
+
+static struct writer writer;
+
+PRINTF(3, 4) static void check(bool is_fine, const char *what, const char *format, ...)
+{
+	char finding[256];
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(finding, sizeof(finding), format, args);
+	va_end(args);
+	writer_printf(&writer, "%-3s %-21s %s\n", is_fine ? "ok" : "--", what, finding);
+}
+
+static void check_gpu(const struct health *health)
+{
+	static const char *const submissions[] = {
+		[SUBMISSION_UNKNOWN] = "unknown, as its render node cannot be opened",
+		[SUBMISSION_RING] = "ring buffer",
+		[SUBMISSION_EXECLISTS] = "execlists",
+		[SUBMISSION_GUC] = "GuC: time slices are unseen, so shares of processes are rough",
+	};
+	const struct gpu *gpu = &health->gpu;
+
+	if (health->has_gpu)
+		check(true, "device", "card%u at %s, %04x:%04x%s", gpu->card, gpu->address,
+		      gpu->vendor_id, gpu->device_id, gpu->simulated ? ", SIMULATED" : "");
+	else
+		check(*health->unbound, "device", "%s",
+		      *health->unbound ? health->unbound : "no Intel GPU");
+	check(health->is_i915, "driver", "%s, on Linux %s", health->has_gpu ? gpu->driver : "none",
+	      health->release);
+	if (health->is_i915)
+		check(health->submission, "submission", "%s", submissions[health->submission]);
+}
+
+static bool may_use_pmu(const struct health *health)
+{
+	return health->may_monitor || health->perf_event_paranoid <= 0;
+}
+
+static bool may_use_oa(const struct health *health)
+{
+	return health->may_monitor || health->perf_stream_paranoid == 0;
+}
+
+static void check_setting(const char *name, double value, bool allows)
+{
+	if (isnan(value))
+		check(false, name, "this kernel has none");
+	else
+		check(allows, name, "%.0f, which %s this user", value,
+		      allows ? "allows" : "keeps out");
+}
+
+static void check_machine(const struct health *health)
+{
+	static const char *const lockdowns[] = {
+		"none", "integrity, which closes debugfs",
+		"confidentiality, which closes debugfs and tracefs"
+	};
+	bool has_module = health->module_is_loaded || health->module_is_installed;
+
+	check(health->is_root, "user", "%s", health->is_root ? "root" : "not root");
+	check(has_module, "module", "%s",
+	      health->module_is_loaded ? "loaded" :
+	      has_module	       ? "installed, and loaded on first use" :
+					 "not installed for this kernel");
+	check(health->has_headers || has_module, "headers", "%s",
+	      health->has_headers ? "installed" :
+	      has_module	  ? "none, but the module is built" :
+				    "not installed");
+	check(health->has_btf, "BTF", "%s", health->has_btf ? "present" : "none for i915");
+	check(health->has_debugfs, "debugfs", "%s",
+	      health->has_debugfs ? "mounted" : "not mounted");
+	check(!health->lockdown, "lockdown", "%s", lockdowns[health->lockdown]);
+	check(health->has_tracefs, "tracefs", "%s",
+	      health->has_tracefs ? "mounted" : "not mounted");
+	check_setting("perf_event_paranoid", health->perf_event_paranoid, may_use_pmu(health));
+	check_setting("perf_stream_paranoid", health->perf_stream_paranoid, may_use_oa(health));
+}
+
+/* Returns whether they work at all. @lack is what they then go without, or NULL. */
+static bool verdict(const char *commands, bool work, const char *lack)
+{
+	writer_printf(&writer, "%-25s %s%s\n", commands,
+		      !work ? "will not work" :
+		      lack  ? "will work, without " :
+			      "will work",
+		      work && lack ? lack : "");
+	return work;
+}
+
+#define FIX(condition, format, ...) \
+	((condition) ? writer_printf(&writer, "    " format "\n", ##__VA_ARGS__) : (void)0)
+
+static void fix_driver(const struct health *health)
+{
+	FIX(*health->unbound && !health->has_gpu, "Load the driver: sudo modprobe i915");
+	FIX(!*health->unbound && !health->has_gpu,
+	    "There is no GPU to watch. For a simulated one, in the source tree: make demo");
+	FIX(health->has_gpu && !health->is_i915,
+	    "This needs i915. If that supports the GPU, boot with: xe.force_probe=!%04x i915.force_probe=%04x",
+	    health->gpu.device_id, health->gpu.device_id);
+}
+
+static bool judge_tracing(const struct health *health)
+{
+	bool has_module = health->module_is_loaded || health->module_is_installed,
+	     may_trace = health->is_i915 && health->is_root;
+	bool with_module = may_trace && has_module && health->has_debugfs && !health->lockdown;
+	bool with_tracefs = may_trace && health->has_tracefs &&
+			    health->lockdown != LOCKDOWN_CONFIDENTIALITY;
+	bool work = verdict("record, cat", with_module || with_tracefs,
+			    !with_module     ? "busy and run times (from tracefs)" :
+			    !health->has_btf ? "engines, and so busy and run times" :
+					       NULL);
+
+	verdict("events, load", with_module, NULL);
+	if (!health->is_i915)
+		return false;
+	FIX(!health->is_root, "Run them with sudo.");
+	FIX(health->lockdown,
+	    "Lockdown closes debugfs even to a signed module. Turn Secure Boot off in the firmware,\n    or take lockdown= off the kernel's command line.");
+	FIX(!has_module && !health->has_headers,
+	    "Install the headers: sudo apt install linux-headers-%s", health->release);
+	FIX(!has_module, "%s", MODULE_HOW_TO_BUILD);
+	FIX(!health->has_debugfs, "Mount debugfs: sudo mount -t debugfs debugfs /sys/kernel/debug");
+	FIX(!health->has_tracefs && !with_module,
+	    "Mount tracefs: sudo mount -t tracefs tracefs /sys/kernel/tracing");
+	FIX(!health->has_btf, "For engines, boot a kernel with CONFIG_DEBUG_INFO_BTF_MODULES=y.");
+	return work && with_module;
+}
+
+static bool judge_top(const struct health *health)
+{
+	bool has_pmu = *health->gpu.pmu && may_use_pmu(health);
+
+	if (!verdict("top", health->has_gpu,
+		     !has_pmu	      ? "the GPU's own counters" :
+		     !health->is_root ? "other users' processes" :
+					NULL))
+		return false;
+	FIX(!*health->gpu.pmu, "This device has no PMU. Choose another with -d, if there is one.");
+	FIX(!may_use_pmu(health), "Run it with sudo, or: sudo sysctl kernel.perf_event_paranoid=0");
+	FIX(has_pmu && !health->is_root, "Run it with sudo.");
+	return true;
+}
+
+static bool judge_oa(const struct health *health)
+{
+	bool has_oa = !isnan(health->perf_stream_paranoid);
+	bool work = verdict("oa record",
+			    health->is_i915 && has_oa && may_use_oa(health) &&
+				    health->may_open_card,
+			    NULL);
+
+	if (!health->is_i915)
+		return false;
+	FIX(!has_oa, "This driver has no OA support.");
+	FIX(has_oa && !may_use_oa(health),
+	    "Run it with sudo, or: sudo sysctl dev.i915.perf_stream_paranoid=0");
+	FIX(!health->may_open_card,
+	    "To open the card, run it with sudo, or log in again after: sudo adduser $USER video");
+	return work;
+}
+
+static int run(int argc, char **argv)
+{
+	static const struct option options[] = { { "device", required_argument, NULL, 'd' },
+						 { 0 } };
+	const char *device = NULL;
+	struct health health;
+	bool all_work;
+
+	while (cli_option(argc, argv, "d:", options) != -1)
+		device = optarg;
+	if (optind < argc) {
+		error_set("doctor takes no file");
+		return cli_usage_failure();
+	}
+	if (health_examine(&health, device))
+		return cli_failure();
+
+	writer_init(&writer, STDOUT_FILENO);
+	check_gpu(&health);
+	fix_driver(&health);
+	check_machine(&health);
+	writer_printf(&writer, "\n");
+	all_work = judge_tracing(&health);
+	all_work &= judge_top(&health);
+	all_work &= judge_oa(&health);
+	verdict("whatever reads a file", true, NULL);
+	return cli_finish_output(&writer, 0) ?: !all_work;
+}
+
+const struct command doctor_command = { "doctor", "check this machine, and say what to mend", usage,
+					run };

@@ -1,0 +1,48 @@
+/* SPDX-License-Identifier: MIT */
+/* What this machine has of what the commands need. Finding out changes nothing. */
+#ifndef DEVICE_HEALTH_H
+#define DEVICE_HEALTH_H
+
+#include "device/gpu.h"
+
+enum submission {
+	SUBMISSION_UNKNOWN,
+	SUBMISSION_RING,
+	SUBMISSION_EXECLISTS,
+	SUBMISSION_GUC
+};
+enum lockdown {
+	LOCKDOWN_NONE,
+	LOCKDOWN_INTEGRITY,
+	LOCKDOWN_CONFIDENTIALITY
+};
+
+struct health {
+	char release[80];
+	bool is_root;
+	bool may_monitor; /* it has CAP_PERFMON, or more */
+	char unbound[32]; /* the address of an Intel GPU that has no driver, or "" */
+
+	bool has_gpu;
+	bool is_i915;
+	struct gpu gpu;
+	enum submission submission;
+	bool may_open_card;
+
+	bool module_is_loaded;
+	bool module_is_installed;
+	bool has_headers;
+	bool has_btf;
+	bool has_debugfs;
+	bool has_tracefs;
+	enum lockdown lockdown;
+
+	/* NaN where the kernel has no such setting. */
+	double perf_event_paranoid;
+	double perf_stream_paranoid;
+};
+
+/* Fails only if @which, which may be NULL, names no GPU. */
+int health_examine(struct health *health, const char *which);
+
+#endif
