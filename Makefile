@@ -68,7 +68,7 @@ $(OUT)/obj/pic/%.o: %.c Makefile | setup-tools
 	$(COMPILE) -fPIC
 
 $(OUT)/i915-trace: $(call objects,tools/i915-trace/*.c tools/i915-trace/*/*.c) $(LIB)
-	$(LINK) -Wl,--as-needed $(call libs,$(PACKAGES)) -lm
+	$(LINK) -Wl,--as-needed $(call libs,$(PACKAGES)) -lm -pthread
 
 # Its thread outlives any dlclose(), so it is never unloaded.
 build/$(SPAN_SONAME): $(SPAN) | tools/span/exports.map
@@ -85,14 +85,14 @@ build/i915-workload: $(OUT)/obj/tests/simgpu/workload/main.o $(WORKLOAD)
 
 $(OUT)/unit/%: $(OUT)/obj/tests/unit/%.o $(LIB)
 	@mkdir -p $(@D)
-	$(LINK) -Wl,--as-needed $(call libs,$(PACKAGES) cmocka) -lm
+	$(LINK) -Wl,--as-needed $(call libs,$(PACKAGES) cmocka) -lm -pthread
 
 # Without libFuzzer, a target only replays the files that it is given.
 FUZZ_MAIN := $(call objects,tests/fuzz/replay.c)
 
 $(OUT)/fuzz/%: $(OUT)/obj/tests/fuzz/%.o $(call objects,tests/fuzz/harness.c) $(FUZZ_MAIN) $(LIB)
 	@mkdir -p $(@D)
-	$(LINK) -Wl,--as-needed $(call libs,$(PACKAGES)) -lm
+	$(LINK) -Wl,--as-needed $(call libs,$(PACKAGES)) -lm -pthread
 
 build/selftests/%: $(OUT)/obj/tests/selftests/%.o $(call objects,tests/selftests/lib/*.c) $(WORKLOAD)
 	@mkdir -p $(@D)

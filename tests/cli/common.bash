@@ -3,6 +3,9 @@
 
 bats_require_minimum_version 1.5.0
 
+# shellcheck source=tests/selftests/lib/eventually.sh
+. "$BATS_TEST_DIRNAME/../selftests/lib/eventually.sh"
+
 setup() {
 	top=$(readlink -f "$BATS_TEST_DIRNAME/../..")
 	data=$BATS_TEST_DIRNAME/data

@@ -51,12 +51,3 @@ top_is() {
 across() {
 	i915-trace top -s 60000 --format json -- "$@" 2>errors
 }
-
-eventually() {
-	local deadline=$((SECONDS + 60))
-
-	until "$@"; do
-		((SECONDS < deadline)) || { echo "never true: $*" && return 1; }
-		sleep 0.1
-	done
-}

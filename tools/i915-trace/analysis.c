@@ -2,8 +2,10 @@
 #include "analysis.h"
 
 #include <errno.h>
+#include <sys/stat.h>
 
 #include "base/error.h"
+#include "source/ahead.h"
 #include "source/reorder.h"
 
 int filter_choose_engines(struct report_filter *filter, const char *names, bool wanted)
@@ -52,10 +54,8 @@ struct reading_job {
 /* An interrupt ends the input, so that a live stream can be piped in. */
 static bool before_read(void *context, int fd)
 {
-	const struct reading_job *job = context;
-
-	return !(job->picture && job->picture->is_full) && !cli_interrupted() &&
-	       cli_wait_readable(fd);
+	(void)context;
+	return !cli_interrupted() && cli_wait_readable(fd);
 }
 
 /* Events wait in the window that orders them, so what is no event may be the first to come. */
@@ -85,21 +85,32 @@ static void on_detail(void *job, const char *key, const char *value)
 	report_add_detail(begun(job), key, value);
 }
 
+static bool is_file(const struct input *input)
+{
+	struct stat file;
+
+	return !fstat(input->fd, &file) && S_ISREG(file.st_mode);
+}
+
 static int read_all(struct reading_job *job)
 {
-	struct reorder *reorder = reorder_new(job->source);
-	struct source *source = job->source;
+	struct source *source = job->source,
+		      *ahead = source->is_text && is_file(&job->input) ? ahead_open(source) : NULL;
+	struct reorder *reorder = reorder_new(ahead ?: source);
 	struct report *report = job->report;
 	const struct event *event;
 	int ret;
 
 	source->sink = (struct source_sink){ on_batch, on_counter, on_detail, job };
 	while ((ret = reorder_next(reorder, &event)) > 0) {
-		report->simulated = source->simulated;
+		if (!ahead)
+			report->simulated = source->simulated;
 		ret = report_add(report, event, reorder_ids_seen(reorder, event->device));
-		if (ret)
+		if (ret || (job->picture && job->picture->is_full))
 			break;
 	}
+	if (ahead)
+		ahead->close(ahead);
 
 	report->kind = source->kind;
 	report->damaged_lines = source->damaged_lines;
@@ -124,7 +135,6 @@ static int open_capture(struct reading_job *job, const char *path)
 		return err;
 	cli_catch_interrupts();
 	job->input.wait = before_read;
-	job->input.wait_context = job;
 	err = source_open(&job->input, &job->source);
 	if (err)
 		input_close(&job->input);

@@ -8,6 +8,9 @@ card=${I915_TRACE_CARD:-0}
 dri=/sys/kernel/debug/dri/$card
 export PATH=$top/build:$PATH:/usr/libexec/igt-gpu-tools/benchmarks:/usr/sbin:/sbin
 
+# shellcheck source=tests/selftests/lib/eventually.sh
+. "$top/tests/selftests/lib/eventually.sh"
+
 skip() {
 	echo "$*"
 	exit 4
@@ -15,16 +18,6 @@ skip() {
 
 require_simulator() {
 	[ -n "${I915_TRACE_GUEST:-}${I915_TRACE_DISRUPTIVE:-}" ] || skip "$@"
-}
-
-# Runs a command until it succeeds.
-eventually() {
-	local deadline=$((SECONDS + 60))
-
-	until "$@"; do
-		((SECONDS < deadline)) || { echo "never true: $*" && return 1; }
-		sleep 0.1
-	done
 }
 
 equal() {

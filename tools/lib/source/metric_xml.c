@@ -57,7 +57,9 @@ static void begin_element(void *context, const char *name, const char **attribut
 					    copy_of(attributes, "chipset"),
 					    copy_of(attributes, "hw_config_guid"),
 					    .format = copy_of(attributes, "oa_format") };
-		*loader = (struct loader){ &set->next, .set = set };
+		loader->tail = &set->next;
+		loader->set = set;
+		loader->list = NULL;
 	} else if (set && !strcmp(name, "counter")) {
 		set->metrics = append(set->metrics, &set->metric_count, sizeof(*set->metrics));
 		set->metrics[set->metric_count++] = (struct metric){

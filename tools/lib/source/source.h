@@ -23,6 +23,7 @@ struct source {
 
 	const char *kind; /* for people, and for the report's JSON */
 	bool simulated; /* the events come from the simulated GPU */
+	bool is_text; /* so that parsing is most of the work */
 	uint64_t damaged_lines;
 	uint64_t unpaired_marks; /* begins and ends of spans */
 

@@ -135,7 +135,8 @@ int trace_text_open(struct input *input, struct source **source)
 	struct trace_text *text = xalloc(sizeof(*text));
 
 	text->lines.input = input;
-	text->source = (struct source){ trace_text_next, trace_text_close, .kind = "trace text" };
+	text->source = (struct source){ trace_text_next, trace_text_close, .kind = "trace text",
+					.is_text = true };
 	text->utrace = utrace_new(&text->source.sink, NULL);
 	*source = &text->source;
 	return 0;
