@@ -173,7 +173,7 @@ demo:
 	@scripts/vm --kernel $(KERNEL) -- scripts/guest/demo
 
 test:
-	@scripts/setup tools vm test
+	@scripts/setup tools vm test fuzz
 	@+$(SUBMAKE) test-programs guest
 	@scripts/test
 
@@ -202,7 +202,7 @@ bench:
 	@tests/bench/run
 
 sanitized:
-	@+$(SUBMAKE) host-programs OUT=build/sanitized CFLAGS='$(SANITIZE)'
+	@+$(SUBMAKE) host-programs OUT=build/sanitized CC=clang CFLAGS='$(SANITIZE)'
 
 print-cppflags: $(PROTO).h
 	@:$(info $(OUR_CPPFLAGS) $(WARNINGS))

@@ -71,8 +71,8 @@ void counter_feed_sample(struct counter_feed *feed)
 	add_gpu(feed, sample);
 
 	activity_sum_clients(sample);
-	for (const struct client_sample *process = sample->processes.items;
-	     process < sample->processes.items + sample->processes.count; process++) {
+	for (size_t i = 0; i < sample->processes.count; i++) {
+		const struct client_sample *process = &sample->processes.items[i];
 		if (process->pid == (uint32_t)getpid())
 			continue;
 		for (int class = 0; class < ENGINE_CLASSES; ++class)

@@ -85,8 +85,8 @@ static void print_process(yajl_gen json, const struct report *report,
 	print_process_name(json, process->process);
 	print_usage(json, report, &process->usage);
 	json_begin_array(json, "engines");
-	for (const struct engine_share *share = process->shares;
-	     share < process->shares + process->share_count; share++) {
+	for (size_t i = 0; i < process->share_count; i++) {
+		const struct engine_share *share = &process->shares[i];
 		json_begin_object(json, NULL);
 		print_engine_name(json, "name", share->engine);
 		print_busy(json, report, share->busy_ns, share->engine->basis);
