@@ -9,7 +9,7 @@ _i915_trace_values() {
 	export:-f | export:--format) echo perfetto stream oa ;;
 	diff:-f | diff:--format) echo text json ;;
 	oa:-f | oa:--format) echo text json csv ;;
-	top:--format) echo text json csv prometheus ;;
+	top:-f | top:--format) echo text json csv prometheus ;;
 	*:--device | cat:-d | doctor:-d | events:-d | oa:-d | record:-d | top:-d) compgen -G '/dev/dri/card*' ;;
 	*:--engine) echo rcs0 bcs0 vcs0 vcs1 vecs0 ccs0 ;;
 	esac

@@ -13,8 +13,8 @@ DKMSDIR ?= $(PREFIX)/src/i915-trace-$(VERSION)
 
 # put FOLDER, FILES and fill TEMPLATE, FILE
 put = install -D -m 644 -t '$(DESTDIR)$(1)' $(2)
-fill = sed 's|@VERSION@|$(VERSION)|; s|@BINDIR@|$(BINDIR)|; s|@LIBDIR@|$(LIBDIR)|; s|@INCLUDEDIR@|$(INCLUDEDIR)|' \
-	$(1) | install -D -m 644 /dev/stdin '$(DESTDIR)$(2)'
+fill = install -D -m 644 $(1) '$(DESTDIR)$(2)' && sed -i 's|@VERSION@|$(VERSION)|; s|@BINDIR@|$(BINDIR)|; s|@LIBDIR@|$(LIBDIR)|; s|@INCLUDEDIR@|$(INCLUDEDIR)|' \
+	'$(DESTDIR)$(2)'
 
 tools: build/man/i915-trace.1
 

@@ -39,6 +39,9 @@ says() {
 	put proc/self/status 'Name:	x' 'Uid:	1000	1000	1000	1000' 'CapEff:	0000000000000000'
 	says 1 'record, cat will not work' "top will work, without the GPU's own counters" 'oa record will not work' \
 		'sysctl kernel.perf_event_paranoid=0' 'sysctl dev.i915.perf_stream_paranoid=0' '3, which keeps out this user'
+	put proc/self/status 'Name:	x' 'Uid:	1000	1000	1000	1000' 'CapEff:	0000004000000000'
+	says 1 '3, which keeps out this user' 'oa record will work'
+	put proc/self/status 'Name:	x' 'Uid:	1000	1000	1000	1000' 'CapEff:	0000000000000000'
 	put proc/sys/kernel/perf_event_paranoid 0
 	put proc/sys/dev/i915/perf_stream_paranoid 0
 	says 1 "top will work, without other users' processes" 'oa record will work'
@@ -73,5 +76,7 @@ says() {
 	says 1 'no Intel GPU' 'make demo'
 	put sys/bus/pci/devices/0000:00:02.0/vendor 0x8086
 	put sys/bus/pci/devices/0000:00:02.0/class 0x030000
+	says 1 'i915 has not taken it'
+	rm -r root/sys/module/i915
 	says 1 'modprobe i915'
 }

@@ -14,6 +14,14 @@ two_requests() {
 	END
 }
 
+@test "a long file, which is parsed on a thread, gives what a pipe does" {
+	seq 20000 | awk '{ print 10 * $1, "add 0:0", $1 % 7 + 1, $1; print 10 * $1 + 5, "signaled 0:0", $1 % 7 + 1, $1 }' | ftrace >in
+	report_is '[.gpu.requests, .gpu.latency.count, (.processes | length), .processes[0].name[:3]]' '[20000,20000,7,"app"]'
+	equal "$(i915-trace report in)" "$(i915-trace report <(cat in))"
+	printf '%70000s\n' x >>in
+	fails 1 'line 40001 is longer' i915-trace report in
+}
+
 @test "every kind of line prefix gives the same event" {
 	local prefix fields='dev=0, engine=2:1, ctx=9, seqno=4, tail=8'
 

@@ -42,9 +42,13 @@ round() {
 	echo "$address" >$driver/unbind
 	if (($1 % 2 == 0)); then
 		ends_with 1 $text
+		if (($1 % 20 == 0)); then
+			eventually rmmod i915
+			modprobe i915
+			echo "$address" >$driver/unbind
+		fi
 		rmmod i915_trace
 	fi
-	(($1 % 20)) || { rmmod i915 && modprobe i915 && echo "$address" >$driver/unbind; }
 	insmod "$module" offsets="$offsets"
 	echo "$address" >$driver/bind
 }

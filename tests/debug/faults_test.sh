@@ -19,10 +19,11 @@ aim() {
 		echo "$1" >"$injector/stacktrace-depth"
 		echo 0 >"$injector/verbose"
 	done
+	echo 0 >$debugfs/fail_page_alloc/min-order
 	echo N | tee $debugfs/{failslab,fail_page_alloc}/ignore-gfp-wait >/dev/null
 }
 
-# each_failure AT_LEAST ACTION CHECK: fails ACTION's first allocation, then its second, until it has no more.
+# each_failure AT_LEAST ACTION CHECK [REFUSALS]: fails ACTION's first allocation, then its second, until it has no more.
 each_failure() {
 	local nth left=0 status refusals=0
 
@@ -37,7 +38,7 @@ each_failure() {
 		eval "$3"
 	done
 	echo "$((nth - 2)) failures injected, of which $refusals were passed on"
-	((nth - 2 >= $1 && status == 0))
+	((nth - 2 >= $1 && status == 0 && refusals >= ${4:-0}))
 }
 
 still_traces() {
@@ -54,9 +55,10 @@ test_open() {
 	aim 12
 	echo '!' >"$dri/i915_trace"
 	echo 16 >/sys/module/i915_trace/parameters/ring_size
-	each_failure 2 ": <$dri/i915_trace" "status_has 'readers: 0'"
-	each_failure 3 ": <$dri/i915_trace_pipe" "status_has 'readers: 0'"
+	each_failure 2 ": <$dri/i915_trace" "status_has 'readers: 0'" 2
+	each_failure 3 ": <$dri/i915_trace_pipe" "status_has 'readers: 0'" 3
 	echo 65536 >/sys/module/i915_trace/parameters/ring_size
+	each_failure 2 ": <$dri/i915_trace" "status_has 'readers: 0'" 1
 	still_traces
 }
 
@@ -68,9 +70,11 @@ test_attach_and_detach() {
 	echo '!' >"$dri/i915_trace"
 	exec 4<>"$dri/i915_trace"
 	for event in submit handover object_get_fence; do
-		each_failure 2 "echo $event >&4" "echo '!' >&4 && status_has 'probes: 0'"
+		each_failure 2 "echo $event >&4" "cat $dri/i915_trace_status >>seen; echo '!' >&4; status_has 'probes: 0'"
 	done
+	grep -q 'submit: unavailable (attaching to .* failed' seen
 	echo submit >&4
+	status_has 'submit: off'
 	each_failure 1 "echo '!' >&4" "echo submit >&4"
 	exec 4<&-
 	still_traces
@@ -97,7 +101,8 @@ test_bind() {
 	aim 12
 	address=$(basename "$(readlink "/sys/class/drm/card$card/device")")
 	echo "$address" >$driver/unbind
-	each_failure 4 "echo $address >$driver/bind" "echo $address >$driver/unbind"
+	each_failure 4 "echo $address >$driver/bind" "[ -e $dri/i915_trace_status ] || touch untraced; echo $address >$driver/unbind"
+	test -e untraced
 	echo "$address" >$driver/bind
 	still_traces
 }

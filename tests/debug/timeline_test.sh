@@ -31,7 +31,7 @@ compare() {
 		if [$ours.basis, $theirs.basis] != ["inferred", "measured"] then error("wrong bases") else $theirs.busy end |
 		with_entries(.value = {measured: (100 * .value / $theirs.duration_ns), inferred: (100 * $ours.busy[.key] / $theirs.duration_ns)})' >figures
 	jq -r 'to_entries[] | "\(.key): \(.value.inferred * 10 | round / 10)% inferred, \(.value.measured * 10 | round / 10)% measured"' figures
-	equal "$(jq 'length >= 3 and all(.inferred - .measured | fabs < 5)' figures)" true
+	equal "$(jq 'length >= 3 and all(.measured > 5 and (.inferred - .measured | fabs < 5))' figures)" true
 }
 
 test_one_engine() {
@@ -40,6 +40,7 @@ test_one_engine() {
 
 test_preempting() {
 	compare '-n 40 -b 50000 -p 130000' '-n 70 -b 20000 -p 70000 -P 512'
+	(($(i915-trace report ours --format json | jq .gpu.preemptions) > 0))
 }
 
 test_two_engines() {

@@ -13,6 +13,9 @@
 
 #include "base/error.h"
 #include "cli.h"
+#include "device/sysfs.h"
+
+#define ANCESTORS_MAX 256
 
 /* A user that cannot be looked up must still not become root. */
 const struct passwd *child_invoker(void)
@@ -85,4 +88,18 @@ bool child_wait_until(struct child *child, uint64_t deadline_ns, int *status)
 	if (cli_interrupted() && !child->signalled && !cli_interrupted_by_terminal())
 		child->signalled = !kill(child->pid, SIGTERM);
 	return false;
+}
+
+bool child_is_outsider(long pid)
+{
+	for (int i = 0; i < ANCESTORS_MAX && pid > 1 && pid != getpid(); i++) {
+		char stat[512], *after_name;
+
+		sysfs_read(path_of("/proc/%ld/stat", pid), stat, sizeof(stat));
+		after_name = strrchr(stat, ')');
+		if (!after_name || strlen(after_name) < strlen(") S 1"))
+			return false;
+		pid = strtol(after_name + strlen(") S"), NULL, 10);
+	}
+	return pid != getpid();
 }

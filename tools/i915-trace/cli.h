@@ -23,9 +23,6 @@ extern const struct command oa_command, oa_list_command, oa_record_command, oa_r
 
 void cli_start(const struct command *command);
 
-/* Writes to standard error. Lines after the first are indented. */
-void cli_message(const char *message);
-
 /* These two tell the message that the last fail() left. */
 int cli_failure(void);
 int cli_usage_failure(void);

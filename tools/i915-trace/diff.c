@@ -7,6 +7,7 @@
 
 #include "analysis.h"
 #include "base/error.h"
+#include "filter.h"
 
 #define DEFAULT_PERCENT	 40
 #define DEFAULT_FLOOR_NS (10 * NS_PER_US)
@@ -168,7 +169,7 @@ static int run(int argc, char **argv)
 	if (!err && !diff.checked)
 		err = fail(
 			ENODATA,
-			"the captures share no figure that has a limit\nCompare like with like, or choose a metric that both have with --limit.");
+			"the captures share no figure that has a limit\nCheck any --process or --engine against a report, or choose with --limit a metric that both have.");
 	for (enum diff_metric metric = 0; !err && metric < METRICS; metric++)
 		if (arguments.was_given[metric] && !diff.was_checked[metric])
 			err = fail(ENODATA,

@@ -53,9 +53,10 @@ static void check_gpu(const struct health *health)
 		check(health->submission, "submission", "%s", submissions[health->submission]);
 }
 
+/* Above 2, Debian's kernels take no less than CAP_SYS_ADMIN. */
 static bool may_use_pmu(const struct health *health)
 {
-	return health->may_monitor || health->perf_event_paranoid <= 0;
+	return health->is_admin || health->perf_event_paranoid <= (health->may_monitor ? 2 : 0);
 }
 
 static bool may_use_oa(const struct health *health)
@@ -66,7 +67,7 @@ static bool may_use_oa(const struct health *health)
 static void check_setting(const char *name, double value, bool allows)
 {
 	if (isnan(value))
-		check(false, name, "this kernel has none");
+		check(false, name, "there is none at present");
 	else
 		check(allows, name, "%.0f, which %s this user", value,
 		      allows ? "allows" : "keeps out");
@@ -92,7 +93,10 @@ static void check_machine(const struct health *health)
 	check(health->has_btf, "BTF", "%s", health->has_btf ? "present" : "none for i915");
 	check(health->has_debugfs, "debugfs", "%s",
 	      health->has_debugfs ? "mounted" : "not mounted");
-	check(!health->lockdown, "lockdown", "%s", lockdowns[health->lockdown]);
+	check(!health->lockdown, "lockdown", "%s",
+	      health->lockdown_is_known ?
+		      lockdowns[health->lockdown] :
+		      "unknown, with nothing in /sys/kernel/security to say; taken as none");
 	check(health->has_tracefs, "tracefs", "%s",
 	      health->has_tracefs ? "mounted" : "not mounted");
 	check_setting("perf_event_paranoid", health->perf_event_paranoid, may_use_pmu(health));
@@ -115,7 +119,10 @@ static bool verdict(const char *commands, bool work, const char *lack)
 
 static void fix_driver(const struct health *health)
 {
-	FIX(*health->unbound && !health->has_gpu, "Load the driver: sudo modprobe i915");
+	FIX(*health->unbound && !health->has_gpu, "%s",
+	    !health->i915_is_loaded ?
+		    "Load the driver: sudo modprobe i915" :
+		    "i915 has not taken it. For why, see: sudo dmesg | grep i915\n    It may need i915.force_probe, a newer kernel, or nomodeset taken off the command line.");
 	FIX(!*health->unbound && !health->has_gpu,
 	    "There is no GPU to watch. For a simulated one, in the source tree: make demo");
 	FIX(health->has_gpu && !health->is_i915,
@@ -141,6 +148,7 @@ static bool judge_tracing(const struct health *health)
 	FIX(!health->is_root, "Run them with sudo.");
 	FIX(health->lockdown,
 	    "Lockdown closes debugfs even to a signed module. Turn Secure Boot off in the firmware,\n    or take lockdown= off the kernel's command line.");
+	FIX(!has_module && health->lockdown, "Once it is off:");
 	FIX(!has_module && !health->has_headers,
 	    "Install the headers: sudo apt install linux-headers-%s", health->release);
 	FIX(!has_module, "%s", MODULE_HOW_TO_BUILD);
@@ -149,6 +157,11 @@ static bool judge_tracing(const struct health *health)
 	    "Mount tracefs: sudo mount -t tracefs tracefs /sys/kernel/tracing");
 	FIX(!health->has_btf, "For engines, boot a kernel with CONFIG_DEBUG_INFO_BTF_MODULES=y.");
 	return work && with_module;
+}
+
+static const char *how_to_gain(const struct health *health)
+{
+	return health->is_root ? "Give this container CAP_SYS_ADMIN" : "Run it with sudo";
 }
 
 static bool judge_top(const struct health *health)
@@ -160,8 +173,10 @@ static bool judge_top(const struct health *health)
 		     !health->is_root ? "other users' processes" :
 					NULL))
 		return false;
-	FIX(!*health->gpu.pmu, "This device has no PMU. Choose another with -d, if there is one.");
-	FIX(!may_use_pmu(health), "Run it with sudo, or: sudo sysctl kernel.perf_event_paranoid=0");
+	FIX(!*health->gpu.pmu,
+	    "It has no i915 PMU, as under xe or for an SR-IOV function. Choose any other with -d.");
+	FIX(!may_use_pmu(health), "%s, or: sudo sysctl kernel.perf_event_paranoid=0",
+	    how_to_gain(health));
 	FIX(has_pmu && !health->is_root, "Run it with sudo.");
 	return true;
 }
@@ -177,8 +192,8 @@ static bool judge_oa(const struct health *health)
 	if (!health->is_i915)
 		return false;
 	FIX(!has_oa, "This driver has no OA support.");
-	FIX(has_oa && !may_use_oa(health),
-	    "Run it with sudo, or: sudo sysctl dev.i915.perf_stream_paranoid=0");
+	FIX(has_oa && !may_use_oa(health), "%s, or: sudo sysctl dev.i915.perf_stream_paranoid=0",
+	    how_to_gain(health));
 	FIX(!health->may_open_card,
 	    "To open the card, run it with sudo, or log in again after: sudo adduser $USER video");
 	return work;

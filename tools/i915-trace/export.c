@@ -4,6 +4,7 @@
 
 #include "analysis.h"
 #include "base/error.h"
+#include "filter.h"
 #include "source/part.h"
 
 static const char usage[] =

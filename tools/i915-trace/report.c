@@ -5,6 +5,7 @@
 
 #include "analysis.h"
 #include "base/error.h"
+#include "filter.h"
 
 static const char usage[] =
 	"usage: i915-trace report FILE|- [OPTION]...\n"

@@ -6,13 +6,13 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "../child.h"
 #include "base/error.h"
 #include "base/hash.h"
 #include "feeds.h"
 
-#define RECORD_SIZE   sizeof(struct i915_trace_event)
-#define READ_RECORDS  2048
-#define ANCESTORS_MAX 256
+#define RECORD_SIZE  sizeof(struct i915_trace_event)
+#define READ_RECORDS 2048
 
 /* Events from tracefs reach us this much later, at most. */
 #define RELAY_DELAY_NS (250 * NS_PER_MS)
@@ -90,26 +90,11 @@ static size_t describe(void *context, const char *data, size_t size, char out[CH
 	return end - out;
 }
 
-/* We adopt the command's orphans, so all its processes descend from us. One that has gone may have. */
-static bool is_outsider(long pid)
-{
-	for (int i = 0; i < ANCESTORS_MAX && pid > 1 && pid != getpid(); i++) {
-		char stat[512], *after_name;
-
-		sysfs_read(path_of("/proc/%ld/stat", pid), stat, sizeof(stat));
-		after_name = strrchr(stat, ')');
-		if (!after_name || strlen(after_name) < strlen(") S 1"))
-			return false;
-		pid = strtol(after_name + strlen(") S"), NULL, 10);
-	}
-	return pid != getpid();
-}
-
 static void judge(struct event_feed *feed, uint32_t pid)
 {
 	uint32_t *judged = &feed->judged[pid % ARRAY_SIZE(feed->judged)];
 
-	if (*judged != pid && is_outsider(pid))
+	if (*judged != pid && child_is_outsider(pid))
 		recording_add_detail(feed->recording, "outsider", path_of("%u", pid).text);
 	*judged = pid;
 }

@@ -69,8 +69,6 @@ static void add_interval(struct oa_split *split, const struct oa_report *report)
 
 void oa_split_add(struct oa_split *split, const struct oa_report *report)
 {
-	if (!split->last.bytes)
-		split->first_ticks = report->ticks;
 	if (report->after_gap)
 		end_stretch(split);
 	else

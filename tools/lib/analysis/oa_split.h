@@ -32,7 +32,6 @@ struct oa_split {
 	uint64_t first_impossible; /* its number, from 0 */
 	int first_impossible_value;
 
-	uint64_t first_ticks;
 	struct oa_report last;
 	char last_bytes[OA_REPORT_MAX];
 	struct oa_deltas open;

@@ -54,7 +54,7 @@ static int open_file(const struct gpu *gpu, const char *name, int flags)
 	if (*sysfs_root())
 		return fail(
 			EINVAL,
-			"I915_TRACE_ROOT is set, and only top can use another machine's files\nUnset it.");
+			"I915_TRACE_ROOT is set, and only top and doctor can use another machine's files\nUnset it.");
 	if (statfs(DEBUGFS, &mount) || mount.f_type != DEBUGFS_MAGIC)
 		return fail(ENOENT, "debugfs is not mounted at " DEBUGFS "\n"
 				    "As root, run: mount -t debugfs debugfs " DEBUGFS);

@@ -104,6 +104,7 @@ static void find_privileges(struct health *health)
 	effective = strstr(status, "\nCapEff:");
 	capabilities = effective ? strtoull(effective + strlen("\nCapEff:"), NULL, 16) : 0;
 	health->is_root = uid && !strtoul(uid + strlen("\nUid:"), NULL, 10);
+	health->is_admin = capabilities >> CAP_SYS_ADMIN & 1;
 	health->may_monitor = capabilities & (1ull << CAP_PERFMON | 1ull << CAP_SYS_ADMIN);
 }
 
@@ -117,6 +118,7 @@ int health_examine(struct health *health, const char *which)
 	find_privileges(health);
 	find_mounts(health);
 
+	health->i915_is_loaded = exists("/sys/module/i915");
 	health->module_is_loaded = exists("/sys/module/i915_trace");
 	health->module_is_installed = module_is_installed(
 		path_of("%s/lib/modules/%s", sysfs_root(), health->release).text);
@@ -125,8 +127,9 @@ int health_examine(struct health *health, const char *which)
 	health->has_btf = exists(exists("/sys/module/i915/initstate") ? "/sys/kernel/btf/i915" :
 									"/sys/kernel/btf/vmlinux");
 
-	sysfs_read(path_of("%s/sys/kernel/security/lockdown", sysfs_root()), lockdown,
-		   sizeof(lockdown));
+	health->lockdown_is_known =
+		sysfs_read(path_of("%s/sys/kernel/security/lockdown", sysfs_root()), lockdown,
+			   sizeof(lockdown));
 	health->lockdown = strstr(lockdown, "[integrity]")	 ? LOCKDOWN_INTEGRITY :
 			   strstr(lockdown, "[confidentiality]") ? LOCKDOWN_CONFIDENTIALITY :
 								   LOCKDOWN_NONE;

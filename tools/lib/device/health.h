@@ -20,7 +20,9 @@ enum lockdown {
 struct health {
 	char release[80];
 	bool is_root;
-	bool may_monitor; /* it has CAP_PERFMON, or more */
+	bool is_admin; /* it has CAP_SYS_ADMIN */
+	bool may_monitor; /* that, or CAP_PERFMON */
+	bool i915_is_loaded;
 	char unbound[32]; /* the address of an Intel GPU that has no driver, or "" */
 
 	bool has_gpu;
@@ -35,6 +37,7 @@ struct health {
 	bool has_btf;
 	bool has_debugfs;
 	bool has_tracefs;
+	bool lockdown_is_known;
 	enum lockdown lockdown;
 
 	/* NaN where the kernel has no such setting. */

@@ -29,6 +29,8 @@ static void print_usage(yajl_gen json, const struct report *report, const struct
 	json_distribution(json, "queue", &usage->queue, usage->queue.count);
 	json_distribution(json, "run", &usage->run, usage->run.count);
 	json_distribution(json, "latency", &usage->latency, usage->latency.count);
+	json_distribution(json, "unfinished", &usage->unfinished,
+			  report->captured & (EVENT_BIT(COMPLETE) | EVENT_BIT(OUT)));
 	json_distribution(json, "waits", &usage->waits, report_has(report, WAIT_EVENTS));
 }
 

@@ -192,7 +192,7 @@ static char *explain_no_pmu(const struct gpu_counters *counters)
 	if ((error == EACCES || error == EPERM) && !has_perfmon())
 		return xasprintf(
 			"cannot open the i915 PMU: perf_event_paranoid is %s and this process lacks CAP_PERFMON\n" WITHOUT_PMU
-			" For those, run as root, give a container CAP_PERFMON, or: sysctl kernel.perf_event_paranoid=0",
+			" For those, run as root, give a container CAP_PERFMON (above 2, CAP_SYS_ADMIN), or: sysctl kernel.perf_event_paranoid=0",
 			*paranoid ? paranoid : "unknown");
 	return xasprintf(
 		"cannot open the i915 PMU: %s%s\n" WITHOUT_PMU,

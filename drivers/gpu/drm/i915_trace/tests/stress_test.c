@@ -194,6 +194,9 @@ static void every_event_is_delivered_or_counted(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, stress->disordered, 0);
 	KUNIT_EXPECT_EQ(test, stress->unannounced, 0);
 	KUNIT_EXPECT_GT(test, stress->lost, 0);
+	KUNIT_EXPECT_GT(test, stress->delivered, stress->lost);
+	/* CPUs that took turns would change once in thousands. */
+	KUNIT_EXPECT_GT(test, stress->alternations, stress->delivered / 100);
 	KUNIT_EXPECT_TRUE(test, stress->made[CPUS] && stress->made[CPUS + 1]);
 }
 

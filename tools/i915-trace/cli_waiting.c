@@ -1,0 +1,112 @@
+// SPDX-License-Identifier: MIT
+/* Interrupts, and waits that they end. */
+#include <poll.h>
+#include <signal.h>
+#include <unistd.h>
+
+#include "cli.h"
+
+static volatile sig_atomic_t interrupted, by_terminal;
+static int output_fd = STDOUT_FILENO;
+
+void cli_set_output(int fd)
+{
+	output_fd = fd;
+}
+
+/* Asking again a while later ends the program at once, for when its output is blocked. */
+static void on_interrupt(int number, siginfo_t *info, void *context)
+{
+	static uint64_t first_ns;
+
+	(void)context;
+	if (!interrupted) {
+		first_ns = monotonic_ns();
+		by_terminal = info->si_code == SI_KERNEL && (number == SIGINT || number == SIGQUIT);
+		interrupted = 1;
+	} else if (monotonic_ns() - first_ns > NS_PER_S) {
+		signal(number, SIG_DFL);
+		raise(number);
+	}
+}
+
+/* Every signal that would end the program, but for those that mean that it is broken. */
+static sigset_t interrupts(void)
+{
+	static const int named[] = { SIGHUP,  SIGINT,  SIGQUIT, SIGUSR1,   SIGUSR2,
+				     SIGALRM, SIGTERM, SIGXCPU, SIGVTALRM, SIGIO,
+				     SIGPWR,  SIGPROF, SIGXFSZ, SIGSTKFLT };
+	sigset_t set;
+
+	sigemptyset(&set);
+	for (size_t i = 0; i < ARRAY_SIZE(named); i++)
+		sigaddset(&set, named[i]);
+	for (int number = SIGRTMIN; number <= SIGRTMAX; number++)
+		sigaddset(&set, number);
+	return set;
+}
+
+void cli_catch_interrupts(void)
+{
+	struct sigaction action = { .sa_sigaction = on_interrupt,
+				    .sa_mask = interrupts(),
+				    .sa_flags = SA_SIGINFO },
+			 before;
+
+	for (int number = 1; number <= SIGRTMAX; number++) {
+		if (sigismember(&action.sa_mask, number) != 1)
+			continue;
+		sigaction(number, &action, &before);
+		if (number == SIGHUP && before.sa_handler == SIG_IGN) /* nohup */
+			sigaction(SIGHUP, &before, NULL);
+	}
+}
+
+bool cli_interrupted(void)
+{
+	return interrupted;
+}
+
+bool cli_interrupted_by_terminal(void)
+{
+	return by_terminal;
+}
+
+/* Returns @fd's events, or -1 if nobody reads our output. Any signal ends it. */
+static int wait_once(int fd, const struct timespec *timeout)
+{
+	struct pollfd fds[] = { { .fd = fd, .events = POLLIN }, { .fd = output_fd } };
+	const struct timespec at_once = { 0 };
+	sigset_t blocked = interrupts(), before;
+
+	/* Blocked until ppoll(), so that none slips in after the test of the flag. */
+	sigprocmask(SIG_BLOCK, &blocked, &before);
+	ppoll(fds, ARRAY_SIZE(fds), interrupted ? &at_once : timeout, &before);
+	sigprocmask(SIG_SETMASK, &before, NULL);
+	return fds[1].revents ? -1 : fds[0].revents;
+}
+
+bool cli_wait_readable(int fd)
+{
+	bool last_try;
+	int events;
+
+	do {
+		last_try = interrupted;
+		events = wait_once(fd, NULL);
+	} while (!events && !last_try);
+	return events > 0;
+}
+
+bool cli_sleep_until(uint64_t deadline_ns, int fd)
+{
+	int events;
+
+	do {
+		uint64_t now_ns = monotonic_ns(), left_ns = deadline_ns - MIN(deadline_ns, now_ns);
+
+		events = wait_once(fd, &(struct timespec){ (time_t)(left_ns / NS_PER_S),
+							   (long)(left_ns % NS_PER_S) });
+	} while (!events && !interrupted && fd < 0 && monotonic_ns() < deadline_ns);
+	return !interrupted && events >= 0 && !(events & POLLHUP);
+}
