@@ -7,6 +7,20 @@ load common
 
 busy='[.processes[] | [.pid, (.busy_ns | us)]] | sort'
 
+@test "a preemption that fills port 1 before port 0 runs port 0 first" {
+	ftrace >in <<-END
+		0 add 0:0 1 2
+		0 in 0:0 1 2 port=0
+		300 add 0:0 2 2
+		300 in 0:0 1 2 port=1
+		300 in 0:0 2 2 port=0
+		310 out 0:0 1 2 completed?=0
+		510 out 0:0 2 2 completed?=1
+		700 out 0:0 1 2 completed?=1
+	END
+	report_is '[.gpu.preemptions, (.processes[] | .name, (.busy_ns | us))]' '[1,"app1",500,"app2",200]'
+}
+
 @test "coalesced requests share one out" {
 	ftrace >in <<-END
 		0 add 0:0 1 1

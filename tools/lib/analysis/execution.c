@@ -35,6 +35,7 @@ static void remove_slot(struct engine *engine, struct slot *slot)
 {
 	slot->request->slots--;
 	engine->queue_length--;
+	engine->in_later_port = NULL;
 	DL_DELETE(engine->queue, slot);
 	free(slot);
 }
@@ -146,7 +147,7 @@ bool execution_current(const struct timeline *timeline, const struct engine *eng
 	return slice->request;
 }
 
-void execution_enter(struct timeline *timeline, struct request *request)
+void execution_enter(struct timeline *timeline, struct request *request, uint64_t port)
 {
 	struct engine *engine = request->engine;
 	struct slot *slot;
@@ -168,7 +169,12 @@ void execution_enter(struct timeline *timeline, struct request *request)
 
 	slot = xalloc(sizeof(*slot));
 	slot->request = request;
-	DL_APPEND(engine->queue, slot);
+	/* The driver fills an engine's ports from the last, but the first runs first. */
+	if (!port && engine->in_later_port)
+		DL_PREPEND_ELEM(engine->queue, engine->in_later_port, slot);
+	else
+		DL_APPEND(engine->queue, slot);
+	engine->in_later_port = port ? slot : NULL;
 	engine->queue_length++;
 	request->slots++;
 	request->handover_ns = timeline->now_ns;

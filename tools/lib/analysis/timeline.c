@@ -260,13 +260,14 @@ static void on_retire(struct timeline *timeline, struct request *request)
 		execution_forget(request);
 }
 
-static void on_handover(struct timeline *timeline, struct request *request, uint32_t id)
+static void on_handover(struct timeline *timeline, struct request *request,
+			const struct event *event)
 {
 	enum basis basis = request->engine->basis;
 	bool prefer_in = basis == BASIS_MEASURED || !(timeline->captured & EVENT_BIT(HANDOVER));
 
-	if (basis != BASIS_UNKNOWN && prefer_in == (id == I915_TRACE_IN))
-		execution_enter(timeline, request);
+	if (basis != BASIS_UNKNOWN && prefer_in == (event->id == I915_TRACE_IN))
+		execution_enter(timeline, request, event_get(event, FIELD(PORT)));
 }
 
 static void on_out(struct timeline *timeline, struct request *request, const struct event *event)
@@ -313,7 +314,7 @@ static void apply(struct timeline *timeline, struct request *request, const stru
 		break;
 	case I915_TRACE_HANDOVER:
 	case I915_TRACE_IN:
-		on_handover(timeline, request, event->id);
+		on_handover(timeline, request, event);
 		break;
 	case I915_TRACE_PREEMPT:
 		execution_preempt(timeline, request);

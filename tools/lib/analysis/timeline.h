@@ -31,6 +31,7 @@ struct engine {
 	/* The rest is the timeline's own. */
 	struct slot *queue;
 	unsigned int queue_length;
+	struct slot *in_later_port; /* the last to come, if nothing has left since */
 	uint64_t since_ns; /* time before this is accounted for */
 	bool was_idle; /* until the head of the queue came */
 	bool has_run;

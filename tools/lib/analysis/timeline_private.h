@@ -51,7 +51,7 @@ static inline bool is_complete(const struct request *request)
 void request_release(struct request *request);
 
 /* execution.c */
-void execution_enter(struct timeline *timeline, struct request *request);
+void execution_enter(struct timeline *timeline, struct request *request, uint64_t port);
 void execution_preempt(struct timeline *timeline, struct request *request);
 void execution_complete(struct timeline *timeline, struct request *request);
 void execution_out(struct timeline *timeline, struct request *request, bool completed);
