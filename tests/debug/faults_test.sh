@@ -19,7 +19,10 @@ aim() {
 		echo "$1" >"$injector/stacktrace-depth"
 		echo 0 >"$injector/verbose"
 	done
-	echo 0 >$debugfs/fail_page_alloc/min-order
+	# The kernel tells of some failed allocations itself. Anything worse is still in its log.
+	dmesg --console-level emerg
+	# Slabs take smaller pages, and do so at times that would upset the count.
+	echo 4 >$debugfs/fail_page_alloc/min-order
 	echo N | tee $debugfs/{failslab,fail_page_alloc}/ignore-gfp-wait >/dev/null
 }
 
@@ -37,6 +40,8 @@ each_failure() {
 		refusals=$((refusals + (status != 0)))
 		eval "$3"
 	done
+	dmesg --read-clear >log
+	has_lines 0 'BUG|WARNING|UBSAN|KASAN' log || { cat log && return 1; }
 	echo "$((nth - 2)) failures injected, of which $refusals were passed on"
 	((nth - 2 >= $1 && status == 0 && refusals >= ${4:-0}))
 }
@@ -87,11 +92,13 @@ test_read_into_a_bad_page_loses_nothing() {
 	echo '! submit' >"$dri/i915_trace"
 	exec 3<"$dri/i915_trace_pipe"
 	workload -n 3 burst
-	echo 1 >/proc/self/fail-nth
+	echo 5 >/proc/self/fail-nth
 	read -r line <&3 2>errors || true
 	echo 0 >/proc/self/fail-nth
 	grep -q 'Bad address' errors
-	equal "$line$(dd bs=1M count=1 status=none <&3 | grep -c 'submit(')" 3
+	{ printf %s "$line" && dd bs=1M count=1 status=none <&3; } >lines
+	has_lines 1 '^[0-9]+: mask\(submit\)$' lines
+	has_lines 3 'submit\(' lines
 }
 
 # A device that could not be added is left untraced, and the driver binds all the same.

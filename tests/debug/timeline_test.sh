@@ -6,9 +6,11 @@
 
 tracing=/sys/kernel/tracing
 
+# The driver's own requests hold no work and are given no time, so an engine's is its clients'.
 busy_of() {
-	i915-trace report "$1" --format json | jq "{basis: .gpu.busy_basis, duration_ns, busy: ([.engines[], (.processes[] | select(.requests > 0))] |
-		map({key: .name, value: .busy_ns}) | from_entries)}"
+	i915-trace report "$1" --format json | jq '[.processes[] | select(.requests > 0)] as $clients |
+		{basis: .gpu.busy_basis, duration_ns, busy: ([$clients[], $clients[].engines[]] | group_by(.name) |
+		map({key: .[0].name, value: (map(.busy_ns) | add)}) | from_entries)}'
 }
 
 # compare FIRST SECOND: the options of two clients that run together.
