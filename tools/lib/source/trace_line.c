@@ -15,6 +15,7 @@
 #include "base/util.h"
 #include "source/tracepoint.h"
 
+#define GUESSES		   8
 #define COMM_LENGTH	   16
 #define SECONDS_DIGITS_MAX 10
 
@@ -100,26 +101,63 @@ static ALWAYS_INLINE char *parse_value(char *at, enum key key, bool hex, struct 
 	return end != at && is(*end, SEPARATOR | END) ? end : NULL;
 }
 
+/*
+ * A tracepoint's lines have the same keys in the same order, so each key is first
+ * compared, as one word, with the one that had its place the last time.
+ */
+struct guess {
+	uint64_t word; /* the key and its "=" */
+	uint64_t mask;
+	enum key key;
+	unsigned int length;
+};
+
+static _Thread_local struct guess guesses[EVENT_ID_LIMIT][GUESSES];
+
+/* Returns the start of the value, or NULL with *@at past a word that is no key. */
+static ALWAYS_INLINE char *parse_key(char **at, struct guess *guess, enum key *key)
+{
+	char *name = *at;
+	uint64_t word;
+
+	memcpy(&word, name, sizeof(word));
+	if (guess->length && (word & guess->mask) == guess->word) {
+		*key = guess->key;
+		return name + guess->length;
+	}
+
+	*at = skip_until(name, SEPARATOR | EQUALS);
+	if (**at != '=')
+		return NULL;
+	*key = tracepoint_key(name, *at - name);
+	if (*at - name < (long)sizeof(word)) {
+		uint64_t mask = UINT64_MAX >> 8 * (sizeof(word) - 1 - (*at - name));
+
+		*guess = (struct guess){ word & mask, mask, *key, *at + 1 - name };
+	}
+	return *at + 1;
+}
+
 static bool parse_fields(char *at, const struct tracepoint *tracepoint, struct firing *firing)
 {
+	struct guess *own = guesses[tracepoint->id];
 	uint32_t bad = 0;
 
-	while (*(at = skip_separators(at))) {
+	for (unsigned int place = 0; *(at = skip_separators(at)); place++) {
 		char *name = at, *end;
 		enum key key;
+		char *value = parse_key(&at, &own[place % GUESSES], &key);
 
-		at = skip_until(at, SEPARATOR | EQUALS);
-		if (*at != '=') {
+		if (!value) {
 			if (!strncmp(name, "writable", strlen("writable")))
 				firing_set(firing, KEY_WRITE, true);
 			continue;
 		}
 
 		/* A timeline is named after a process, and may imitate a field: the last counts. */
-		key = tracepoint_key(name, at - name);
-		end = parse_value(at + 1, key, tracepoint->hex >> key & 1, firing);
+		end = parse_value(value, key, tracepoint->hex >> key & 1, firing);
 		bad = end ? bad & ~(1u << key) : bad | 1u << key;
-		at = end ?: skip_until(at, SEPARATOR);
+		at = end ?: skip_until(value, SEPARATOR);
 	}
 	return !bad;
 }
@@ -129,20 +167,18 @@ static char *parse_time(const char *line, char *colon, uint64_t *time_ns)
 {
 	static const uint32_t scale[] = { 0,	 100000000, 10000000, 1000000, 100000,
 					  10000, 1000,	    100,      10,      1 };
-	uint64_t seconds, fraction;
+	uint64_t seconds = 0, fraction = 0, unit = 1;
 	char *dot = colon, *start;
 
-	while (dot > line && is_digit(dot[-1]))
-		dot--;
+	for (; dot > line && is_digit(dot[-1]); unit *= 10)
+		fraction += (*--dot - '0') * unit;
 	if (dot-- == line || *dot != '.' || colon - dot < 2 || colon - dot > 10)
 		return NULL;
-	for (start = dot; start > line && is_digit(start[-1]);)
-		start--;
+	for (start = dot, unit = 1; start > line && is_digit(start[-1]); unit *= 10)
+		seconds += (*--start - '0') * unit;
 	if (start == dot || dot - start > SECONDS_DIGITS_MAX)
 		return NULL;
 
-	parse_number(start, false, &seconds);
-	parse_number(dot + 1, false, &fraction);
 	*time_ns = seconds * NS_PER_S + fraction * scale[colon - dot - 1];
 	return start;
 }
@@ -285,6 +321,8 @@ enum line_kind trace_line_parse(char *line, const char *end, struct event *event
 	bool is_stack = *line == '\t', timed = false;
 	enum line_kind kind;
 
+	while (!memcmp(line, "    ", 4))
+		line += 4;
 	line = skip_separators(line);
 	if (*line == '#' && is(line[1], SEPARATOR))
 		return parse_comment(line, event);
