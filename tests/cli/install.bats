@@ -12,7 +12,7 @@ installed() {
 
 @test "everything goes under DESTDIR and PREFIX, and names only PREFIX" {
 	installed
-	equal "$(ls stage stage/opt | xargs)" 'stage: opt stage/opt: it'
+	equal "$(echo stage/* stage/*/*)" 'stage/opt stage/opt/it'
 	"$prefix/bin/i915-trace" --version
 	grep -qx 'install i915_trace /opt/it/bin/i915-trace load .*' "$prefix/lib/modprobe.d/i915_trace.conf"
 	run -1 grep -rIlE "@[A-Z]+@|$PWD" stage

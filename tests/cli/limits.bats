@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: MIT
+# shellcheck disable=SC2094
 # Endless or enormous input, with 512 MiB of address space and a minute of CPU time.
 
 load common
