@@ -54,12 +54,20 @@ round() {
 }
 
 test_rounds_of_open_toggle_read_kill_unbind_and_unload() {
-	local choices=(submit 'wait_* retire' 'handover preempt' 'object_create object_destroy' 'ready reset') address module offsets number
+	local choices=(submit 'wait_* retire' 'handover preempt' 'object_create object_destroy' 'ready reset') address module offsets number applet
 
 	address=$(basename "$(readlink "/sys/class/drm/card$card/device")")
 	module=$(modinfo -n i915_trace)
 	offsets=$(cat /sys/module/i915_trace/parameters/offsets)
 	choices+=('*')
+
+	# On this kernel most of a round would go in linking these.
+	mkdir bin
+	cp "$top/build/guest/debug/initrd.d/bin/busybox" bin
+	for applet in cat grep insmod rmmod sleep; do
+		ln -s busybox "bin/$applet"
+	done
+	PATH=$PWD/bin:$PATH
 	for ((number = 1; number <= ROUNDS; number++)); do
 		round $number
 		((number % 20)) || echo "$number rounds in $SECONDS s"
