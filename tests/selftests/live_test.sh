@@ -112,14 +112,15 @@ test_missing_privilege_has_its_own_message() {
 }
 
 test_missing_debugfs_has_its_own_message() {
-	fails_with 'mount -t debugfs' unshare -m sh -c 'umount -l /sys/kernel/debug; i915-trace cat'
+	fails_with 'mount -t debugfs' unshare -m sh -c 'umount -l /sys/kernel/debug; i915-trace events'
+	fails_with 'mount -t tracefs' unshare -m sh -c 'umount -l /sys/kernel/debug /sys/kernel/tracing; timeout 20 i915-trace cat'
 }
 
 test_module_is_loaded_if_it_can_be_found() {
 	require_simulator "this unloads the module"
 	rmmod i915_trace
 	fails_with 'make install-module' \
-		unshare -m sh -c 'mount -t tmpfs none /lib/modules; i915-trace cat'
+		unshare -m sh -c 'mount -t tmpfs none /lib/modules; i915-trace events'
 	i915-trace cat -d "$card" -e submit >trace &
 	eventually grep -q mask trace
 	workload -n 2 burst

@@ -78,7 +78,8 @@ __attribute__((noreturn)) static void read_in_child(int fd, int pipe_fd)
 	seconds = CPU_SECONDS + file.st_size / BYTES_PER_SECOND;
 	setrlimit(RLIMIT_CPU, &(struct rlimit){ seconds, seconds });
 	setrlimit(RLIMIT_CORE, &(struct rlimit){ 0, 0 });
-	signal(SIGSEGV, SIG_DFL); /* the library's crashes are expected, so no handler need tell of them */
+	signal(SIGSEGV,
+	       SIG_DFL); /* the library's crashes are expected, so no handler need tell of them */
 	dup2(quiet, STDOUT_FILENO);
 	dup2(quiet, STDERR_FILENO);
 
