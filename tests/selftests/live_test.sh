@@ -130,7 +130,7 @@ test_module_is_loaded_if_it_can_be_found() {
 test_doctor_finds_the_guest_healthy() {
 	require_simulator "this knows what the machine has"
 	i915-trace doctor >findings
-	has_lines 0 '^--|will not|without' findings
+	equal "$(grep -E '^--|will not|without' findings || true)" ''
 	grep -q 'submission *execlists' findings
 	fails_with 'perf_stream_paranoid=0' setpriv --reuid 65534 --inh-caps -all i915-trace doctor
 }

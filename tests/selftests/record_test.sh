@@ -30,7 +30,10 @@ instances() {
 # The nth batch is set against the client's nth request, with no help from the report's ties.
 test_every_mesa_batch_lies_inside_its_request() {
 	require_simulator "this counts on Mesa's batches on this GPU"
-	record --mesa --oa -- "$top/build/selftests/gl-client" 30 3 >/dev/null
+	# Mesa takes the first GPU that it can open, so it is shown only ours.
+	mkdir dri
+	cp -a "/dev/dri/card$card" "/dev/dri/$(basename "/sys/class/drm/card$card"/device/drm/renderD*)" dri
+	record --mesa --oa -- unshare -m sh -c "mount -t tmpfs none /dev/dri && cp -a dri/* /dev/dri && exec $top/build/selftests/gl-client 30 3" >/dev/null
 	i915-trace cat rec --format json | jq -rs '
 		(map(select(.event == "complete") | {key: "\(.ctx):\(.seqno)", value: .time_ns}) | from_entries) as $ends |
 		[map(select(.event == "submit" and .comm == "gl-client")), (map(select(.name == "batch")) | sort_by(.time_ns))] | transpose[] |

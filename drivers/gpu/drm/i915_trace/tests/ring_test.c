@@ -28,8 +28,9 @@ static struct i915_trace_event pop(struct kunit *test, u32 id)
 static int open_ring(struct kunit *test)
 {
 	struct i915_trace_ring *ring = kunit_kzalloc(test, sizeof(*ring), GFP_KERNEL);
+	const struct i915_trace_event header = { .minor = 3 };
 
-	if (!ring || i915_trace_ring_init(ring, SLOTS, &(struct i915_trace_event){ .minor = 3 }))
+	if (!ring || i915_trace_ring_init(ring, SLOTS, &header))
 		return -ENOMEM;
 	test->priv = ring;
 	i915_trace_ring_set_events(ring, I915_TRACE_BIT(I915_TRACE_SUBMIT));
