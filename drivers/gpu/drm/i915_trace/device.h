@@ -6,7 +6,8 @@
 #include <linux/rculist.h>
 #include <uapi/drm/i915_trace.h>
 
-#define I915_TRACE_FILE_COUNT 3
+#define I915_TRACE_FILE_COUNT  3
+#define I915_TRACE_ENGINE_BITS 8
 
 /* A GPU that i915 is bound to. Open files keep this alive after the GPU has gone. */
 struct i915_trace_device {
@@ -26,6 +27,9 @@ struct i915_trace_device {
 	u64 lost_by_past_readers;
 	bool prompt_completion;
 	bool unbound;
+
+	/* Its engines that probes have met, by a hash of their addresses. Each word stands alone. */
+	u64 engines[1 << I915_TRACE_ENGINE_BITS];
 };
 
 extern struct list_head i915_trace_devices;
@@ -33,6 +37,7 @@ extern struct list_head i915_trace_devices;
 int i915_trace_devices_init(void);
 void i915_trace_devices_exit(void);
 void i915_trace_device_put(struct i915_trace_device *device);
+void i915_trace_devices_forget_engines(void);
 
 /* These two need RCU-sched, and give NULL for what belongs to no device of ours. */
 static inline struct i915_trace_device *i915_trace_device_of_drm(const void *drm)

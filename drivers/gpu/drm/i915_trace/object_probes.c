@@ -36,8 +36,7 @@ static u64 opaque_id(const void *pointer)
 static void emit(const void *drm, struct i915_trace_event *event, bool blame)
 {
 	rcu_read_lock_sched();
-	i915_trace_emit(i915_trace_device_of_drm(drm), event,
-			blame ? i915_trace_blame(event) : NULL);
+	i915_trace_emit(i915_trace_device_of_drm(drm), event, blame && i915_trace_blame(event));
 	rcu_read_unlock_sched();
 }
 

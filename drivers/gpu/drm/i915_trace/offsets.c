@@ -117,6 +117,7 @@ static int offsets_set(const char *text, const struct kernel_param *kp)
 	mutex_lock(&i915_trace_lock);
 	given = new;
 	i915_trace_offsets_apply();
+	i915_trace_devices_forget_engines();
 	i915_trace_readers_update();
 	mutex_unlock(&i915_trace_lock);
 	return 0;

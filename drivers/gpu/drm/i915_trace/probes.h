@@ -29,14 +29,14 @@ extern const struct i915_trace_probe i915_trace_request_probes[I915_TRACE_REQUES
 
 void i915_trace_object_probes_init(void);
 
-/* Puts the running process in @event and returns it. An interrupt belongs to no process. */
-static __always_inline const struct task_struct *i915_trace_blame(struct i915_trace_event *event)
+/* Puts the running process in @event. Returns false in an interrupt, which belongs to none. */
+static __always_inline bool i915_trace_blame(struct i915_trace_event *event)
 {
 	if (!in_task())
-		return NULL;
+		return false;
 
 	i915_trace_set(event, I915_TRACE_FIELD_PID, current->tgid);
-	return current->group_leader;
+	return true;
 }
 
 #endif

@@ -6,7 +6,7 @@
 #include <linux/rculist.h>
 
 #include "device.h"
-#include "ring.h"
+#include "ring_push.h"
 
 struct i915_trace_command;
 struct i915_trace_text;
@@ -48,8 +48,7 @@ static inline bool i915_trace_reader_wants(const struct i915_trace_reader *reade
 
 /* Gives @event to the readers of @device, which may be NULL. Needs RCU-sched. */
 static __always_inline void i915_trace_emit(struct i915_trace_device *device,
-					    const struct i915_trace_event *event,
-					    const struct task_struct *process)
+					    const struct i915_trace_event *event, bool blames)
 {
 	struct i915_trace_reader *reader;
 
@@ -58,7 +57,7 @@ static __always_inline void i915_trace_emit(struct i915_trace_device *device,
 
 	list_for_each_entry_rcu(reader, &device->readers, link)
 		if (i915_trace_reader_wants(reader, I915_TRACE_BIT(event->id)))
-			i915_trace_ring_push(&reader->ring, event, process);
+			i915_trace_ring_push(&reader->ring, event, blames);
 }
 
 #endif

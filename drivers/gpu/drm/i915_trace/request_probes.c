@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Events about requests. An i915 request begins with its dma_fence. */
 #include <linux/dma-fence.h>
+#include <linux/hash.h>
 
 #include "driver.h"
 #include "offsets.h"
@@ -18,7 +19,8 @@ struct i915_request;
 	(I915_TRACE_EVENT(READY) | I915_TRACE_EVENT(HANDOVER) | I915_TRACE_EVENT(PREEMPT) | \
 	 I915_TRACE_EVENT(COMPLETE) | I915_TRACE_EVENT(RETIRE) | I915_TRACE_EVENT(RESET))
 
-#define OWNER_SLOTS 1024
+#define ENGINE_ID_BITS 10
+#define OWNER_SLOTS    1024
 
 /*
  * Who has been submitting on a fence context, for the events that come from
@@ -62,9 +64,13 @@ static __always_inline struct i915_trace_device *device_of(struct dma_fence *fen
 	return i915_trace_device_of_name(fence->ops->get_driver_name(fence));
 }
 
-static __always_inline u32 engine_of(const void *request)
+static __always_inline const void *engine_of(const void *request)
 {
-	const void *engine = i915_trace_peek_pointer(request, I915_TRACE_OFFSET_REQUEST_ENGINE);
+	return i915_trace_peek_pointer(request, I915_TRACE_OFFSET_REQUEST_ENGINE);
+}
+
+static u32 engine_id(const void *engine)
+{
 	u64 class, instance;
 
 	if (!i915_trace_peek(engine, I915_TRACE_OFFSET_ENGINE_CLASS, &class) ||
@@ -75,60 +81,105 @@ static __always_inline u32 engine_of(const void *request)
 				 min_t(u32, instance, I915_TRACE_INSTANCE_VIRTUAL));
 }
 
-static __always_inline void set_request(struct i915_trace_event *event, u32 ctx, u32 seqno)
+/* Where a request is. Either may be unknown. */
+struct place {
+	struct i915_trace_device *device;
+	u64 engine_id;
+};
+
+/* A slot has an engine's address above its id. */
+static __always_inline u64 *engine_slot(struct i915_trace_device *device, const void *engine)
 {
-	i915_trace_set(event, I915_TRACE_FIELD_CTX, ctx);
-	i915_trace_set(event, I915_TRACE_FIELD_SEQNO, seqno);
+	return &device->engines[hash_32((unsigned long)engine, I915_TRACE_ENGINE_BITS)];
 }
 
-static __always_inline struct i915_trace_event event_of(u32 id, const struct dma_fence *fence)
+static __always_inline u64 engine_key(const void *engine)
+{
+	return (u64)(unsigned long)engine << ENGINE_ID_BITS;
+}
+
+/* A real engine lasts as long as its device. A load-balanced one's address is soon another's. */
+static noinline struct place find_place(struct dma_fence *fence, const void *engine)
+{
+	struct i915_trace_device *device = device_of(fence);
+	u32 id = engine_id(engine);
+
+	if (device && id && I915_TRACE_ENGINE_INSTANCE(id) != I915_TRACE_INSTANCE_VIRTUAL)
+		WRITE_ONCE(*engine_slot(device, engine), engine_key(engine) | id);
+	return (struct place){ device, id };
+}
+
+/* Needs RCU-sched. Remembering engines saves an indirect call, and a sixth of a probe. */
+static __always_inline struct place place_of(struct dma_fence *fence)
+{
+	const void *engine = engine_of(fence);
+	struct i915_trace_device *device;
+
+	list_for_each_entry_rcu(device, &i915_trace_devices, link) {
+		u64 id = READ_ONCE(*engine_slot(device, engine)) ^ engine_key(engine);
+
+		if (likely(id && id < BIT(ENGINE_ID_BITS)))
+			return (struct place){ device, id };
+	}
+	return find_place(fence, engine);
+}
+
+static __always_inline struct i915_trace_event event_of(u32 id, u32 ctx, u32 seqno, u64 engine_id)
 {
 	struct i915_trace_event event = { .id = id };
 
-	set_request(&event, fence->context, fence->seqno);
-	i915_trace_set(&event, I915_TRACE_FIELD_ENGINE, engine_of(fence));
+	i915_trace_set(&event, I915_TRACE_FIELD_CTX, ctx);
+	i915_trace_set(&event, I915_TRACE_FIELD_SEQNO, seqno);
+	i915_trace_set(&event, I915_TRACE_FIELD_ENGINE, engine_id);
 	return event;
+}
+
+/* The driver holds a mutex here, so this is never an interrupt. */
+static __always_inline void tell_add(struct dma_fence *fence, struct place place)
+{
+	struct i915_trace_event event = event_of(I915_TRACE_SUBMIT, fence->context, fence->seqno,
+						 place.engine_id);
+	struct i915_trace_reader *reader;
+
+	i915_trace_set(&event, I915_TRACE_FIELD_PID, current->tgid);
+	owner_note(fence->context, fence->seqno, current->tgid);
+
+	list_for_each_entry_rcu(reader, &place.device->readers, link) {
+		if (likely(i915_trace_reader_wants(reader, I915_TRACE_EVENT(SUBMIT))))
+			i915_trace_ring_push(&reader->ring, &event, true);
+		else if (i915_trace_reader_wants(reader, OWNED_EVENTS))
+			i915_trace_ring_name(&reader->ring);
+	}
+
+	/* The request is not yet on an engine, so this only sets a flag under its own lock. */
+	if (READ_ONCE(place.device->prompt_completion))
+		dma_fence_enable_sw_signaling(fence);
 }
 
 static void on_add(void *data, struct i915_request *request)
 {
 	struct dma_fence *fence = (struct dma_fence *)request;
-	struct i915_trace_event event = event_of(I915_TRACE_SUBMIT, fence);
-	const struct task_struct *process = i915_trace_blame(&event);
-	struct i915_trace_device *device;
-	struct i915_trace_reader *reader;
-
-	owner_note(fence->context, fence->seqno, i915_trace_get(&event, I915_TRACE_FIELD_PID));
+	struct place place;
 
 	rcu_read_lock_sched();
-	device = device_of(fence);
-	if (!device)
-		goto out;
-
-	list_for_each_entry_rcu(reader, &device->readers, link) {
-		if (i915_trace_reader_wants(reader, I915_TRACE_EVENT(SUBMIT)))
-			i915_trace_ring_push(&reader->ring, &event, process);
-		else if (process && i915_trace_reader_wants(reader, OWNED_EVENTS))
-			i915_trace_ring_name(&reader->ring, process);
-	}
-
-	/* The request is not yet on an engine, so this only sets a flag under its own lock. */
-	if (READ_ONCE(device->prompt_completion))
-		dma_fence_enable_sw_signaling(fence);
-out:
+	place = place_of(fence);
+	if (place.device)
+		tell_add(fence, place);
 	rcu_read_unlock_sched();
 }
 
 static __always_inline void emit_owned(u32 id, void *request, bool guilty)
 {
 	struct dma_fence *fence = request;
-	struct i915_trace_event event = event_of(id, fence);
-
-	i915_trace_set(&event, I915_TRACE_FIELD_PID, owner_find(fence->context, fence->seqno));
-	i915_trace_set(&event, I915_TRACE_FIELD_GUILTY, guilty);
+	struct i915_trace_event event;
+	struct place place;
 
 	rcu_read_lock_sched();
-	i915_trace_emit(device_of(request), &event, NULL);
+	place = place_of(fence);
+	event = event_of(id, fence->context, fence->seqno, place.engine_id);
+	i915_trace_set(&event, I915_TRACE_FIELD_PID, owner_find(event.ctx, event.seqno));
+	i915_trace_set(&event, I915_TRACE_FIELD_GUILTY, guilty);
+	i915_trace_emit(place.device, &event, false);
 	rcu_read_unlock_sched();
 }
 
@@ -146,14 +197,17 @@ static void on_retire(void *data, struct i915_request *request)
 	emit_owned(I915_TRACE_RETIRE, request, false);
 }
 
+/* A wait can outlast its request's engine, which must then not be remembered. */
 static void emit_wait(u32 id, void *request)
 {
-	struct i915_trace_event event = event_of(id, request);
+	struct dma_fence *fence = request;
+	struct i915_trace_event event = event_of(id, fence->context, fence->seqno,
+						 engine_id(engine_of(fence)));
 
 	i915_trace_set(&event, I915_TRACE_FIELD_TID, current->pid);
 
 	rcu_read_lock_sched();
-	i915_trace_emit(device_of(request), &event, i915_trace_blame(&event));
+	i915_trace_emit(device_of(fence), &event, i915_trace_blame(&event));
 	rcu_read_unlock_sched();
 }
 
@@ -177,7 +231,7 @@ static int on_submit_notify(struct kprobe *kp, struct pt_regs *regs)
 {
 	int offset = READ_ONCE(i915_trace_offsets[I915_TRACE_OFFSET_REQUEST_SUBMIT]);
 	const struct dma_fence *fence = first_argument(regs) - offset;
-	struct i915_trace_event event = { .id = I915_TRACE_READY };
+	struct i915_trace_event event;
 	const void *engine, *i915;
 	u64 ctx, seqno;
 
@@ -186,14 +240,13 @@ static int on_submit_notify(struct kprobe *kp, struct pt_regs *regs)
 	    !i915_trace_read(&fence->seqno, sizeof(seqno), &seqno))
 		return 0;
 
-	set_request(&event, ctx, seqno);
-	i915_trace_set(&event, I915_TRACE_FIELD_ENGINE, engine_of(fence));
+	engine = engine_of(fence);
+	event = event_of(I915_TRACE_READY, ctx, seqno, engine_id(engine));
 	i915_trace_set(&event, I915_TRACE_FIELD_PID, owner_find(ctx, seqno));
-	engine = i915_trace_peek_pointer(fence, I915_TRACE_OFFSET_REQUEST_ENGINE);
 	i915 = i915_trace_peek_pointer(engine, I915_TRACE_OFFSET_ENGINE_I915);
 
 	rcu_read_lock_sched();
-	i915_trace_emit(i915_trace_device_of_drm(i915), &event, NULL);
+	i915_trace_emit(i915_trace_device_of_drm(i915), &event, false);
 	rcu_read_unlock_sched();
 	return 0;
 }
@@ -232,7 +285,7 @@ static int on_flush(struct kprobe *kp, struct pt_regs *regs)
 		i915_trace_set(&event, I915_TRACE_FIELD_INVALIDATE_DOMAINS, I915_TRACE_GPU_DOMAINS);
 
 	rcu_read_lock_sched();
-	i915_trace_emit(device_of(fence), &event, NULL);
+	i915_trace_emit(device_of(fence), &event, false);
 	rcu_read_unlock_sched();
 	return 0;
 }

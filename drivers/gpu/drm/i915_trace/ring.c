@@ -3,13 +3,12 @@
  * A reader's ring. A producer never sleeps, allocates or waits for the
  * consumer: what does not fit is counted, and the count takes its place.
  */
-#include <linux/ktime.h>
 #include <linux/log2.h>
 #include <linux/slab.h>
 #include <linux/string.h>
 
 #include "compat.h"
-#include "ring.h"
+#include "ring_push.h"
 
 #define WAKE_DELAY_NS (5 * NSEC_PER_MSEC)
 #define NAME_RECORDS  2
@@ -22,66 +21,44 @@ static enum hrtimer_restart wake_consumer(struct hrtimer *timer)
 	raw_spin_lock_irqsave(&ring->lock, flags);
 	ring->announced = ring->next;
 	ring->quiet_records = 0;
+	ring->easy_end = ring->next;
 	raw_spin_unlock_irqrestore(&ring->lock, flags);
 
 	wake_up_interruptible_all(&ring->wait);
 	return HRTIMER_NORESTART;
 }
 
-static __always_inline unsigned int room(const struct i915_trace_ring *ring)
+static unsigned int room(const struct i915_trace_ring *ring)
 {
 	/* Pairs with the release in i915_trace_ring_consume(). */
 	return ring->size - (ring->next - smp_load_acquire(&ring->tail));
 }
 
-static __always_inline void add(struct i915_trace_ring *ring, u32 id, u64 obj, u64 args)
-{
-	ring->slots[ring->next++ & (ring->size - 1)] = (struct i915_trace_event){
-		.time = ring->stamp,
-		.minor = ring->minor,
-		.id = id,
-		.obj = obj,
-		.arg1 = lower_32_bits(args),
-		.arg2 = upper_32_bits(args),
-	};
-}
-
-static noinline void add_pending(struct i915_trace_ring *ring)
+static void add_pending(struct i915_trace_ring *ring)
 {
 	if (ring->lost_pending && room(ring)) {
-		add(ring, I915_TRACE_LOSS, ring->lost_pending, 0);
+		i915_trace_ring_add(ring, I915_TRACE_LOSS, ring->lost_pending, 0);
 		ring->lost_pending = 0;
 	}
 	if (ring->mask_pending && !ring->lost_pending && room(ring)) {
-		add(ring, I915_TRACE_MASK, ring->events, 0);
+		i915_trace_ring_add(ring, I915_TRACE_MASK, ring->events, 0);
 		ring->mask_pending = false;
 	}
 }
 
-static __always_inline bool has_pending(const struct i915_trace_ring *ring)
+static bool has_pending(const struct i915_trace_ring *ring)
 {
 	return ring->lost_pending | ring->mask_pending;
 }
 
 /* The consumer may make room at any moment, but nothing may overtake what is pending. */
-static __always_inline bool fits(const struct i915_trace_ring *ring, unsigned int records)
+static bool fits(const struct i915_trace_ring *ring, unsigned int records)
 {
 	return !has_pending(ring) && room(ring) >= records;
 }
 
-/* What is added from here to commit() shares one stamp, and the consumer sees all or none. */
-static __always_inline unsigned long begin(struct i915_trace_ring *ring)
-{
-	unsigned long flags;
-
-	raw_spin_lock_irqsave(&ring->lock, flags);
-	/* The stamp is taken under the lock so that slot order is time order. */
-	ring->stamp = ktime_get_ns();
-	return flags;
-}
-
 /* The timer does the waking, because a probe may run where the scheduler must not. */
-static noinline void schedule_wake(struct i915_trace_ring *ring)
+static void schedule_wake(struct i915_trace_ring *ring)
 {
 	unsigned int watermark = ring->size / 4;
 
@@ -94,13 +71,21 @@ static noinline void schedule_wake(struct i915_trace_ring *ring)
 	}
 }
 
-static __always_inline void commit(struct i915_trace_ring *ring, unsigned long flags)
+static void settle(struct i915_trace_ring *ring)
 {
-	/* Pairs with the acquire in i915_trace_ring_queued(). */
-	smp_store_release(&ring->head, ring->next);
+	unsigned int unannounced = ring->next - ring->announced;
 
-	if (unlikely(ring->next - ring->announced > ring->quiet_records))
+	i915_trace_ring_publish(ring);
+	if (unannounced > ring->quiet_records)
 		schedule_wake(ring);
+	ring->easy_end = ring->next;
+	if (!has_pending(ring))
+		ring->easy_end += min(room(ring), ring->quiet_records - unannounced);
+}
+
+static void commit(struct i915_trace_ring *ring, unsigned long flags)
+{
+	settle(ring);
 	raw_spin_unlock_irqrestore(&ring->lock, flags);
 }
 
@@ -110,85 +95,56 @@ static void count_lost(struct i915_trace_ring *ring, u64 count)
 	ring->lost_total += count;
 }
 
-static __always_inline struct i915_trace_name *name_slot(struct i915_trace_ring *ring,
-							 const struct task_struct *process)
+static void add_name(struct i915_trace_ring *ring)
 {
-	return &ring->names[(u32)process->tgid % I915_TRACE_NAME_SLOTS];
-}
-
-static __always_inline bool name_is_new(struct i915_trace_ring *ring,
-					const struct task_struct *process)
-{
-	const struct i915_trace_name *name = name_slot(ring, process);
-	const u64 *comm = (const u64 *)process->comm;
-
-	static_assert(sizeof(name->words) == TASK_COMM_LEN);
-	return name->pid != process->tgid || name->words[0] != get_unaligned(&comm[0]) ||
-	       name->words[1] != get_unaligned(&comm[1]);
-}
-
-static void add_name(struct i915_trace_ring *ring, const struct task_struct *process)
-{
-	struct i915_trace_name *name = name_slot(ring, process);
+	struct i915_trace_name *name = i915_trace_ring_name_slot(ring);
 	char text[NAME_RECORDS][I915_TRACE_NAME_PART_SIZE] = {};
 	unsigned int i;
 
-	name->pid = process->tgid;
-	memcpy(name->comm, process->comm, TASK_COMM_LEN);
+	name->pid = current->tgid;
+	memcpy(name->comm, current->group_leader->comm, TASK_COMM_LEN);
 	memcpy(text, name->comm, strnlen(name->comm, TASK_COMM_LEN - 1));
 
 	for (i = 0; i < NAME_RECORDS; i++)
-		add(ring, I915_TRACE_TASK_NAME + i, get_unaligned((u64 *)text[i]),
-		    (u64)name->pid << 32 | get_unaligned((u32 *)(text[i] + sizeof(u64))));
-}
-
-static noinline void push_slowly(struct i915_trace_ring *ring, u32 id, u64 obj, u64 args,
-				 const struct task_struct *process)
-{
-	bool new_name = process && name_is_new(ring, process);
-
-	add_pending(ring);
-	if (!fits(ring, 1 + (new_name ? NAME_RECORDS : 0))) {
-		count_lost(ring, 1);
-		return;
-	}
-	if (new_name)
-		add_name(ring, process);
-	add(ring, id, obj, args);
+		i915_trace_ring_add(ring, I915_TRACE_TASK_NAME + i, get_unaligned((u64 *)text[i]),
+				    (u64)name->pid << 32 |
+					    get_unaligned((u32 *)(text[i] + sizeof(u64))));
 }
 
 /* The record comes in registers: building it on the stack would cost a tenth of a probe. */
-void __i915_trace_ring_push(struct i915_trace_ring *ring, u32 id, u64 obj, u64 args,
-			    const struct task_struct *process)
+void i915_trace_ring_push_slowly(struct i915_trace_ring *ring, u32 id, u64 obj, u64 args,
+				 bool blames)
 {
-	unsigned long flags = begin(ring);
+	bool new_name = blames && i915_trace_ring_name_is_new(ring);
 
-	if (likely(ring->events & I915_TRACE_BIT(id))) {
-		if (likely(fits(ring, 1) && !(process && name_is_new(ring, process))))
-			add(ring, id, obj, args);
-		else
-			push_slowly(ring, id, obj, args, process);
+	add_pending(ring);
+	if (fits(ring, 1 + (new_name ? NAME_RECORDS : 0))) {
+		if (new_name)
+			add_name(ring);
+		i915_trace_ring_add(ring, id, obj, args);
+	} else {
+		count_lost(ring, 1);
 	}
-	commit(ring, flags);
+	settle(ring);
 }
 
 /* A name that does not fit is no loss: it stays new, and is tried again. */
-void i915_trace_ring_name(struct i915_trace_ring *ring, const struct task_struct *process)
+void i915_trace_ring_name(struct i915_trace_ring *ring)
 {
-	unsigned long flags = begin(ring);
+	unsigned long flags = i915_trace_ring_begin(ring);
 
-	if (name_is_new(ring, process) && fits(ring, NAME_RECORDS))
-		add_name(ring, process);
+	if (i915_trace_ring_name_is_new(ring) && fits(ring, NAME_RECORDS))
+		add_name(ring);
 	commit(ring, flags);
 }
 
 /* Notes that the kernel skipped the probe of event @id @count times. */
 void i915_trace_ring_missed(struct i915_trace_ring *ring, u32 id, u64 count)
 {
-	unsigned long flags = begin(ring);
+	unsigned long flags = i915_trace_ring_begin(ring);
 
 	if (fits(ring, 1)) {
-		add(ring, I915_TRACE_LOSS, count, id);
+		i915_trace_ring_add(ring, I915_TRACE_LOSS, count, id);
 		ring->lost_total += count;
 	} else {
 		count_lost(ring, count);
@@ -198,7 +154,7 @@ void i915_trace_ring_missed(struct i915_trace_ring *ring, u32 id, u64 count)
 
 void i915_trace_ring_set_events(struct i915_trace_ring *ring, u64 events)
 {
-	unsigned long flags = begin(ring);
+	unsigned long flags = i915_trace_ring_begin(ring);
 
 	WRITE_ONCE(ring->events, events);
 	ring->mask_pending = true;
@@ -211,7 +167,7 @@ unsigned int i915_trace_ring_queued(const struct i915_trace_ring *ring)
 	/* Pairs with the release in i915_trace_ring_consume(), so the head is no older. */
 	unsigned int tail = smp_load_acquire(&ring->tail);
 
-	/* Pairs with the release in commit(). */
+	/* Pairs with the release in i915_trace_ring_publish(). */
 	return smp_load_acquire(&ring->head) - tail;
 }
 
@@ -244,7 +200,7 @@ void i915_trace_ring_consume(struct i915_trace_ring *ring, unsigned int count)
 	smp_store_release(&ring->tail, ring->tail + count);
 
 	/* A loss at the very end must be told even if no event ever follows it. */
-	flags = begin(ring);
+	flags = i915_trace_ring_begin(ring);
 	add_pending(ring);
 	commit(ring, flags);
 }
@@ -268,6 +224,7 @@ int i915_trace_ring_init(struct i915_trace_ring *ring, unsigned int size,
 	ring->slots[0].time = ktime_get_ns();
 	ring->next = 1;
 	ring->head = 1;
+	ring->easy_end = 1;
 	return 0;
 }
 

@@ -34,6 +34,8 @@ struct i915_trace_ring {
 	raw_spinlock_t lock ____cacheline_aligned;
 	unsigned int head; /* as far as the consumer may read */
 	unsigned int next;
+	unsigned int
+		easy_end; /* until @next is this, nothing is pending, full or due to be woken */
 	u64 stamp;
 	unsigned int announced; /* @next when the consumer was last woken */
 	unsigned int quiet_records; /* how many may follow it before the timer is set anew */
@@ -51,19 +53,8 @@ int i915_trace_ring_init(struct i915_trace_ring *ring, unsigned int size,
 void i915_trace_ring_fini(struct i915_trace_ring *ring);
 
 void i915_trace_ring_set_events(struct i915_trace_ring *ring, u64 events);
-void __i915_trace_ring_push(struct i915_trace_ring *ring, u32 id, u64 obj, u64 args,
-			    const struct task_struct *process);
-void i915_trace_ring_name(struct i915_trace_ring *ring, const struct task_struct *process);
+void i915_trace_ring_name(struct i915_trace_ring *ring);
 void i915_trace_ring_missed(struct i915_trace_ring *ring, u32 id, u64 count);
-
-/* Adds @event if it is wanted, after the name of @process if that is given and new. */
-static __always_inline void i915_trace_ring_push(struct i915_trace_ring *ring,
-						 const struct i915_trace_event *event,
-						 const struct task_struct *process)
-{
-	__i915_trace_ring_push(ring, event->id, event->obj, (u64)event->arg2 << 32 | event->arg1,
-			       process);
-}
 
 unsigned int i915_trace_ring_queued(const struct i915_trace_ring *ring);
 u64 i915_trace_ring_lost(struct i915_trace_ring *ring);

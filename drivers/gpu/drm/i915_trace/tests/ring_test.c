@@ -5,11 +5,11 @@
 
 #define SLOTS 16
 
-static void push(struct i915_trace_ring *ring, u64 number, const struct task_struct *process)
+static void push(struct i915_trace_ring *ring, u64 number, bool blames)
 {
 	i915_trace_ring_push(ring,
 			     &(struct i915_trace_event){ .id = I915_TRACE_SUBMIT, .obj = number },
-			     process);
+			     blames);
 }
 
 static struct i915_trace_event pop(struct kunit *test, u32 id)
@@ -54,9 +54,10 @@ static void records_survive_the_wrap_of_slots_and_of_positions(struct kunit *tes
 	ring->tail = UINT_MAX - SLOTS;
 	ring->head = ring->tail;
 	ring->next = ring->tail;
+	ring->easy_end = ring->tail;
 	for (i = 0; i < 3 * SLOTS; i += 2) {
-		push(ring, i, NULL);
-		push(ring, i + 1, NULL);
+		push(ring, i, false);
+		push(ring, i + 1, false);
 		KUNIT_EXPECT_EQ(test, pop(test, I915_TRACE_SUBMIT).obj, i);
 		KUNIT_EXPECT_EQ(test, pop(test, I915_TRACE_SUBMIT).minor, 3);
 	}
@@ -66,7 +67,7 @@ static void records_survive_the_wrap_of_slots_and_of_positions(struct kunit *tes
 static void unwanted_event_is_neither_kept_nor_lost(struct kunit *test)
 {
 	i915_trace_ring_push(test->priv, &(struct i915_trace_event){ .id = I915_TRACE_RETIRE },
-			     NULL);
+			     false);
 	KUNIT_EXPECT_EQ(test, i915_trace_ring_queued(test->priv), 0);
 	KUNIT_EXPECT_EQ(test, i915_trace_ring_lost(test->priv), 0);
 }
@@ -76,7 +77,7 @@ static void full_ring_reports_exact_loss_and_then_the_mask(struct kunit *test)
 	u64 i;
 
 	for (i = 0; i < SLOTS + 5; i++)
-		push(test->priv, i, NULL);
+		push(test->priv, i, false);
 	i915_trace_ring_set_events(test->priv, 0);
 	for (i = 0; i < SLOTS; i++)
 		KUNIT_EXPECT_EQ(test, pop(test, I915_TRACE_SUBMIT).obj, i);
@@ -90,14 +91,14 @@ static void name_comes_once_and_never_without_its_event(struct kunit *test)
 	u64 i;
 
 	for (i = 0; i < SLOTS - 2; i++)
-		push(test->priv, i, NULL);
-	push(test->priv, 0, current);
+		push(test->priv, i, false);
+	push(test->priv, 0, true);
 	for (i = 0; i < SLOTS - 2; i++)
 		pop(test, I915_TRACE_SUBMIT);
 	KUNIT_EXPECT_EQ(test, pop(test, I915_TRACE_LOSS).obj, 1);
 
-	push(test->priv, 1, current);
-	push(test->priv, 2, current);
+	push(test->priv, 1, true);
+	push(test->priv, 2, true);
 	KUNIT_EXPECT_EQ(test, pop(test, I915_TRACE_TASK_NAME).obj,
 			get_unaligned((u64 *)current->comm));
 	KUNIT_EXPECT_EQ(test, pop(test, I915_TRACE_TASK_NAME_TAIL).arg2, current->tgid);
@@ -112,7 +113,7 @@ static void missed_probe_is_named_or_else_counted(struct kunit *test)
 	i915_trace_ring_missed(test->priv, I915_TRACE_HANDOVER, 2);
 	KUNIT_EXPECT_EQ(test, pop(test, I915_TRACE_LOSS).arg1, I915_TRACE_HANDOVER);
 	for (i = 0; i < SLOTS; i++)
-		push(test->priv, i, NULL);
+		push(test->priv, i, false);
 	i915_trace_ring_missed(test->priv, I915_TRACE_HANDOVER, 3);
 	KUNIT_EXPECT_EQ(test, i915_trace_ring_lost(test->priv), 5);
 }
@@ -125,7 +126,7 @@ static void lone_record_wakes_the_consumer(struct kunit *test)
 	while (hrtimer_active(&ring->wake_timer))
 		schedule_timeout_uninterruptible(1);
 	add_wait_queue(&ring->wait, &wait);
-	push(ring, 0, NULL);
+	push(ring, 0, false);
 	KUNIT_EXPECT_GT(test, wait_woken(&wait, TASK_INTERRUPTIBLE, 10 * HZ), 0);
 	remove_wait_queue(&ring->wait, &wait);
 }

@@ -6,7 +6,7 @@
 #include <linux/moduleparam.h>
 
 #include "../compat.h"
-#include "../ring.h"
+#include "../ring_push.h"
 
 #define CPUS	  2
 #define PRODUCERS (2 * CPUS)
@@ -54,7 +54,7 @@ static void produce(struct stress *stress, u32 producer)
 					  .arg1 = producer,
 					  .arg2 = (number * PRODUCERS + producer) * SCRAMBLE };
 
-	i915_trace_ring_push(&stress->ring, &event, NULL);
+	i915_trace_ring_push(&stress->ring, &event, false);
 	WRITE_ONCE(stress->made[producer], number + 1);
 }
 
