@@ -7,9 +7,9 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "analysis/report_read.h"
 #include "output/events.h"
 #include "output/report.h"
-#include "source/reorder.h"
 
 const char *harness_path(const void *data, size_t size)
 {
@@ -42,78 +42,55 @@ struct writer *harness_writer(void)
 	return &writer;
 }
 
-struct job {
-	struct source *source;
+static void on_batch(void *printer, const struct span_batch *batch)
+{
+	event_printer_batch(printer, batch);
+}
+
+static void print_events(struct source *source, size_t choice)
+{
+	static const char *const formats[] = { "text", "classic", "json", "csv", "text" };
 	struct event_printer printer;
-	struct report *report;
-};
+	struct event event;
 
-static struct report *begun(const struct job *job)
-{
-	if (job->report->start_ns == NO_TIME && job->source->start_ns &&
-	    job->source->start_ns != NO_TIME)
-		report_begin(job->report, job->source->start_ns);
-	return job->report;
+	event_printer_init(&printer, formats[choice % ARRAY_SIZE(formats)], harness_writer());
+	source->sink = (struct source_sink){ .batch = on_batch, .context = &printer };
+	while (source->next(source, &event) > 0)
+		printer.print(&printer, &event);
+	event_printer_free(&printer);
 }
 
-static void on_batch(void *context, const struct span_batch *batch)
+static void print_report(struct source *source, size_t choice)
 {
-	struct job *job = context;
+	static const struct report_filter everything;
+	struct report *report = report_new(&everything);
+	struct writer *writer = harness_writer();
+	struct picture *picture = (choice % 3 ? report_begin_html : report_begin_perfetto)(report, writer);
+	int err = report_read(report, source, false, &picture->is_full);
 
-	event_printer_batch(&job->printer, batch);
-	report_add_batch(begun(job), batch, !job->source->start_ns);
-}
-
-static void on_counter(void *job, const struct counter_point *point)
-{
-	report_add_counter(begun(job), point);
-}
-
-static void on_detail(void *job, const char *key, const char *value)
-{
-	report_add_detail(begun(job), key, value);
-}
-
-static void read_source(struct job *job, struct writer *writer, bool as_page)
-{
-	struct picture *picture = (as_page ? report_begin_html : report_begin_perfetto)(job->report,
-											writer);
-	struct reorder *reorder = reorder_new(job->source);
-	const struct event *event;
-	int ret;
-
-	job->source->sink = (struct source_sink){ on_batch, on_counter, on_detail, job };
-	while ((ret = reorder_next(reorder, &event)) > 0) {
-		job->printer.print(&job->printer, event);
-		ret = report_add(job->report, event, reorder_ids_seen(reorder, event->device));
-		if (ret)
-			break;
+	if (!err) {
+		report_print_text(report, writer);
+		report_print_classic(report, writer, true);
 	}
-	ret = ret ?: report_finish(job->report);
-	if (!ret) {
-		report_print_text(job->report, writer);
-		report_print_classic(job->report, writer, true);
+	picture->end(picture, err);
+	report_free(report);
+}
+
+static void read_with(void (*print)(struct source *, size_t), const void *data, size_t size)
+{
+	struct source *source;
+	struct input input;
+
+	harness_input(&input, data, size);
+	if (!source_open(&input, &source)) {
+		print(source, size);
+		source->close(source);
 	}
-	picture->end(picture, ret);
-	reorder_free(reorder);
+	input_close(&input);
 }
 
 void harness_capture(const void *data, size_t size)
 {
-	static const char *const formats[] = { "text", "classic", "json", "csv", "text" };
-	static const struct report_filter everything;
-	struct writer *writer = harness_writer();
-	struct input input;
-	struct job job;
-
-	harness_input(&input, data, size);
-	if (!source_open(&input, &job.source)) {
-		event_printer_init(&job.printer, formats[size % ARRAY_SIZE(formats)], writer);
-		job.report = report_new(&everything);
-		read_source(&job, writer, size % 3);
-		report_free(job.report);
-		event_printer_free(&job.printer);
-		job.source->close(job.source);
-	}
-	input_close(&input);
+	read_with(print_events, data, size);
+	read_with(print_report, data, size);
 }

@@ -4,8 +4,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "analysis/report_read.h"
 #include "output/report.h"
-#include "source/reorder.h"
 #include "unit.h"
 
 #define TEXT_SIZE 65536
@@ -17,8 +17,6 @@ static char *report_on(const void *bytes, size_t size)
 	static struct writer writer;
 	struct report *report = report_new(&everything);
 	int fd = memfd_create("capture", 0), ret;
-	const struct event *event;
-	struct reorder *reorder;
 	struct source *source;
 	struct input input;
 	char *json = NULL;
@@ -27,16 +25,11 @@ static char *report_on(const void *bytes, size_t size)
 	input_from_fd(&input, fd, "capture");
 	ret = source_open(&input, &source);
 	if (!ret) {
-		reorder = reorder_new(source);
-		while ((ret = reorder_next(reorder, &event)) > 0)
-			assert_int_equal(report_add(report, event,
-						    reorder_ids_seen(reorder, event->device)),
-					 0);
-		reorder_free(reorder);
+		ret = report_read(report, source, true, NULL);
 		source->close(source);
 	}
 
-	if (!ret && !report_finish(report)) {
+	if (!ret) {
 		assert_true(report->total.busy.total_ns <= report->duration_ns);
 		for (size_t i = 0; i < report->engine_count; i++)
 			assert_true(report->engines[i]->usage.busy.total_ns <=

@@ -77,6 +77,14 @@ static void on_batch(void *context, const struct span_batch *batch)
 		cat->hid_spans |= !event_printer_batch(&cat->printer, batch);
 }
 
+static void on_detail(void *context, const char *key, const char *value)
+{
+	struct cat *cat = context;
+
+	(void)value;
+	cat->printer.with_spans |= !strcmp(key, "spans") && !cat->printer.started;
+}
+
 static int print_all(struct cat *cat, struct input *input)
 {
 	struct source *source;
@@ -93,9 +101,8 @@ static int print_all(struct cat *cat, struct input *input)
 		warning("%s %s%s", cat->path ? "reading" : "watching", input->name,
 			source->simulated ? " (a simulated GPU)" : "");
 
-	source->sink = (struct source_sink){ .batch = on_batch, .context = cat };
+	source->sink = (struct source_sink){ .batch = on_batch, .detail = on_detail, .context = cat };
 	while ((ret = source->next(source, &event)) > 0) {
-		cat->printer.with_spans = source->has_spans;
 		if (is_shown(cat, &event))
 			cat->printer.print(&cat->printer, &event);
 		/* A loss record is stamped when there is room for it, so it may tell of earlier. */

@@ -110,7 +110,7 @@ struct report_observer {
 };
 
 struct report {
-	/* For the caller to fill in. */
+	/* For report_read() to fill in, and its caller the observer. */
 	const char *kind;
 	bool simulated;
 	uint64_t damaged_lines;

@@ -24,6 +24,8 @@ struct recording_source {
 	struct span_feed feeds[2];
 	bool told_of_clock;
 	bool has_details;
+	bool has_spans;
+	bool has_begun;
 };
 
 static void take_detail(struct recording_source *recording, char *line)
@@ -33,7 +35,7 @@ static void take_detail(struct recording_source *recording, char *line)
 
 	recording->has_details |= !strcmp(key, "recorder");
 	if (line && !strcmp(key, "spans"))
-		recording->source.has_spans = true;
+		recording->has_spans = true;
 	if (line && sink->detail)
 		sink->detail(sink->context, key, line);
 }
@@ -87,12 +89,11 @@ static void take_other(struct part_input *events, struct chunk *chunk)
 	struct utrace *utrace = chunk->part == PART_MESA || chunk->part == PART_SPANS ?
 					utrace_for(recording, chunk) :
 					NULL;
-	bool has_begun = recording->source.start_ns != NO_TIME;
 	struct clock_point point;
 
 	if (chunk->part == PART_CLOCK) {
 		/* The details that say so may have gone with the damage. */
-		if (events->chunks.damaged_places && !recording->source.has_spans &&
+		if (events->chunks.damaged_places && !recording->has_spans &&
 		    !recording->has_details)
 			take_detail(recording, (char[]){ "spans=yes" });
 		for (size_t at = 0; at + sizeof(point) <= chunk->size; at += sizeof(point)) {
@@ -106,7 +107,7 @@ static void take_other(struct part_input *events, struct chunk *chunk)
 	     (line = strsep(&rest, "\n"));) {
 		if (chunk->part == PART_DETAILS)
 			take_detail(recording, line);
-		else if (chunk->part == PART_COUNTERS && has_begun)
+		else if (chunk->part == PART_COUNTERS && recording->has_begun)
 			take_counter(&recording->source.sink, line);
 		else if (utrace)
 			utrace_line(utrace, line);
@@ -141,8 +142,9 @@ static int recording_next(struct source *source, struct event *event)
 	}
 
 	ret = recording->stream->next(recording->stream, event);
-	if (ret > 0 && source->start_ns == NO_TIME)
-		source->start_ns = event->time_ns;
+	if (ret > 0 && !recording->has_begun && source->sink.begin)
+		source->sink.begin(source->sink.context, event->time_ns);
+	recording->has_begun |= ret > 0;
 	if (!ret)
 		finish(recording);
 	return ret;
@@ -168,8 +170,7 @@ int recording_open(struct input *input, struct source **source)
 
 	part_open(&recording->events, input, PART_EVENTS);
 	recording->events.other = take_other;
-	recording->source = (struct source){ recording_next, recording_close, .kind = "recording",
-					     .start_ns = NO_TIME };
+	recording->source = (struct source){ recording_next, recording_close, .kind = "recording" };
 	*source = &recording->source;
 	return 0;
 }

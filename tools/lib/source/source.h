@@ -10,6 +10,8 @@
 
 /* What is not an event goes here, from inside next(). It lasts only for the call. */
 struct source_sink {
+	/* A recording calls this once, ahead of any event or counter. */
+	void (*begin)(void *context, uint64_t time_ns);
 	void (*batch)(void *context, const struct span_batch *batch);
 	void (*counter)(void *context, const struct counter_point *point);
 	void (*detail)(void *context, const char *key, const char *value);
@@ -22,14 +24,12 @@ struct source {
 	void (*close)(struct source *source);
 
 	const char *kind; /* for people, and for the report's JSON */
-	bool simulated; /* the events come from the simulated GPU */
+	bool simulated; /* a recording knows this only once it has begun */
 	bool is_text; /* so that parsing is most of the work */
 	uint64_t damaged_lines;
 	uint64_t unpaired_marks; /* begins and ends of spans */
 
-	/* Of a recording. It has its details by its first event, and its start before any counter. */
-	bool has_spans;
-	uint64_t start_ns; /* NO_TIME until then, and 0 in any other source */
+	/* Of a recording. */
 	uint64_t damaged_places;
 	bool is_cut_short;
 

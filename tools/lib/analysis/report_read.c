@@ -1,0 +1,65 @@
+// SPDX-License-Identifier: MIT
+#include "analysis/report_read.h"
+
+#include "source/ahead.h"
+#include "source/reorder.h"
+
+struct reader {
+	struct report *report;
+	const struct source *source;
+};
+
+static void on_begin(void *context, uint64_t time_ns)
+{
+	const struct reader *reader = context;
+
+	reader->report->simulated = reader->source->simulated;
+	report_begin(reader->report, time_ns);
+}
+
+/* Text that has spans has nothing else. */
+static void on_batch(void *context, const struct span_batch *batch)
+{
+	const struct reader *reader = context;
+
+	report_add_batch(reader->report, batch, reader->source->is_text);
+}
+
+static void on_counter(void *context, const struct counter_point *point)
+{
+	report_add_counter(((struct reader *)context)->report, point);
+}
+
+static void on_detail(void *context, const char *key, const char *value)
+{
+	report_add_detail(((struct reader *)context)->report, key, value);
+}
+
+int report_read(struct report *report, struct source *source, bool is_file, const bool *stop)
+{
+	struct source *ahead = source->is_text && is_file ? ahead_open(source) : NULL;
+	struct reorder *reorder = reorder_new(ahead ?: source);
+	struct reader reader = { report, source };
+	const struct event *event;
+	int ret;
+
+	report->simulated = source->simulated;
+	source->sink = (struct source_sink){ on_begin, on_batch, on_counter, on_detail, &reader };
+	while ((ret = reorder_next(reorder, &event)) > 0) {
+		ret = report_add(report, event, reorder_ids_seen(reorder, event->device));
+		if (ret || (stop && *stop))
+			break;
+	}
+	if (ahead)
+		ahead->close(ahead);
+	source->sink = (struct source_sink){ 0 };
+
+	report->kind = source->kind;
+	report->damaged_lines = source->damaged_lines;
+	report->damaged_places = source->damaged_places;
+	report->is_cut_short = source->is_cut_short;
+	report->unpaired_marks = source->unpaired_marks;
+	report->late_events = reorder_late(reorder);
+	reorder_free(reorder);
+	return ret ?: report_finish(report);
+}
