@@ -65,7 +65,8 @@ static void print_report(struct source *source, size_t choice)
 	static const struct report_filter everything;
 	struct report *report = report_new(&everything);
 	struct writer *writer = harness_writer();
-	struct picture *picture = (choice % 3 ? report_begin_html : report_begin_perfetto)(report, writer);
+	struct picture *picture = (choice % 3 ? report_begin_html : report_begin_perfetto)(report,
+											   writer);
 	int err = report_read(report, source, false, &picture->is_full);
 
 	if (!err) {

@@ -101,7 +101,8 @@ static int print_all(struct cat *cat, struct input *input)
 		warning("%s %s%s", cat->path ? "reading" : "watching", input->name,
 			source->simulated ? " (a simulated GPU)" : "");
 
-	source->sink = (struct source_sink){ .batch = on_batch, .detail = on_detail, .context = cat };
+	source->sink =
+		(struct source_sink){ .batch = on_batch, .detail = on_detail, .context = cat };
 	while ((ret = source->next(source, &event)) > 0) {
 		if (is_shown(cat, &event))
 			cat->printer.print(&cat->printer, &event);

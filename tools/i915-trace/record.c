@@ -113,7 +113,7 @@ static int check(const struct record_options *options)
 		return fail(EINVAL, "--period must be at least 5ms, or 0");
 	if ((options->wait_limit_ns || options->request_limit_ns) && !options->window_ns)
 		return fail(EINVAL, "--wait-over and --request-over are for --last");
-	if (options->wait_limit_ns && (off & (EVENT_BIT(WAIT_BEGIN) | EVENT_BIT(WAIT_END))))
+	if (options->wait_limit_ns && (off & WAIT_EVENTS))
 		return fail(EINVAL, "--wait-over needs the events wait_*");
 	if (options->request_limit_ns &&
 	    (off & (EVENT_BIT(SUBMIT) | EVENT_BIT(COMPLETE) | EVENT_BIT(PROMPT_COMPLETION))))

@@ -167,8 +167,7 @@ static int save(struct recorder *recorder)
 	if (fd < 0) {
 		warning("%s", error_message());
 		free(recorder->path);
-		recorder->path = xasprintf("%s/i915-trace-%d.rec", getenv("TMPDIR") ?: "/tmp",
-					   getpid());
+		recorder->path = xasprintf("%s/i915-trace-%d.rec", temp_folder(), getpid());
 		fd = file_create(recorder->path, false, recorder->user);
 	}
 	if (fd >= 0)

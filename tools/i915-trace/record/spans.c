@@ -51,8 +51,7 @@ int span_feed_open(struct span_feed *feed, const struct passwd *user)
 {
 	int err;
 
-	snprintf(feed->folder, sizeof(feed->folder), "%s/i915-trace.XXXXXX",
-		 getenv("TMPDIR") ?: "/tmp");
+	snprintf(feed->folder, sizeof(feed->folder), "%s/i915-trace.XXXXXX", temp_folder());
 	if (!mkdtemp(feed->folder) || chmod(feed->folder, 0711))
 		return fail(errno, "cannot make %s: %m\nSet TMPDIR to another folder.",
 			    feed->folder);

@@ -189,7 +189,7 @@ double client_busiest(const struct client_sample *client)
 
 static int larger_first(double a, double b)
 {
-	return (fmax(b, 0) > fmax(a, 0)) - (fmax(b, 0) < fmax(a, 0));
+	return COMPARE(fmax(b, 0), fmax(a, 0));
 }
 
 static int compare(const void *first, const void *second, void *context)

@@ -9,9 +9,7 @@
 void activity_sum_clients(struct gpu_sample *sample);
 
 /* Waits tell which completions were signalled on time. */
-#define ACTIVITY_EVENTS                                                                        \
-	(EVENT_BIT(SUBMIT) | EVENT_BIT(COMPLETE) | EVENT_BIT(RETIRE) | EVENT_BIT(WAIT_BEGIN) | \
-	 EVENT_BIT(WAIT_END))
+#define ACTIVITY_EVENTS (EVENT_BIT(SUBMIT) | EVENT_BIT(COMPLETE) | EVENT_BIT(RETIRE) | WAIT_EVENTS)
 
 struct activity;
 

@@ -197,8 +197,7 @@ void execution_preempt(struct timeline *timeline, struct request *request)
 
 static int by_value(const void *a, const void *b)
 {
-	return (*(const uint64_t *)a > *(const uint64_t *)b) -
-	       (*(const uint64_t *)a < *(const uint64_t *)b);
+	return COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);
 }
 
 /*

@@ -22,8 +22,7 @@ static void add_to_few(struct histogram *histogram, uint64_t value)
 {
 	size_t place = histogram->count;
 
-	if (!(place & (place - 1)))
-		histogram->few = xgrow(histogram->few, 2 * place, sizeof(*histogram->few));
+	histogram->few = xappend(histogram->few, place, sizeof(*histogram->few));
 	for (; place && histogram->few[place - 1] > value; place--)
 		histogram->few[place] = histogram->few[place - 1];
 	histogram->few[place] = value;

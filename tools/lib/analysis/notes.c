@@ -84,9 +84,9 @@ size_t report_notes(const struct report *report, char *notes[REPORT_NOTES_MAX])
 		"execution is rough. Capture " STREAM_FILE " with prompt_completion on.");
 	NOTE_IF(report->total.requests && !report->total.latency.count,
 		"Latency is unknown: no completion was captured. Capture complete, or dma_fence_signaled.");
-	NOTE_IF(!report_has(report, EVENT_BIT(WAIT_BEGIN) | EVENT_BIT(WAIT_END)),
+	NOTE_IF(!report_has(report, WAIT_EVENTS),
 		"Waits are unknown. Capture wait_*, or i915_request_wait_begin and _end.");
-	NOTE_IF(!report_has(report, EVENT_BIT(OBJECT_CREATE) | EVENT_BIT(OBJECT_DESTROY)),
+	NOTE_IF(!report_has(report, LIFE_EVENTS),
 		"Object lifetimes are unknown. Capture object_*, or i915_gem_object_create and _destroy.");
 	NOTE_IF(has_threads(report),
 		"This capture names threads, not processes. For processes, use perf script -F +pid, or ftrace's record-tgid option.");

@@ -26,8 +26,7 @@ struct process *processes_get(struct processes *processes, const struct event *e
 
 	/* Other tracers give a thread's name, and the main thread's is the process's. */
 	if (event->comm && (!process->is_named || !tid || tid == process->key)) {
-		*(char *)mempcpy(process->name, event->comm,
-				 strnlen(event->comm, COMM_SIZE - 1)) = 0;
+		comm_copy(process->name, event->comm);
 		process->is_named = true;
 	}
 	return process;

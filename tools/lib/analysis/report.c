@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+#include "analysis/ranking.h"
 #include "analysis/report_private.h"
 
 #include <errno.h>
@@ -201,18 +202,6 @@ static uint64_t length_of(const struct wait *wait)
 	return wait->end_ns - wait->begin_ns;
 }
 
-static void keep_if_slow(struct report *report, const struct wait *wait)
-{
-	size_t place = report->slowest_count;
-
-	for (; place && length_of(wait) > length_of(&report->slowest[place - 1]); place--)
-		if (place < SLOWEST_WAITS)
-			report->slowest[place] = report->slowest[place - 1];
-	if (place < SLOWEST_WAITS)
-		report->slowest[place] = *wait;
-	report->slowest_count += report->slowest_count < SLOWEST_WAITS;
-}
-
 static void on_wait(void *context, const struct wait *wait)
 {
 	struct report *report = context;
@@ -225,7 +214,7 @@ static void on_wait(void *context, const struct wait *wait)
 	if (!report_passes_time(report, wait->begin_ns))
 		return;
 
-	keep_if_slow(report, wait);
+	ranking_offer(report->slowest, report->slowest_count, wait, length_of);
 	if (wait->unfinished) {
 		report->unfinished_waits++;
 		return;

@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "analysis/ranking.h"
+
 enum {
 	BATCH_SHARE,
 	FRAME_SHARE
@@ -72,18 +74,16 @@ static void add_span(struct spans *spans, const struct span *span)
 	}
 }
 
+static uint64_t gpu_time_of(const struct stretch *stretch)
+{
+	return stretch->gpu_ns;
+}
+
 static void close_stretch(struct stretches *stretches, uint64_t gpu_ns)
 {
-	size_t place = stretches->slowest_count;
-
 	stretches->open.gpu_ns = gpu_ns;
 	histogram_add(&stretches->gpu, gpu_ns, false);
-	for (; place && gpu_ns > stretches->slowest[place - 1].gpu_ns; place--)
-		if (place < SLOWEST_STRETCHES)
-			stretches->slowest[place] = stretches->slowest[place - 1];
-	if (place < SLOWEST_STRETCHES)
-		stretches->slowest[place] = stretches->open;
-	stretches->slowest_count += stretches->slowest_count < SLOWEST_STRETCHES;
+	ranking_offer(stretches->slowest, stretches->slowest_count, &stretches->open, gpu_time_of);
 }
 
 static void close_frame(struct spans *spans)

@@ -5,6 +5,7 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <string.h>
 
 #include <uapi/drm/i915_trace.h>
 
@@ -15,6 +16,9 @@
 
 #define EVENT_BIT(name) I915_TRACE_BIT(I915_TRACE_##name)
 #define FIELD(name)	I915_TRACE_FIELD_##name
+
+#define WAIT_EVENTS (EVENT_BIT(WAIT_BEGIN) | EVENT_BIT(WAIT_END))
+#define LIFE_EVENTS (EVENT_BIT(OBJECT_CREATE) | EVENT_BIT(OBJECT_DESTROY))
 
 #define DEVICE_UNKNOWN UINT32_MAX
 
@@ -98,6 +102,13 @@ static inline void event_set(struct event *event, unsigned int field, uint64_t v
 {
 	event->value[field] = value;
 	event->known |= 1ull << field;
+}
+
+/* Returns @out. A longer name is cut. */
+static inline char *comm_copy(char out[COMM_SIZE], const char *comm)
+{
+	*(char *)mempcpy(out, comm, strnlen(comm, COMM_SIZE - 1)) = '\0';
+	return out;
 }
 
 /* As the module would store it. Its id must be one of the module's. */

@@ -71,9 +71,7 @@ struct client_sample *client_list_add(struct client_list *list, uint32_t pid)
 {
 	struct client_sample *client;
 
-	/* The array is full whenever the count is a power of two. */
-	if (!(list->count & (list->count - 1)))
-		list->items = xgrow(list->items, 2 * list->count, sizeof(*list->items));
+	list->items = xappend(list->items, list->count, sizeof(*list->items));
 	client = &list->items[list->count++];
 	*client =
 		(struct client_sample){ .pid = pid, .requests_per_s = NAN, .latency_p99_ns = NAN };

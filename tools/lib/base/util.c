@@ -16,6 +16,11 @@ uint64_t monotonic_ns(void)
 	return now.tv_sec * NS_PER_S + now.tv_nsec;
 }
 
+const char *temp_folder(void)
+{
+	return getenv("TMPDIR") ?: "/tmp";
+}
+
 static void *checked(void *memory)
 {
 	if (!memory)
@@ -31,6 +36,12 @@ void *xalloc(size_t size)
 void *xgrow(void *array, size_t count, size_t size)
 {
 	return checked(reallocarray(array, count ?: 1, size));
+}
+
+/* It is full whenever the count is a power of two. */
+void *xappend(void *array, size_t count, size_t size)
+{
+	return count & (count - 1) ? array : xgrow(array, 2 * count, size);
 }
 
 void *xextend(void *array, size_t *count, size_t index, size_t size)

@@ -32,10 +32,13 @@
 	     bit##_rest && ((bit) = __builtin_ctzll(bit##_rest), 1); bit##_rest &= bit##_rest - 1)
 
 uint64_t monotonic_ns(void);
+const char *temp_folder(void);
 
 /* These end the program when memory runs out. New memory is zeroed, except by xgrow(). */
 void *xalloc(size_t size) __attribute__((returns_nonnull));
 void *xgrow(void *array, size_t count, size_t size) __attribute__((returns_nonnull));
+/* Makes room after the @count items of an array that has only ever grown this way. */
+void *xappend(void *array, size_t count, size_t size) __attribute__((returns_nonnull));
 /* Grows @array, of *@count items, until it has item @index. */
 void *xextend(void *array, size_t *count, size_t index, size_t size)
 	__attribute__((returns_nonnull));

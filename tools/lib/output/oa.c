@@ -5,20 +5,11 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "base/text.h"
 #include "output/csv.h"
 #include "output/json.h"
 #include "output/phrase.h"
 
 #define VALUE_SIZE 400
-
-static struct phrase safe(const char *raw)
-{
-	struct phrase phrase;
-
-	text_escape(phrase.text, sizeof(phrase.text), raw);
-	return phrase;
-}
 
 /* A real has six decimals. printf would take ten times as long as all the rest. */
 static ALWAYS_INLINE char *put_result(char *out, const struct result *result)
@@ -82,7 +73,7 @@ static void print_heading(const struct oa_printer *printer)
 			writer_commit(writer, csv_put_text(put_text(writer->next, ","),
 							   result->metric->symbol));
 		else
-			writer_printf(writer, " %s", safe(result->metric->symbol).text);
+			writer_printf(writer, " %s", phrase_text(result->metric->symbol).text);
 	}
 	writer_printf(writer, "\n");
 }
@@ -140,8 +131,8 @@ static void print_text_metrics(const struct oa_printer *printer, const struct oa
 	for_each_result(result, printer) {
 		*(is_known(result, deltas) ? put_result(text, result) : put_text(text, "-")) = '\0';
 		writer_printf(printer->writer, "  %-36s %20s %s%s\n",
-			      safe(result->metric->symbol).text, text,
-			      safe(result->metric->units).text,
+			      phrase_text(result->metric->symbol).text, text,
+			      phrase_text(result->metric->units).text,
 			      result->is_implausible ? " (implausible)" : "");
 	}
 }
@@ -153,8 +144,9 @@ static void print_text(const struct oa_printer *printer, const struct oa_summary
 
 	writer_printf(writer,
 		      "%s on device %04x, as %s: %" PRIu64 " reports, %" PRIu64 " loss records\n",
-		      safe(summary->set->symbol).text, summary->device->pci_id, split->format->name,
-		      summary->reports, summary->lost_reports + summary->lost_buffers);
+		      phrase_text(summary->set->symbol).text, summary->device->pci_id,
+		      split->format->name, summary->reports,
+		      summary->lost_reports + summary->lost_buffers);
 	if (split->check)
 		writer_printf(writer, "Impossible intervals: %" PRIu64 " of %" PRIu64 "\n",
 			      split->impossible, split->total.intervals);

@@ -114,8 +114,7 @@ static int longest_first(const void *a, const void *b)
 {
 	const struct part *first = a, *second = b;
 
-	return (second->time_ns > first->time_ns) - (second->time_ns < first->time_ns) ?:
-		       strcmp(first->what, second->what);
+	return COMPARE(second->time_ns, first->time_ns) ?: strcmp(first->what, second->what);
 }
 
 static uint64_t or_zero(uint64_t time_ns)

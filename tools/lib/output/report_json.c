@@ -6,9 +6,6 @@
 #include "output/report.h"
 #include "output/report_spans.h"
 
-#define WAIT_EVENTS (EVENT_BIT(WAIT_BEGIN) | EVENT_BIT(WAIT_END))
-#define LIFE_EVENTS (EVENT_BIT(OBJECT_CREATE) | EVENT_BIT(OBJECT_DESTROY))
-
 static void print_busy(yajl_gen json, const struct report *report, uint64_t busy_ns,
 		       enum basis basis)
 {

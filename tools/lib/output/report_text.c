@@ -79,7 +79,7 @@ static void print_heading(struct writer *writer, const struct report *report)
 static void print_row(struct writer *writer, const struct report *report, const char *name,
 		      const struct usage *usage)
 {
-	bool waits = report_has(report, EVENT_BIT(WAIT_BEGIN) | EVENT_BIT(WAIT_END));
+	bool waits = report_has(report, WAIT_EVENTS);
 
 	writer_printf(writer, ROW, NAME_WIDTH, name,
 		      busy_of(report, usage->busy.total_ns, usage->busy_basis).text,

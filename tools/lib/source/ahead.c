@@ -46,7 +46,7 @@ static uint64_t *pack(uint64_t *out, const struct event *event)
 		*out++ = event->value[field];
 	if (!event->comm)
 		return out;
-	*(char *)mempcpy(out, event->comm, strnlen(event->comm, COMM_SIZE - 1)) = '\0';
+	comm_copy((char *)out, event->comm);
 	return out + COMM_WORDS;
 }
 

@@ -83,7 +83,7 @@ ssize_t input_fill(struct input *input, size_t wanted)
 
 int input_seekable(struct input *input)
 {
-	const char *folder = getenv("TMPDIR") ?: "/tmp";
+	const char *folder = temp_folder();
 	ssize_t have;
 	int fd;
 

@@ -39,11 +39,6 @@ static char *copy_of(const char **attributes, const char *name)
 	return xasprintf("%s", attribute(attributes, name));
 }
 
-static void *append(void *array, size_t *count, size_t size)
-{
-	return *count & (*count - 1) ? array : xgrow(array, 2 * *count, size);
-}
-
 static void begin_element(void *context, const char *name, const char **attributes)
 {
 	struct loader *loader = context;
@@ -61,7 +56,7 @@ static void begin_element(void *context, const char *name, const char **attribut
 		loader->set = set;
 		loader->list = NULL;
 	} else if (set && !strcmp(name, "counter")) {
-		set->metrics = append(set->metrics, &set->metric_count, sizeof(*set->metrics));
+		set->metrics = xappend(set->metrics, set->metric_count, sizeof(*set->metrics));
 		set->metrics[set->metric_count++] = (struct metric){
 			copy_of(attributes, "symbol_name"), copy_of(attributes, "name"),
 			copy_of(attributes, "units"),	    copy_of(attributes, "data_type"),
@@ -70,7 +65,7 @@ static void begin_element(void *context, const char *name, const char **attribut
 	} else if (set && !strcmp(name, "register_config")) {
 		const char *type = attribute(attributes, "type");
 
-		set->lists = append(set->lists, &set->list_count, sizeof(*set->lists));
+		set->lists = xappend(set->lists, set->list_count, sizeof(*set->lists));
 		loader->list = &set->lists[set->list_count++];
 		*loader->list = (struct register_list){ !strcmp(type, "NOA")  ? REGISTERS_NOA :
 							!strcmp(type, "FLEX") ? REGISTERS_FLEX :
@@ -78,7 +73,7 @@ static void begin_element(void *context, const char *name, const char **attribut
 							.availability = copy_of(attributes,
 										"availability") };
 	} else if (list && !strcmp(name, "register")) {
-		list->pairs = append(list->pairs, &list->count, 2 * sizeof(*list->pairs));
+		list->pairs = xappend(list->pairs, list->count, 2 * sizeof(*list->pairs));
 		list->pairs[2 * list->count] = strtoul(attribute(attributes, "address"), NULL, 0);
 		list->pairs[2 * list->count++ + 1] = strtoul(attribute(attributes, "value"), NULL,
 							     0);

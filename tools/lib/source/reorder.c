@@ -53,10 +53,8 @@ static void keep(struct reorder *reorder, struct slot *slot)
 	struct event *event = &slot->event;
 	size_t index = reorder->count++;
 
-	if (event->comm) {
-		*(char *)mempcpy(slot->comm, event->comm, strnlen(event->comm, COMM_SIZE - 1)) = 0;
-		event->comm = slot->comm;
-	}
+	if (event->comm)
+		event->comm = comm_copy(slot->comm, event->comm);
 	if (event->device == DEVICE_UNKNOWN)
 		reorder->seen_on_any |= I915_TRACE_BIT(event->id);
 	else

@@ -23,14 +23,19 @@ struct trace_text {
 	char quote[QUOTE_SIZE];
 };
 
+static void tell_cut(const struct lines *lines)
+{
+	warning("%s is cut short inside line %" PRIu64 ", which begins at offset %" PRIu64,
+		lines->input->name, lines->number, lines->cut_offset);
+}
+
 static void note_damage(struct trace_text *text)
 {
 	const struct lines *lines = &text->lines;
 	const char *start = lines->start;
 
 	if (lines->unterminated && text->has_events) {
-		warning("%s is cut short inside line %" PRIu64 ", which begins at offset %" PRIu64,
-			lines->input->name, lines->number, lines->cut_offset);
+		tell_cut(lines);
 	} else if (!text->source.damaged_lines++) {
 		while (*start == ' ')
 			start++;
@@ -72,8 +77,7 @@ static int finish_spans(struct trace_text *text)
 	text->source.kind = "u_trace";
 	text->source.damaged_lines = 0;
 	if (unpaired && lines->cut_offset)
-		warning("%s is cut short inside line %" PRIu64 ", which begins at offset %" PRIu64,
-			lines->input->name, lines->number, lines->cut_offset);
+		tell_cut(lines);
 	if (unpaired)
 		warning("%s: left out %" PRIu64 " span%s whose begin or end is missing",
 			lines->input->name, unpaired, unpaired == 1 ? "" : "s");
