@@ -33,7 +33,7 @@ MODULE_TREE := build/module
 PROTO := build/gen/perfetto.pb-c
 LIB := $(call objects,tools/lib/*/*.c) $(OUT)/obj/$(PROTO).o
 SPAN_SOURCES := tools/span/*.c $(patsubst %,tools/lib/%.c,base/gpu_clock base/text base/util \
-	device/correlate output/json output/perfetto output/writer)
+	device/ioctls output/json output/perfetto output/writer)
 SPAN := $(patsubst %.c,$(OUT)/obj/pic/%.o,$(wildcard $(SPAN_SOURCES)) $(PROTO).c)
 SPAN_LIBS = -pthread $(call libs,libdrm libprotobuf-c yajl) -lm
 SPAN_SONAME := libi915span.so.1

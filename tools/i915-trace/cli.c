@@ -10,6 +10,7 @@
 #include <stdlib.h>
 
 #include "base/error.h"
+#include "base/text.h"
 
 static const struct command *running;
 
@@ -81,6 +82,18 @@ int cli_parse_number(const char *what, const char *text, uint64_t min, uint64_t 
 			    "%s takes a whole number from %" PRIu64 " to %" PRIu64 ", not '%s'",
 			    what, min, max, text);
 	return 0;
+}
+
+int cli_parse_format(const char *name, const char *const *names)
+{
+	char list[128] = "";
+
+	for (int i = 0; names[i]; i++) {
+		if (!strcmp(name, names[i]))
+			return i;
+		TEXT_APPEND(list, "%s%s", i ? ", " : "", names[i]);
+	}
+	return fail(EINVAL, "no format is called '%s'\nThere are: %s", name, list);
 }
 
 int cli_parse_duration(const char *text, uint64_t *duration_ns)

@@ -4,6 +4,7 @@
 #define CLI_CLI_H
 
 #include <getopt.h>
+#include <pwd.h>
 #include <stdbool.h>
 
 #include "output/writer.h"
@@ -33,6 +34,8 @@ int cli_option(int argc, char **argv, const char *letters, const struct option *
 int cli_parse_number(const char *what, const char *text, uint64_t min, uint64_t max,
 		     uint64_t *value);
 
+/* Returns the index of @name in @names, which ends with a NULL. */
+int cli_parse_format(const char *name, const char *const *names);
 /* Takes seconds, or a number with us, ms, s or m after it. */
 int cli_parse_duration(const char *text, uint64_t *duration_ns);
 
@@ -45,6 +48,11 @@ int cli_open_output(struct writer *writer, const char *path, const char *input);
 /* The same, but a file at @path stays as it was unless the second is given no error. That returns the error. */
 int cli_open_draft(struct writer *writer, const char *path, const char *input);
 int cli_close_draft(struct writer *writer, const char *path, int err);
+
+/* Returns a descriptor. Unless @owner is NULL, a new file is theirs and a link is not followed. */
+int cli_create_file(const char *path, bool force, const struct passwd *owner);
+/* Fails as that would, but leaves nothing behind or changed. */
+int cli_check_file(const char *path, bool force, const struct passwd *owner);
 
 /* Flushes and returns the exit status. A reader that has gone away is no failure. */
 int cli_finish_output(struct writer *writer, int err);

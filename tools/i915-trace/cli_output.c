@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <pwd.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -72,6 +73,34 @@ int cli_close_draft(struct writer *writer, const char *path, int err)
 	err = err ?: writer->error ? 0 : fail(errno, "cannot write %s: %m", path);
 	unlink(draft);
 	return err;
+}
+
+int cli_create_file(const char *path, bool force, const struct passwd *owner)
+{
+	int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+
+	if (fd >= 0 && owner && fchown(fd, owner->pw_uid, owner->pw_gid))
+		warning("cannot give %s to %s: %m", path, owner->pw_name);
+	if (fd < 0 && errno == EEXIST && force)
+		fd = open(path, O_WRONLY | O_TRUNC | O_CLOEXEC | (owner ? O_NOFOLLOW : 0));
+	if (fd < 0)
+		return fail(errno, "cannot write %s: %m%s", path,
+			    errno == EEXIST ? "\nGive another name with -o, or --force." : "");
+	return fd;
+}
+
+int cli_check_file(const char *path, bool force, const struct passwd *owner)
+{
+	int fd = cli_create_file(path, false, NULL);
+
+	if (fd >= 0)
+		unlink(path);
+	if (fd == -EEXIST && force) {
+		fd = open(path, O_WRONLY | O_NONBLOCK | O_CLOEXEC | (owner ? O_NOFOLLOW : 0));
+		if (fd < 0)
+			return errno == ENXIO ? 0 : fail(errno, "cannot write %s: %m", path);
+	}
+	return fd < 0 ? fd : close(fd);
 }
 
 int cli_finish_output(struct writer *writer, int err)

@@ -81,10 +81,7 @@ static int parse_option(struct arguments *arguments, int option)
 		return cli_parse_duration(optarg, &arguments->floor_ns);
 	case 'f':
 		arguments->as_json = !strcmp(optarg, "json");
-		return arguments->as_json || !strcmp(optarg, "text") ?
-			       0 :
-			       fail(EINVAL, "no format is called '%s'\nThere are: text, json",
-				    optarg);
+		return cli_parse_format(optarg, (const char *[]){ "text", "json", NULL }) < 0;
 	default:
 		return filter_parse_option(&arguments->filter, option, optarg);
 	}

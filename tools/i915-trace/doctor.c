@@ -56,12 +56,13 @@ static void check_gpu(const struct health *health)
 /* Above 2, Debian's kernels take no less than CAP_SYS_ADMIN. */
 static bool may_use_pmu(const struct health *health)
 {
-	return health->is_admin || health->perf_event_paranoid <= (health->may_monitor ? 2 : 0);
+	return health->user.is_admin ||
+	       health->user.perf_event_paranoid <= (health->user.may_monitor ? 2 : 0);
 }
 
 static bool may_use_oa(const struct health *health)
 {
-	return health->may_monitor || health->perf_stream_paranoid == 0;
+	return health->user.may_monitor || health->user.perf_stream_paranoid == 0;
 }
 
 static void check_setting(const char *name, double value, bool allows)
@@ -81,7 +82,7 @@ static void check_machine(const struct health *health)
 	};
 	bool has_module = health->module_is_loaded || health->module_is_installed;
 
-	check(health->is_root, "user", "%s", health->is_root ? "root" : "not root");
+	check(health->user.is_root, "user", "%s", health->user.is_root ? "root" : "not root");
 	check(has_module, "module", "%s",
 	      health->module_is_loaded ? "loaded" :
 	      has_module	       ? "installed, and loaded on first use" :
@@ -99,8 +100,9 @@ static void check_machine(const struct health *health)
 		      "unknown, with nothing in /sys/kernel/security to say; taken as none");
 	check(health->has_tracefs, "tracefs", "%s",
 	      health->has_tracefs ? "mounted" : "not mounted");
-	check_setting("perf_event_paranoid", health->perf_event_paranoid, may_use_pmu(health));
-	check_setting("perf_stream_paranoid", health->perf_stream_paranoid, may_use_oa(health));
+	check_setting("perf_event_paranoid", health->user.perf_event_paranoid, may_use_pmu(health));
+	check_setting("perf_stream_paranoid", health->user.perf_stream_paranoid,
+		      may_use_oa(health));
 }
 
 /* Returns whether they work at all. @lack is what they then go without, or NULL. */
@@ -133,7 +135,7 @@ static void fix_driver(const struct health *health)
 static bool judge_tracing(const struct health *health)
 {
 	bool has_module = health->module_is_loaded || health->module_is_installed,
-	     may_trace = health->is_i915 && health->is_root;
+	     may_trace = health->is_i915 && health->user.is_root;
 	bool with_module = may_trace && has_module && health->has_debugfs && !health->lockdown;
 	bool with_tracefs = may_trace && health->has_tracefs &&
 			    health->lockdown != LOCKDOWN_CONFIDENTIALITY;
@@ -145,7 +147,7 @@ static bool judge_tracing(const struct health *health)
 	verdict("events, load", with_module, NULL);
 	if (!health->is_i915)
 		return false;
-	FIX(!health->is_root, "Run them with sudo.");
+	FIX(!health->user.is_root, "Run them with sudo.");
 	FIX(health->lockdown,
 	    "Lockdown closes debugfs even to a signed module. Turn Secure Boot off in the firmware,\n    or take lockdown= off the kernel's command line.");
 	FIX(!has_module && health->lockdown, "Once it is off:");
@@ -161,7 +163,7 @@ static bool judge_tracing(const struct health *health)
 
 static const char *how_to_gain(const struct health *health)
 {
-	return health->is_root ? "Give this container CAP_SYS_ADMIN" : "Run it with sudo";
+	return health->user.is_root ? "Give this container CAP_SYS_ADMIN" : "Run it with sudo";
 }
 
 static bool judge_top(const struct health *health)
@@ -169,21 +171,21 @@ static bool judge_top(const struct health *health)
 	bool has_pmu = *health->gpu.pmu && may_use_pmu(health);
 
 	if (!verdict("top", health->has_gpu,
-		     !has_pmu	      ? "the GPU's own counters" :
-		     !health->is_root ? "other users' processes" :
-					NULL))
+		     !has_pmu		   ? "the GPU's own counters" :
+		     !health->user.is_root ? "other users' processes" :
+					     NULL))
 		return false;
 	FIX(!*health->gpu.pmu,
 	    "It has no i915 PMU, as under xe or for an SR-IOV function. Choose any other with -d.");
 	FIX(!may_use_pmu(health), "%s, or: sudo sysctl kernel.perf_event_paranoid=0",
 	    how_to_gain(health));
-	FIX(has_pmu && !health->is_root, "Run it with sudo.");
+	FIX(has_pmu && !health->user.is_root, "Run it with sudo.");
 	return true;
 }
 
 static bool judge_oa(const struct health *health)
 {
-	bool has_oa = !isnan(health->perf_stream_paranoid);
+	bool has_oa = !isnan(health->user.perf_stream_paranoid);
 	bool work = verdict("oa record",
 			    health->is_i915 && has_oa && may_use_oa(health) &&
 				    health->may_open_card,

@@ -57,7 +57,6 @@ static int parse_arguments(struct arguments *arguments, int argc, char **argv)
 		{ "avg-delay-stats", no_argument, NULL, 'd' },
 		{ 0 },
 	};
-	const char *format;
 	int option;
 
 	while ((option = cli_option(argc, argv, "f:o:i:d", options)) != -1)
@@ -65,15 +64,10 @@ static int parse_arguments(struct arguments *arguments, int argc, char **argv)
 			return -1;
 
 	arguments->path = argv[optind];
-	format = arguments->format;
 	if (argc - optind != 1)
 		return fail(EINVAL, "report reads one file, or - for standard input");
-	if (strcmp(format, "text") != 0 && strcmp(format, "json") != 0 &&
-	    strcmp(format, "classic") != 0 && strcmp(format, "html") != 0)
-		return fail(EINVAL,
-			    "no format is called '%s'\nThere are: text, json, classic, html",
-			    format);
-	return 0;
+	return cli_parse_format(arguments->format,
+				(const char *[]){ "text", "json", "classic", "html", NULL }) < 0;
 }
 
 static void print_classic(const struct arguments *arguments, const struct report *report,

@@ -139,7 +139,7 @@ static int parse_arguments(struct top *top, int argc, char **argv)
 static void list(struct writer *writer, const struct gpu *gpus, int count)
 {
 	for (const struct gpu *gpu = gpus; gpu < gpus + count; gpu++) {
-		glob_t nodes = sysfs_glob(path_of("%s/device/drm/renderD*", gpu_folder(gpu).text));
+		glob_t nodes = gpu_render_nodes(gpu);
 		int place = 0;
 
 		for (const struct gpu *other = gpus; other < gpus + count; other++)

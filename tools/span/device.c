@@ -10,28 +10,20 @@
 #include <xf86drm.h>
 
 #include "collector.h"
+#include "device/ioctls.h"
 #include "settings.h"
 
 #define ADDRESS_LIMIT (1ull << 48)
 
-static int parameter(int fd, int name)
-{
-	int value = 0;
-
-	return drmIoctl(fd, DRM_IOCTL_I915_GETPARAM, &(struct drm_i915_getparam){ name, &value }) ?
-		       -errno :
-		       value;
-}
-
 /* Only from Gen8 on does each context have addresses of its own to give. */
 static int check_support(int fd)
 {
-	int ppgtt = parameter(fd, I915_PARAM_HAS_ALIASING_PPGTT);
+	int ppgtt = gpu_parameter(fd, I915_PARAM_HAS_ALIASING_PPGTT);
 
 	if (ppgtt < 0)
 		return ppgtt;
 	return ppgtt >= I915_GEM_PPGTT_FULL &&
-			       parameter(fd, I915_PARAM_CS_TIMESTAMP_FREQUENCY) > 0 ?
+			       gpu_parameter(fd, I915_PARAM_CS_TIMESTAMP_FREQUENCY) > 0 ?
 		       0 :
 		       -ENODEV;
 }
@@ -63,7 +55,7 @@ int i915_span_device_open(int drm_fd, uint64_t gpu_address, struct i915_span_dev
 		return err;
 	}
 	device->address = gpu_address;
-	device->hz = parameter(drm_fd, I915_PARAM_CS_TIMESTAMP_FREQUENCY);
+	device->hz = gpu_parameter(drm_fd, I915_PARAM_CS_TIMESTAMP_FREQUENCY);
 	device->references = 1;
 	pthread_mutex_init(&device->lock, NULL);
 	*opened = device;
@@ -96,19 +88,6 @@ void device_put(struct i915_span_device *device)
 	free(device);
 }
 
-/* A discrete card has only one kind of mapping, and refuses the others. */
-static void *map_buffer(int fd, uint32_t handle)
-{
-	struct drm_i915_gem_mmap_offset where = { handle, .flags = I915_MMAP_OFFSET_WC };
-
-	if (drmIoctl(fd, DRM_IOCTL_I915_GEM_MMAP_OFFSET, &where)) {
-		where.flags = I915_MMAP_OFFSET_FIXED;
-		if (drmIoctl(fd, DRM_IOCTL_I915_GEM_MMAP_OFFSET, &where))
-			return MAP_FAILED;
-	}
-	return mmap(NULL, STAMPS_SIZE, PROT_READ | PROT_WRITE, MAP_SHARED, fd, (off_t)where.offset);
-}
-
 static struct stamps *create(struct i915_span_device *device)
 {
 	struct drm_i915_gem_create buffer = { .size = STAMPS_SIZE };
@@ -117,9 +96,10 @@ static struct stamps *create(struct i915_span_device *device)
 	if (device->count == BUFFERS_MAX ||
 	    drmIoctl(device->fd, DRM_IOCTL_I915_GEM_CREATE, &buffer))
 		return NULL;
-	*stamps = (struct stamps){ buffer.handle,
-				   device->address + (uint64_t)device->count * STAMPS_SIZE,
-				   .map = map_buffer(device->fd, buffer.handle) };
+	*stamps = (struct stamps){
+		buffer.handle, device->address + (uint64_t)device->count * STAMPS_SIZE,
+		.map = gpu_map(device->fd, buffer.handle, STAMPS_SIZE, I915_MMAP_OFFSET_WC)
+	};
 	if (stamps->map == MAP_FAILED) {
 		drmCloseBufferHandle(device->fd, buffer.handle);
 		return NULL;

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "base/gpu_clock.h"
-#include "device/correlate.h"
+#include "device/ioctls.h"
 #include "results.h"
 
 void tracks_open(struct tracks *tracks, int fd)

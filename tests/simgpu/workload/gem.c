@@ -8,6 +8,8 @@
 #include <sys/mman.h>
 #include <xf86drm.h>
 
+#include "device/ioctls.h"
+
 const struct gem_engine gem_engines[] = {
 	{ "rcs0", I915_ENGINE_CLASS_RENDER, I915_EXEC_RENDER, 0x02000 },
 	{ "bcs0", I915_ENGINE_CLASS_COPY, I915_EXEC_BLT, 0x22000 },
@@ -43,10 +45,10 @@ void gem_ioctl(int fd, unsigned long request, void *argument, const char *name)
 
 int gem_parameter(int fd, int parameter)
 {
-	int value = 0;
-	struct drm_i915_getparam get = { .param = parameter, .value = &value };
+	int value = gpu_parameter(fd, parameter);
 
-	GEM_IOCTL(fd, GETPARAM, &get);
+	if (value < 0)
+		err(1, "the GETPARAM ioctl failed");
 	return value;
 }
 
@@ -64,17 +66,10 @@ void gem_close(int fd, uint32_t handle)
 		err(1, "cannot close a buffer");
 }
 
-/* @how is an I915_MMAP_OFFSET_*. A discrete card has only one way, and gets that. */
 void *gem_map(int fd, uint32_t handle, uint64_t size, uint64_t how)
 {
-	struct drm_i915_gem_mmap_offset where = { .handle = handle, .flags = how };
-	void *map;
+	void *map = gpu_map(fd, handle, size, how);
 
-	if (drmIoctl(fd, DRM_IOCTL_I915_GEM_MMAP_OFFSET, &where)) {
-		where.flags = I915_MMAP_OFFSET_FIXED;
-		GEM_IOCTL(fd, GEM_MMAP_OFFSET, &where);
-	}
-	map = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, (off_t)where.offset);
 	if (map == MAP_FAILED)
 		err(1, "cannot map a buffer");
 	return map;

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: MIT
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -98,13 +97,9 @@ static int record(struct recorder *recorder)
 	char head[OA_HEAD_MAX];
 	int ret;
 
-	recorder->writer.fd =
-		open(recorder->output,
-		     O_WRONLY | O_CREAT | O_CLOEXEC | (recorder->force ? O_TRUNC : O_EXCL), 0666);
+	recorder->writer.fd = cli_create_file(recorder->output, recorder->force, NULL);
 	if (recorder->writer.fd < 0)
-		return fail(errno, "cannot write %s: %m%s", recorder->output,
-			    errno == EEXIST ? "\nGive another name with -o, or --force." : "");
-
+		return recorder->writer.fd;
 	writer_write(&recorder->writer, head, oa_sampler_head(sampler, &sampler->first, head));
 	ret = follow(recorder);
 	if (!recorder->writer.error)
@@ -113,6 +108,26 @@ static int record(struct recorder *recorder)
 			sampler->stream.gpu->simulated ? " from a SIMULATED GPU" : "",
 			sampler->losses);
 	return ret;
+}
+
+static int parse_option(struct recorder *recorder, int option)
+{
+	if (option == 'p')
+		return cli_parse_duration(optarg, &recorder->sampler.period_ns);
+	if (option == 't')
+		return cli_parse_duration(optarg, &recorder->duration_ns);
+
+	if (option == 'd')
+		recorder->device = optarg;
+	else if (option == 'o')
+		recorder->output = optarg;
+	else if (option == 'm')
+		recorder->sampler.metrics = optarg;
+	else if (option == 's')
+		recorder->sampler.set_name = optarg;
+	else
+		recorder->force = true;
+	return 0;
 }
 
 static int parse_arguments(struct recorder *recorder, int argc, char **argv)
@@ -129,18 +144,9 @@ static int parse_arguments(struct recorder *recorder, int argc, char **argv)
 	};
 	int option;
 
-	while ((option = cli_option(argc, argv, "d:o:m:s:p:t:", options)) != -1) {
-		if (option == 'F')
-			recorder->force = true;
-		else if (option != 'p' && option != 't')
-			*(option == 'd' ? &recorder->device :
-			  option == 'o' ? &recorder->output :
-			  option == 'm' ? &recorder->sampler.metrics :
-					  &recorder->sampler.set_name) = optarg;
-		else if (cli_parse_duration(optarg, option == 'p' ? &recorder->sampler.period_ns :
-								    &recorder->duration_ns))
+	while ((option = cli_option(argc, argv, "d:o:m:s:p:t:", options)) != -1)
+		if (parse_option(recorder, option))
 			return -1;
-	}
 
 	recorder->command = optind < argc ? argv + optind : NULL;
 	if (recorder->command && (strcmp(argv[optind - 1], "--") != 0 || recorder->duration_ns))

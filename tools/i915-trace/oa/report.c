@@ -40,32 +40,33 @@ struct job {
 static int parse_option(struct job *job, int option)
 {
 	static const char *const formats[] = {
-		[OA_TEXT] = "text", [OA_JSON] = "json", [OA_CSV] = "csv"
+		[OA_TEXT] = "text", [OA_JSON] = "json", [OA_CSV] = "csv", NULL
 	};
+	int format;
 
 	switch (option) {
 	case 'f':
-		for (job->printer.format = 0; job->printer.format < ARRAY_SIZE(formats);
-		     job->printer.format++)
-			if (!strcmp(optarg, formats[job->printer.format]))
-				return 0;
-		return fail(EINVAL, "no format is called '%s'\nThere are: text, json, csv", optarg);
+		format = cli_parse_format(optarg, formats);
+		job->printer.format = format;
+		return MIN(format, 0);
 	case 'i':
 		job->printer.has_series = true;
 		return cli_parse_duration(optarg, &job->interval_ns);
 	case 'm':
+		job->metrics = optarg;
+		break;
 	case 'o':
+		job->output = optarg;
+		break;
 	case 'L':
-		*(option == 'm' ? &job->metrics :
-		  option == 'o' ? &job->output :
-				  &job->layout) = optarg;
-		return 0;
+		job->layout = optarg;
+		break;
 	default:
-		*(option == 'c' ? &job->split.by_context :
-		  option == 'C' ? &job->split.check :
-				  &job->raw) = true;
-		return 0;
+		job->split.by_context |= option == 'c';
+		job->split.check |= option == 'C';
+		job->raw |= option == 'R';
 	}
+	return 0;
 }
 
 static int parse_arguments(struct job *job, int argc, char **argv)

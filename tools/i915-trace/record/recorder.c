@@ -14,8 +14,8 @@
 #include "../cli.h"
 #include "base/error.h"
 #include "base/text.h"
+#include "details.h"
 #include "feeds.h"
-#include "file.h"
 #include "output/phrase.h"
 
 #define READ_EVERY_NS  (20 * NS_PER_MS)
@@ -162,13 +162,13 @@ static void pass_time(struct recorder *recorder)
 /* Whatever has become of the name since the start, that is no reason to lose it all. */
 static int save(struct recorder *recorder)
 {
-	int fd = file_create(recorder->path, recorder->options->force, recorder->user);
+	int fd = cli_create_file(recorder->path, recorder->options->force, recorder->user);
 
 	if (fd < 0) {
 		warning("%s", error_message());
 		free(recorder->path);
 		recorder->path = xasprintf("%s/i915-trace-%d.rec", temp_folder(), getpid());
-		fd = file_create(recorder->path, false, recorder->user);
+		fd = cli_create_file(recorder->path, false, recorder->user);
 	}
 	if (fd >= 0)
 		recording_save(&recorder->recording, fd);
@@ -250,7 +250,7 @@ static int begin(struct recorder *recorder)
 	recorder->start_ns = recorder->counters.time_ns = monotonic_ns();
 	recorder->end_ns = options->duration_ns ? recorder->start_ns + options->duration_ns :
 						  NO_TIME;
-	file_describe(recording, options, recorder->gpu);
+	details_add(recording, options, recorder->gpu);
 	recording_add_detail(recording, "events_from",
 			     recorder->events.live.relay ? "tracefs" : "module");
 	if (options->with_oa)
@@ -339,7 +339,7 @@ static void close_gpu_feeds(struct recorder *recorder)
 int record(const struct record_options *options, const struct gpu *gpu)
 {
 	static struct recorder recorder;
-	int err = file_check(options->output, options->force, child_invoker());
+	int err = cli_check_file(options->output, options->force, child_invoker());
 
 	if (err)
 		return err;

@@ -14,7 +14,6 @@
 #include "base/event.h"
 #include "device/module.h"
 
-#define DEBUGFS	    "/sys/kernel/debug"
 #define STATUS_SIZE 32768
 
 static int explain(const char *path)

@@ -6,6 +6,8 @@
 #include "base/selection.h"
 #include "device/gpu.h"
 
+#define DEBUGFS "/sys/kernel/debug"
+
 enum event_state {
 	EVENT_OFF,
 	EVENT_ON,

@@ -11,8 +11,6 @@
 #include "base/text.h"
 #include "device/gpu.h"
 
-#define VENDOR_INTEL 0x8086
-
 struct pci_filter {
 	char *vendor;
 	char *device;

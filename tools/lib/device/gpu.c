@@ -14,6 +14,11 @@ struct path gpu_folder(const struct gpu *gpu)
 	return path_of("%s/sys/class/drm/card%u", sysfs_root(), gpu->card);
 }
 
+glob_t gpu_render_nodes(const struct gpu *gpu)
+{
+	return sysfs_glob(path_of("%s/device/drm/renderD*", gpu_folder(gpu).text));
+}
+
 bool gpu_is_integrated(const struct gpu *gpu)
 {
 	return !strcmp(gpu->address, "0000:00:02.0");

@@ -5,7 +5,8 @@
 
 #include "device/sysfs.h"
 
-#define GPUS_MAX 64
+#define GPUS_MAX     64
+#define VENDOR_INTEL 0x8086
 
 struct gpu {
 	unsigned int card;
@@ -28,6 +29,8 @@ int gpu_select(const char *which, struct gpu gpus[GPUS_MAX]);
 int gpu_find(const char *which, struct gpu *gpu);
 
 struct path gpu_folder(const struct gpu *gpu);
+/* Their folders in sysfs. Free it with globfree(). */
+glob_t gpu_render_nodes(const struct gpu *gpu);
 bool gpu_is_integrated(const struct gpu *gpu);
 
 /*

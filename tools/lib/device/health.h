@@ -4,6 +4,7 @@
 #define DEVICE_HEALTH_H
 
 #include "device/gpu.h"
+#include "device/privileges.h"
 
 enum submission {
 	SUBMISSION_UNKNOWN,
@@ -19,9 +20,8 @@ enum lockdown {
 
 struct health {
 	char release[80];
-	bool is_root;
-	bool is_admin; /* it has CAP_SYS_ADMIN */
-	bool may_monitor; /* that, or CAP_PERFMON */
+	struct privileges user;
+
 	bool i915_is_loaded;
 	char unbound[32]; /* the address of an Intel GPU that has no driver, or "" */
 
@@ -39,10 +39,6 @@ struct health {
 	bool has_tracefs;
 	bool lockdown_is_known;
 	enum lockdown lockdown;
-
-	/* NaN where the kernel has no such setting. */
-	double perf_event_paranoid;
-	double perf_stream_paranoid;
 };
 
 /* Fails only if @which, which may be NULL, names no GPU. */

@@ -11,20 +11,20 @@
 #include <xf86drm.h>
 
 #include "base/error.h"
-#include "device/correlate.h"
+#include "device/ioctls.h"
+#include "device/privileges.h"
 
 #define EXPONENT_MAX 31
 
 /* Newer than Debian 12's libdrm. */
 #define PARAM_OA_TIMESTAMP_FREQUENCY 57
 
+/* 0 if the driver has no such thing. */
 static uint32_t parameter(const struct oa_stream *stream, int name)
 {
-	int value = 0;
+	int value = gpu_parameter(stream->drm_fd, name);
 
-	drmIoctl(stream->drm_fd, DRM_IOCTL_I915_GETPARAM,
-		 &(struct drm_i915_getparam){ name, &value });
-	return value;
+	return MAX(value, 0);
 }
 
 static uint32_t frequency_hz(const struct gpu *gpu, const char *file)
@@ -72,16 +72,14 @@ int oa_stream_prepare(struct oa_stream *stream, const struct gpu *gpu)
 static int refused(const char *what)
 {
 	int errnum = errno;
-	char paranoid[16];
 
-	sysfs_read(path_of("/proc/sys/dev/i915/perf_stream_paranoid"), paranoid, sizeof(paranoid));
 	if (errnum == EACCES)
 		return fail(
 			errnum,
-			"cannot %s: perf_stream_paranoid is %s and this process lacks CAP_PERFMON\n"
+			"cannot %s: perf_stream_paranoid is %.0f and this process lacks CAP_PERFMON\n"
 			"Run as root, or: sysctl dev.i915.perf_stream_paranoid=0\n"
 			"If it is 0, the period is shorter than dev.i915.oa_max_sample_rate allows.",
-			what, paranoid);
+			what, privileges_read().perf_stream_paranoid);
 	if (errnum == EBUSY)
 		return fail(errnum,
 			    "cannot %s: another program has the OA unit\nOnly one can at a time.",

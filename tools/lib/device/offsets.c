@@ -8,11 +8,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include <uapi/drm/i915_trace.h>
 
 #include "base/error.h"
+#include "device/sysfs.h"
 
 #define MODULE_NOTES "/sys/module/i915/notes/.note.gnu.build-id"
 #define KERNEL_NOTES "/sys/kernel/notes"
@@ -91,9 +91,20 @@ static int print_build_id(FILE *out, const char *path)
 	return err ? fail(ENOENT, "i915 has no build id in %s", path) : 0;
 }
 
+static bool i915_is_module(void)
+{
+	return sysfs_exists(path_of("%s/sys/module/i915/initstate", sysfs_root()));
+}
+
+bool offsets_have_btf(void)
+{
+	return sysfs_exists(path_of("%s/sys/kernel/btf/%s", sysfs_root(),
+				    i915_is_module() ? "i915" : "vmlinux"));
+}
+
 int offsets_resolve(char **parameter)
 {
-	bool is_module = !access("/sys/module/i915/initstate", F_OK);
+	bool is_module = i915_is_module();
 	struct btf *kernel, *driver;
 	size_t size;
 	FILE *out;

@@ -2,14 +2,12 @@
 #include "source/gpu_counters.h"
 
 #include <errno.h>
-#include <linux/capability.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
+#include "device/privileges.h"
 #include "source/counter.h"
 
 #define NS_AS_PERCENT 1e-7
@@ -160,16 +158,6 @@ static void open_platform(struct gpu_counters *counters)
 	open_bandwidth(bind_to(counters, &sample->write_mib_per_s), "data_writes", "data_write");
 }
 
-static bool has_perfmon(void)
-{
-	struct __user_cap_header_struct header = { .version = _LINUX_CAPABILITY_VERSION_3 };
-	struct __user_cap_data_struct sets[_LINUX_CAPABILITY_U32S_3] = { 0 };
-
-	syscall(SYS_capget, &header, sets);
-	return (sets[CAP_TO_INDEX(CAP_PERFMON)].effective & CAP_TO_MASK(CAP_PERFMON)) ||
-	       (sets[CAP_TO_INDEX(CAP_SYS_ADMIN)].effective & CAP_TO_MASK(CAP_SYS_ADMIN));
-}
-
 #define WITHOUT_PMU \
 	"Engine use is the sum of the visible processes, from fdinfo; semaphore and event waits and interrupts are missing."
 
@@ -177,7 +165,7 @@ static char *explain_no_pmu(const struct gpu_counters *counters)
 {
 	const struct gpu *gpu = counters->gpu;
 	int error = counters->pmu_error;
-	char paranoid[16];
+	struct privileges user = privileges_read();
 
 	if (!*gpu->pmu)
 		return xasprintf("card%u has no i915 PMU, as it %s\n" WITHOUT_PMU, gpu->card,
@@ -187,13 +175,13 @@ static char *explain_no_pmu(const struct gpu_counters *counters)
 					 "is an SR-IOV virtual function" :
 					 "is not in /sys/bus/event_source/devices");
 
-	sysfs_read(path_of("%s/proc/sys/kernel/perf_event_paranoid", sysfs_root()), paranoid,
-		   sizeof(paranoid));
-	if ((error == EACCES || error == EPERM) && !has_perfmon())
+	if ((error == EACCES || error == EPERM) && !user.may_monitor)
 		return xasprintf(
 			"cannot open the i915 PMU: perf_event_paranoid is %s and this process lacks CAP_PERFMON\n" WITHOUT_PMU
 			" For those, run as root, give a container CAP_PERFMON (above 2, CAP_SYS_ADMIN), or: sysctl kernel.perf_event_paranoid=0",
-			*paranoid ? paranoid : "unknown");
+			isnan(user.perf_event_paranoid) ?
+				"unknown" :
+				path_of("%.0f", user.perf_event_paranoid).text);
 	return xasprintf(
 		"cannot open the i915 PMU: %s%s\n" WITHOUT_PMU,
 		error ? strerror(error) : "it has no engine events",

@@ -1,0 +1,34 @@
+// SPDX-License-Identifier: MIT
+#include "details.h"
+
+#include <string.h>
+#include <sys/utsname.h>
+#include <time.h>
+
+#include "base/text.h"
+
+void details_add(struct recording *recording, const struct record_options *options,
+		 const struct gpu *gpu)
+{
+	char text[1024] = "";
+	time_t now = time(NULL);
+	struct utsname system;
+
+	for (char **word = options->command; word && *word; word++)
+		TEXT_APPEND(text, "%s%s", word == options->command ? "" : " ", *word);
+	if (options->command)
+		recording_add_detail(recording, "command", text);
+
+	uname(&system);
+	strftime(text, sizeof(text), "%FT%TZ", gmtime(&now));
+	recording_add_detail(recording, "started", text);
+	recording_add_detail(recording, "recorder", "i915-trace " VERSION);
+	recording_add_detail(recording, "kernel", system.release);
+	recording_add_detail(recording, "card", path_of("%u", gpu->card).text);
+	recording_add_detail(recording, "address", gpu->address);
+	recording_add_detail(recording, "pci_id",
+			     path_of("%04x:%04x", gpu->vendor_id, gpu->device_id).text);
+	recording_add_detail(recording, "gpu", gpu->simulated ? "simulated" : "hardware");
+	if (options->with_spans)
+		recording_add_detail(recording, "spans", "yes");
+}

@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: MIT */
+/* What a recording says about its command and its machine. */
+#ifndef CLI_RECORD_DETAILS_H
+#define CLI_RECORD_DETAILS_H
+
+#include "output/recording.h"
+#include "recorder.h"
+
+void details_add(struct recording *recording, const struct record_options *options,
+		 const struct gpu *gpu);
+
+#endif

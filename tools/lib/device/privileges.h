@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: MIT */
+/* What this process may do, and the settings that bear on it. */
+#ifndef DEVICE_PRIVILEGES_H
+#define DEVICE_PRIVILEGES_H
+
+#include <stdbool.h>
+
+struct privileges {
+	bool is_root;
+	bool is_admin; /* it has CAP_SYS_ADMIN */
+	bool may_monitor; /* that, or CAP_PERFMON */
+
+	/* NaN where the kernel has no such setting. */
+	double perf_event_paranoid;
+	double perf_stream_paranoid;
+};
+
+struct privileges privileges_read(void);
+
+#endif
