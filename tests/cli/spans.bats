@@ -112,7 +112,9 @@ spans_of() {
 	tr , ';' <csv >semicolons
 	sed -E 's/^([^,]*),([^,]*),([^,]*),([^,]*),/\4,\3,\1,\2,/' csv >reordered
 	tail -n +2 csv >headless
-	for file in new csv json sorted compact semicolons reordered headless; do
+	sed '1s/^/row,/; 1!s/^/7,/; 1s/$/,my note/; 1!s/$/,seen/' csv >extra
+	sed -E '1!s/^([0-9]+),([0-9]+),/\1.0E+00,\2.0,/' csv >reals
+	for file in new csv json sorted compact semicolons reordered headless extra reals; do
 		equal "$file $(spans_of $file)" "$file $(spans_of old)"
 	done
 }

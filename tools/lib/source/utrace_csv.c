@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* u_trace's "print_csv": four columns, and then the payload with its commas unquoted. */
+#include <stdlib.h>
+
 #include "base/error.h"
 #include "source/utrace_private.h"
 
@@ -44,12 +46,13 @@ static size_t only_word(const char **cell)
 	return (*cell)[length + strspn(*cell + length, " ")] ? 0 : length;
 }
 
-/* A spreadsheet may have changed the separator, or the order. */
+/* A spreadsheet may have changed the separator or the order, or added columns. */
 static void read_header(struct utrace *utrace, const char *line)
 {
 	static const char *const names[] = { "frame", "batch", "time_ns", "event" };
+	unsigned int places[CSV_COLUMNS], found = 0, payload_place = CELLS_MAX;
 	const char *separator = strpbrk(line, ",;\t");
-	unsigned int places[CSV_COLUMNS], found = 0;
+	uint32_t extras = 0;
 	struct row row;
 
 	if (!separator || !strcasestr(line, "batch"))
@@ -58,13 +61,18 @@ static void read_header(struct utrace *utrace, const char *line)
 	for (unsigned int place = 0; place < row.count; place++) {
 		const char *cell = row.cells[place];
 		size_t length = only_word(&cell);
+		unsigned int column = 0;
 
-		for (unsigned int column = 0; column < CSV_COLUMNS; column++) {
-			if (length == strlen(names[column]) &&
-			    !strncasecmp(cell, names[column], length)) {
-				places[column] = place;
-				found |= 1u << column;
-			}
+		while (column < CSV_COLUMNS && (length != strlen(names[column]) ||
+						strncasecmp(cell, names[column], length) != 0))
+			column++;
+		if (column < CSV_COLUMNS) {
+			places[column] = place;
+			found |= 1u << column;
+		} else if (*cell) {
+			extras |= 1u << place;
+		} else {
+			payload_place = MIN(payload_place, place);
 		}
 	}
 	if (found != (1u << CSV_COLUMNS) - 1)
@@ -72,7 +80,26 @@ static void read_header(struct utrace *utrace, const char *line)
 
 	memcpy(utrace->csv.places, places, sizeof(places));
 	utrace->csv.separator = *separator;
+	utrace->csv.width = row.count;
+	utrace->csv.payload_place = payload_place;
+	/* Mesa gives the payload's column no name. If all have one, it is among them. */
+	utrace->csv.extras = payload_place < CELLS_MAX ? extras : 0;
 	utrace_see_header(utrace, DIALECT_CSV);
+}
+
+/* A count may have become 3.0 or 3E+00. A time that has is no longer exact. */
+static bool read_number(const char *cell, enum csv_column column, uint64_t *number)
+{
+	const char *end = utrace_number(cell += strspn(cell, " "), number);
+	char *real_end;
+	double real;
+
+	if (end && column != CSV_TIME && *end && strchr(".eE", *end)) {
+		real = strtod(cell, &real_end);
+		*number = real < UINT32_MAX ? (uint64_t)real : 0;
+		end = (double)*number == real ? real_end : NULL;
+	}
+	return end && !end[strspn(end, " ")];
 }
 
 /* Takes the four cells out of @row, and leaves the payload's. */
@@ -83,16 +110,24 @@ static bool read_row(struct utrace *utrace, struct row *row, const char *line,
 	for (unsigned int column = 0; column < CSV_COLUMNS; column++) {
 		unsigned int place = utrace->csv.places[column];
 		const char *cell = place < row->count && row->cells[place] ? row->cells[place] : "";
-		size_t length = only_word(&cell);
+		size_t length = column == CSV_EVENT ? only_word(&cell) : 0;
 
-		if (!length ||
-		    (column < CSV_EVENT && utrace_number(cell, &numbers[column]) != cell + length))
-			return false;
-		if (column == CSV_EVENT)
+		if (length)
 			utrace_set_name(utrace, cell, length);
+		else if (column == CSV_EVENT || !read_number(cell, column, &numbers[column]))
+			return false;
 		row->cells[place] = NULL;
 	}
 	return true;
+}
+
+/* The payload's own commas push along what follows it. */
+static void drop_extras(const struct utrace *utrace, struct row *row)
+{
+	unsigned int surplus = row->count - MIN(row->count, utrace->csv.width);
+
+	for_each_bit(place, utrace->csv.extras)
+		row->cells[place + (place > utrace->csv.payload_place ? surplus : 0)] = NULL;
 }
 
 static void set_payload(struct utrace *utrace, const struct row *row)
@@ -176,6 +211,7 @@ void utrace_csv_line(struct utrace *utrace, const char *line)
 		marks_end_batch(&utrace->marks);
 	utrace->csv.batch = numbers[CSV_BATCH];
 	utrace->time_ns = numbers[CSV_TIME];
+	drop_extras(utrace, &row);
 	set_payload(utrace, &row);
 	utrace_add_event(utrace, DIALECT_CSV);
 }

@@ -44,6 +44,9 @@ struct utrace {
 	struct {
 		char separator;
 		unsigned int places[CSV_COLUMNS];
+		unsigned int width; /* of the header */
+		uint32_t extras; /* a bit for each of its places that Mesa did not write */
+		unsigned int payload_place;
 		uint64_t batch;
 		bool has_warned;
 	} csv;
