@@ -153,18 +153,18 @@ GUEST := build/guest/$(KERNEL)
 $(GUEST)/initrd: $(MODULE_SOURCES) include/uapi/drm/i915_trace.h \
 		scripts/guest/build scripts/guest/init $(GUEST)/release
 ifeq ($(KERNEL),debug)
-	scripts/debug/build "$$(scripts/kernel debug)"
-	scripts/guest/build "$$(scripts/kernel debug)" $(GUEST)
+	scripts/debug/build "$$(scripts/fetch debug)"
+	scripts/guest/build "$$(scripts/fetch debug)" $(GUEST)
 
 $(GUEST)/initrd: $(wildcard scripts/debug/* $(MODULE_DIR)/Kconfig $(MODULE_DIR)/tests/*)
 else
-	$(call kbuild,$(MODULE_DIR),"$$(scripts/kernel $(KERNEL))/headers",$(GUEST)/module)
-	scripts/guest/build "$$(scripts/kernel $(KERNEL))" $(GUEST) $(GUEST)/module/$(MODULE_DIR)/i915_trace.ko
+	$(call kbuild,$(MODULE_DIR),"$$(scripts/fetch $(KERNEL))/headers",$(GUEST)/module)
+	scripts/guest/build "$$(scripts/fetch $(KERNEL))" $(GUEST) $(GUEST)/module/$(MODULE_DIR)/i915_trace.ko
 endif
 
 # A newer kernel in the cache outdates everything that was built for the old one.
 $(GUEST)/release: FORCE
-	@kernel=$$(scripts/kernel $(KERNEL)) && { cmp -s "$$kernel/release" $@ || \
+	@kernel=$$(scripts/fetch $(KERNEL)) && { cmp -s "$$kernel/release" $@ || \
 		{ rm -rf $(@D) && mkdir -p $(@D) && cp "$$kernel/release" $@; }; }
 
 guest: $(GUEST)/initrd build/simgpu build/i915-trace build/i915-workload

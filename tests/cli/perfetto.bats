@@ -10,7 +10,7 @@ loads() {
 	need_shared
 	command -v micromamba >/dev/null || skip "Perfetto's trace processor needs micromamba"
 	i915-trace export "$1" --format perfetto -o trace
-	equal "$1: $("$shared/tools/perfetto-query" "$("$top/scripts/kernel" perfetto)" trace \
+	equal "$1: $("$shared/tools/perfetto-query" "$("$top/scripts/fetch" perfetto)" trace \
 		"select name from stats where value and severity != 'info' union all select * from ($2)" 2>/dev/null | xargs -d '\n')" "$1: $3"
 }
 

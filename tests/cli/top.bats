@@ -229,7 +229,7 @@ arc() {
 @test "metrics pass promtool, and Prometheus scrapes them from loopback" {
 	local bin address
 
-	bin=$("$top/scripts/kernel" prometheus 2>/dev/null)/usr/bin
+	bin=$("$top/scripts/fetch" prometheus 2>/dev/null)/usr/bin
 	meteor_lake
 	arc
 	client 7 $'a"\\\e\xff' 3 1 'drm-total-system0:	8 KiB' 'drm-engine-render:	5 ns'
