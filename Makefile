@@ -102,10 +102,12 @@ build/selftests/%: $(OUT)/obj/tests/selftests/%.o $(call objects,tests/selftests
 READER_2009 := $(wildcard ../shared/seeds/000_*.txt)
 
 build/reader-2009: $(READER_2009)
+	@mkdir -p $(@D)
 	sed -n '/^\/\* For reference/,$$p' $< | $(CC) -O2 -w -x c -o $@ -
 
 # Changed only to read standard input, and to stop at its end.
 build/reader-2009-file: $(READER_2009)
+	@mkdir -p $(@D)
 	sed -n '/^\/\* For reference/,$$p' $< | \
 		sed 's/ret < 0/ret <= 0/; s/fd = open_trace.*/watch (0); return 0;/' | \
 		$(CC) -O2 -w -x c -o $@ -
