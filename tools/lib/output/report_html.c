@@ -12,9 +12,11 @@
 /* A browser needs about a gigabyte for these. */
 #define ROWS_MAX 3000000
 
-#define EMBED(name, ...)          \
-	extern const char name[]; \
-	__asm__(".pushsection .rodata\n" #name ":\n" __VA_ARGS__ ".byte 0\n.popsection")
+/* Global, or link-time optimisation may put the label out of reach. */
+#define EMBED(name, ...)                                                           \
+	extern const char name[];                                                  \
+	__asm__(".pushsection .rodata\n.globl " #name "\n" #name ":\n" __VA_ARGS__ \
+		".byte 0\n.popsection")
 #define PAGE_FILE(file) ".incbin \"tools/lib/output/page/" file "\"\n"
 
 EMBED(page_markup, PAGE_FILE("page.html"));
