@@ -69,8 +69,8 @@ static ALWAYS_INLINE char *parse_number(char *at, bool hex, uint64_t *value)
 		*value = strtoll(at, &at, 10);
 		return at;
 	}
-	for (; is_digit(*at); at++)
-		sum = sum * 10 + (*at - '0');
+	for (uint64_t digit; (digit = (uint8_t)*at - (uint64_t)'0') < 10; at++)
+		sum = sum * 10 + digit;
 	*value = sum;
 	return at;
 }
@@ -158,28 +158,58 @@ static bool parse_fields(char *at, const struct tracepoint *tracepoint, struct f
 		end = parse_value(value, key, tracepoint->hex >> key & 1, firing);
 		bad = end ? bad & ~(1u << key) : bad | 1u << key;
 		at = end ?: skip_until(value, SEPARATOR);
+		if (!memcmp(at, ", ", 2))
+			at += 2;
 	}
 	return !bad;
 }
 
-/* Reads "SECONDS.FRACTION" backwards from @colon. Returns its start, or NULL. */
-static char *parse_time(const char *line, char *colon, uint64_t *time_ns)
+/* Reads the usual ".DDDDDD" ahead of @end as one word. */
+static bool parse_microseconds(const char *end, uint64_t *time_ns)
 {
-	static const uint32_t scale[] = { 0,	 100000000, 10000000, 1000000, 100000,
-					  10000, 1000,	    100,      10,      1 };
-	uint64_t seconds = 0, fraction = 0, unit = 1;
-	char *dot = colon, *start;
+	uint64_t word;
+
+	memcpy(&word, end - sizeof(word), sizeof(word));
+	word = (word ^ 0x3030303030302e00) & ~0xffull;
+	if ((word | (word + 0x0606060606060000)) & 0xf0f0f0f0f0f0ff00)
+		return false;
+	word = (word * 10 + (word >> 8)) & 0x00ff00ff00ff00ff;
+	word = (word * 100 + (word >> 16)) & 0x0000ffff0000ffff;
+	*time_ns = (uint32_t)(word * 10000 + (word >> 32)) * NS_PER_US;
+	return true;
+}
+
+/* Reads ".FRACTION" backwards from @colon. Returns its start, or NULL. */
+static char *parse_fraction(const char *line, char *colon, uint64_t *time_ns)
+{
+	uint64_t fraction = 0, unit = 1;
+	char *dot = colon;
+
+	if (colon - line >= (long)sizeof(uint64_t) && parse_microseconds(colon, time_ns))
+		return colon - strlen(".DDDDDD");
 
 	for (; dot > line && is_digit(dot[-1]); unit *= 10)
 		fraction += (*--dot - '0') * unit;
 	if (dot-- == line || *dot != '.' || colon - dot < 2 || colon - dot > 10)
 		return NULL;
-	for (start = dot, unit = 1; start > line && is_digit(start[-1]); unit *= 10)
+	*time_ns = fraction * ((uint32_t)NS_PER_S / (uint32_t)unit);
+	return dot;
+}
+
+/* Reads "SECONDS.FRACTION" backwards from @colon. Returns its start, or NULL. */
+static char *parse_time(const char *line, char *colon, uint64_t *time_ns)
+{
+	uint64_t seconds = 0, fraction_ns, unit = 1;
+	char *dot = parse_fraction(line, colon, &fraction_ns), *start = dot;
+
+	if (!dot)
+		return NULL;
+	for (; start > line && is_digit(start[-1]); unit *= 10)
 		seconds += (*--start - '0') * unit;
 	if (start == dot || dot - start > SECONDS_DIGITS_MAX)
 		return NULL;
 
-	*time_ns = seconds * NS_PER_S + fraction * scale[colon - dot - 1];
+	*time_ns = seconds * NS_PER_S + fraction_ns;
 	return start;
 }
 
