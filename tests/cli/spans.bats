@@ -114,7 +114,9 @@ spans_of() {
 	tail -n +2 csv >headless
 	sed '1s/^/row,/; 1!s/^/7,/; 1s/$/,my note/; 1!s/$/,seen/' csv >extra
 	sed -E '1!s/^([0-9]+),([0-9]+),/\1.0E+00,\2.0,/' csv >reals
-	for file in new csv json sorted compact semicolons reordered headless extra reals; do
+	sed '1s/.*/,&Unnamed: 4/; 1!s/^/7,/' csv >indexed
+	sed '1s/$/params,/' csv >named
+	for file in new csv json sorted compact semicolons reordered headless extra indexed named reals; do
 		equal "$file $(spans_of $file)" "$file $(spans_of old)"
 	done
 }

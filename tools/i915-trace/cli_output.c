@@ -82,7 +82,8 @@ int cli_create_file(const char *path, bool force, const struct passwd *owner)
 	if (fd >= 0 && owner && fchown(fd, owner->pw_uid, owner->pw_gid))
 		warning("cannot give %s to %s: %m", path, owner->pw_name);
 	if (fd < 0 && errno == EEXIST && force)
-		fd = open(path, O_WRONLY | O_TRUNC | O_CLOEXEC | (owner ? O_NOFOLLOW : 0));
+		fd = open(path, O_WRONLY | O_TRUNC | O_CLOEXEC | (owner ? O_NOFOLLOW : O_CREAT),
+			  0666);
 	if (fd < 0)
 		return fail(errno, "cannot write %s: %m%s", path,
 			    errno == EEXIST ? "\nGive another name with -o, or --force." : "");

@@ -46,13 +46,30 @@ static size_t only_word(const char **cell)
 	return (*cell)[length + strspn(*cell + length, " ")] ? 0 : length;
 }
 
+/*
+ * The payload begins after Mesa's four columns, and runs on under those with no name.
+ * If nothing follows the four it has been moved, and may be any of the rest.
+ */
+static void find_extras(struct utrace *utrace, const struct row *header)
+{
+	unsigned int first = 0;
+
+	for (unsigned int column = 0; column < CSV_COLUMNS; column++)
+		first = MAX(first, utrace->csv.places[column] + 1);
+	utrace->csv.width = header->count;
+	utrace->csv.payload_place = first;
+	utrace->csv.extras = 0;
+	for (unsigned int place = 0; first < header->count && place < header->count; place++)
+		if (place < first || (place > first && *header->cells[place]))
+			utrace->csv.extras |= 1u << place;
+}
+
 /* A spreadsheet may have changed the separator or the order, or added columns. */
 static void read_header(struct utrace *utrace, const char *line)
 {
 	static const char *const names[] = { "frame", "batch", "time_ns", "event" };
-	unsigned int places[CSV_COLUMNS], found = 0, payload_place = CELLS_MAX;
 	const char *separator = strpbrk(line, ",;\t");
-	uint32_t extras = 0;
+	unsigned int places[CSV_COLUMNS], found = 0;
 	struct row row;
 
 	if (!separator || !strcasestr(line, "batch"))
@@ -61,29 +78,20 @@ static void read_header(struct utrace *utrace, const char *line)
 	for (unsigned int place = 0; place < row.count; place++) {
 		const char *cell = row.cells[place];
 		size_t length = only_word(&cell);
-		unsigned int column = 0;
 
-		while (column < CSV_COLUMNS && (length != strlen(names[column]) ||
-						strncasecmp(cell, names[column], length) != 0))
-			column++;
-		if (column < CSV_COLUMNS) {
-			places[column] = place;
-			found |= 1u << column;
-		} else if (*cell) {
-			extras |= 1u << place;
-		} else {
-			payload_place = MIN(payload_place, place);
+		for (unsigned int column = 0; column < CSV_COLUMNS; column++) {
+			if (length == strlen(names[column]) &&
+			    !strncasecmp(cell, names[column], length)) {
+				places[column] = place;
+				found |= 1u << column;
+			}
 		}
 	}
 	if (found != (1u << CSV_COLUMNS) - 1)
 		return;
-
 	memcpy(utrace->csv.places, places, sizeof(places));
 	utrace->csv.separator = *separator;
-	utrace->csv.width = row.count;
-	utrace->csv.payload_place = payload_place;
-	/* Mesa gives the payload's column no name. If all have one, it is among them. */
-	utrace->csv.extras = payload_place < CELLS_MAX ? extras : 0;
+	find_extras(utrace, &row);
 	utrace_see_header(utrace, DIALECT_CSV);
 }
 
@@ -121,13 +129,17 @@ static bool read_row(struct utrace *utrace, struct row *row, const char *line,
 	return true;
 }
 
-/* The payload's own commas push along what follows it. */
+/* The payload's own commas push along what follows it. A parameter stays, whatever its heading. */
 static void drop_extras(const struct utrace *utrace, struct row *row)
 {
 	unsigned int surplus = row->count - MIN(row->count, utrace->csv.width);
 
-	for_each_bit(place, utrace->csv.extras)
-		row->cells[place + (place > utrace->csv.payload_place ? surplus : 0)] = NULL;
+	for_each_bit(extra, utrace->csv.extras) {
+		size_t place = extra + (extra > utrace->csv.payload_place ? surplus : 0);
+
+		if (place < row->count && row->cells[place] && !strchr(row->cells[place], '='))
+			row->cells[place] = NULL;
+	}
 }
 
 static void set_payload(struct utrace *utrace, const struct row *row)
