@@ -71,8 +71,9 @@ $(OUT)/i915-trace: $(call objects,tools/i915-trace/*.c tools/i915-trace/*/*.c) $
 	$(LINK) -Wl,--as-needed $(call libs,$(PACKAGES)) -lm -pthread
 
 # Its thread outlives any dlclose(), so it is never unloaded.
-build/$(SPAN_SONAME): $(SPAN) | tools/span/exports.map
-	$(LINK) -shared -Wl,-soname,$(SPAN_SONAME),--version-script,$|,-z,nodelete,--as-needed $(SPAN_LIBS)
+build/$(SPAN_SONAME): tools/span/exports.map $(SPAN)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(SPAN) -shared \
+		-Wl,-soname,$(SPAN_SONAME),--version-script,$<,-z,nodelete,--as-needed $(SPAN_LIBS)
 
 build/libi915span.so: build/$(SPAN_SONAME)
 	ln -sf $(SPAN_SONAME) $@
