@@ -41,6 +41,8 @@ says() {
 		'sysctl kernel.perf_event_paranoid=0' 'sysctl dev.i915.perf_stream_paranoid=0' '3, which keeps out this user'
 	put proc/self/status 'Name:	x' 'Uid:	1000	1000	1000	1000' 'CapEff:	0000004000000000'
 	says 1 '3, which keeps out this user' 'oa record will work'
+	put proc/sys/kernel/perf_event_paranoid 2
+	says 1 '2, which allows this user'
 	put proc/self/status 'Name:	x' 'Uid:	1000	1000	1000	1000' 'CapEff:	0000000000000000'
 	put proc/sys/kernel/perf_event_paranoid 0
 	put proc/sys/dev/i915/perf_stream_paranoid 0

@@ -87,6 +87,13 @@ complete(3) ctx=2'
 	contains "$stderr" 'skipped 2 damaged lines; the first is line 2'
 }
 
+@test "a time may have one to nine decimals, and only digits" {
+	for time in 1.5 2.123456 3.1234567 4.123456789 5.12345? 6.1234567891; do
+		echo "a 1 [0] $time: i915:i915_request_add: dev=0, engine=0:0, ctx=1, seqno=1"
+	done >in
+	equal "$(i915-trace cat in 2>/dev/null | cut -d: -f1 | xargs)" '1500000000 2123456000 3123456700 4123456789'
+}
+
 @test "text that is cut gives what came before, and the offset" {
 	two_requests | head -c -12 >in
 	run --separate-stderr i915-trace cat in

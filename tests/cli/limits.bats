@@ -37,7 +37,8 @@ capped() (
 
 @test "XML that is endless, deep or explosive is refused" {
 	fails 1 '64 MiB' capped oa list --metrics <(echo '<metrics>' && yes '<!-- more -->')
-	fails 1 'nests deeper' capped oa list --metrics <(yes '<a>')
+	fails 1 'nests deeper' capped oa list --metrics <(yes '<a>' | head -n 33)
+	fails 1 'over 500000 elements' capped oa list --metrics <(echo '<metrics>' && yes '<a/>')
 	perl -e 'print qq(<!DOCTYPE m [<!ENTITY e0 "xxxxxxxxxx">), map({ qq(<!ENTITY e$_ ") . "&e@{[$_ - 1]};" x 10 . q(">) } 1..12), qq(]><metrics a="&e12;"/>)' >bomb.xml
 	fails 1 amplification capped oa list --metrics bomb.xml
 }

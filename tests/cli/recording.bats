@@ -93,6 +93,8 @@ print({len(row) for row in rows} == {len(rows[0])}, sum(row[name] == "draw" for 
 			contains "$(i915-trace cat in -e submit)" "$output"
 		done
 	done
+	truncate -s -1 in
+	report_is '[.cut_short, .gpu.requests]' '[true,12]'
 }
 
 @test "a newer version is refused by name" {

@@ -113,6 +113,13 @@ busy='[.processes[] | [.pid, (.busy_ns | us)]] | sort'
 ' 4.00 ms behind (pid 102), 2.00 ms in its own execution, 1.00 ms on its dependencies, 500 us waking up (inferred)."'
 }
 
+@test "the ten slowest waits are kept, longest first" {
+	for length in 5 12 1 9 3 11 7 2 10 4 8 6; do
+		printf '%s\n' "$((++n * 100)) wait_begin 0:0 1 $n" "$((n * 100 + length)) wait_end 0:0 1 $n"
+	done | ftrace >in
+	report_is '[.waits.slowest[].duration_ns | us]' '[12,11,10,9,8,7,6,5,4,3]'
+}
+
 @test "a request that will not yield is blamed for the time until its reset" {
 	requests >in <<-END
 		0 submit 0 1 1
