@@ -98,8 +98,16 @@ static __always_inline u64 engine_key(const void *engine)
 	return (u64)(unsigned long)engine << ENGINE_ID_BITS;
 }
 
+/* For a request that may have outlasted its engine. Needs RCU-sched, as do the next two. */
+static struct place find_place(struct dma_fence *fence)
+{
+	struct i915_trace_device *device = device_of(fence);
+
+	return (struct place){ device, device ? engine_id(engine_of(fence)) : 0 };
+}
+
 /* A real engine lasts as long as its device. A load-balanced one's address is soon another's. */
-static noinline struct place find_place(struct dma_fence *fence, const void *engine)
+static noinline struct place learn_place(struct dma_fence *fence, const void *engine)
 {
 	struct i915_trace_device *device = device_of(fence);
 	u32 id = engine_id(engine);
@@ -109,7 +117,7 @@ static noinline struct place find_place(struct dma_fence *fence, const void *eng
 	return (struct place){ device, id };
 }
 
-/* Needs RCU-sched. Remembering engines saves an indirect call, and a sixth of a probe. */
+/* For one that is not yet retired. Remembering engines saves a sixth of a probe. */
 static __always_inline struct place place_of(struct dma_fence *fence)
 {
 	const void *engine = engine_of(fence);
@@ -121,7 +129,7 @@ static __always_inline struct place place_of(struct dma_fence *fence)
 		if (likely(id && id < BIT(ENGINE_ID_BITS)))
 			return (struct place){ device, id };
 	}
-	return find_place(fence, engine);
+	return learn_place(fence, engine);
 }
 
 static __always_inline struct i915_trace_event event_of(u32 id, u32 ctx, u32 seqno, u64 engine_id)
@@ -168,27 +176,32 @@ static void on_add(void *data, struct i915_request *request)
 	rcu_read_unlock_sched();
 }
 
-static __always_inline void emit_owned(u32 id, void *request, bool guilty)
+static __always_inline void tell_owned(u32 id, struct dma_fence *fence, struct place place,
+				       bool guilty)
 {
-	struct dma_fence *fence = request;
-	struct i915_trace_event event;
-	struct place place;
+	struct i915_trace_event event = event_of(id, fence->context, fence->seqno, place.engine_id);
 
-	rcu_read_lock_sched();
-	place = place_of(fence);
-	event = event_of(id, fence->context, fence->seqno, place.engine_id);
 	i915_trace_set(&event, I915_TRACE_FIELD_PID, owner_find(event.ctx, event.seqno));
 	i915_trace_set(&event, I915_TRACE_FIELD_GUILTY, guilty);
 	i915_trace_emit(place.device, &event, false);
+}
+
+static __always_inline void emit_owned(u32 id, void *request, bool guilty)
+{
+	rcu_read_lock_sched();
+	tell_owned(id, request, place_of(request), guilty);
 	rcu_read_unlock_sched();
 }
 
-/* Every driver's fences come here, and i915 has some that are not requests. */
+/*
+ * Every driver's fences come here, and i915 has some that are not requests, and
+ * so have no device. Another CPU may have retired a request already.
+ */
 static void on_signaled(void *data, struct dma_fence *fence)
 {
 	rcu_read_lock_sched();
-	if (i915_trace_driver_may_own(fence->ops) && device_of(fence))
-		emit_owned(I915_TRACE_COMPLETE, fence, false);
+	if (i915_trace_driver_may_own(fence->ops))
+		tell_owned(I915_TRACE_COMPLETE, fence, find_place(fence), false);
 	rcu_read_unlock_sched();
 }
 
@@ -197,17 +210,17 @@ static void on_retire(void *data, struct i915_request *request)
 	emit_owned(I915_TRACE_RETIRE, request, false);
 }
 
-/* A wait can outlast its request's engine, which must then not be remembered. */
 static void emit_wait(u32 id, void *request)
 {
 	struct dma_fence *fence = request;
-	struct i915_trace_event event = event_of(id, fence->context, fence->seqno,
-						 engine_id(engine_of(fence)));
-
-	i915_trace_set(&event, I915_TRACE_FIELD_TID, current->pid);
+	struct i915_trace_event event;
+	struct place place;
 
 	rcu_read_lock_sched();
-	i915_trace_emit(device_of(fence), &event, i915_trace_blame(&event));
+	place = find_place(fence);
+	event = event_of(id, fence->context, fence->seqno, place.engine_id);
+	i915_trace_set(&event, I915_TRACE_FIELD_TID, current->pid);
+	i915_trace_emit(place.device, &event, i915_trace_blame(&event));
 	rcu_read_unlock_sched();
 }
 
