@@ -7,12 +7,12 @@
 debugfs=/sys/kernel/debug
 driver=/sys/bus/pci/drivers/i915
 
-# Only allocations with the module among their last $1 callers count, and may fail.
+# aim DEPTH [START SIZE]: only allocations with the module, or else that code, among their last callers may fail.
 aim() {
 	local start size injector
 
-	start=$(cat /sys/module/i915_trace/sections/.text)
-	size=$(modinfo -n i915_trace | xargs size -A | awk '$1 == ".text" { print $2 }')
+	start=${2:-$(cat /sys/module/i915_trace/sections/.text)}
+	size=${3:-$(modinfo -n i915_trace | xargs size -A | awk '$1 == ".text" { print $2 }')}
 	for injector in "$debugfs"/{failslab,fail_page_alloc,fail_usercopy}; do
 		printf '%#x\n' "$start" >"$injector/require-start"
 		printf '%#x\n' $((start + size)) >"$injector/require-end"
@@ -111,6 +111,27 @@ test_bind() {
 	each_failure 4 "echo $address >$driver/bind" "[ -e $dri/i915_trace_status ] || touch untraced; echo $address >$driver/unbind"
 	test -e untraced
 	echo "$address" >$driver/bind
+	still_traces
+}
+
+# Where the module will lie is not known, but no other is among insmod's callers.
+test_load() {
+	local module offsets nth times=$debugfs/failslab/times
+
+	module=$(modinfo -n i915_trace)
+	offsets=$(cat /sys/module/i915_trace/parameters/offsets)
+	aim 16 0xffffffffa0000000 0x5f000000
+	for ((nth = 1; ; nth++)); do
+		rmmod i915_trace
+		echo 1 >$times
+		(echo $nth >/proc/self/fail-nth && exec insmod "$module" offsets="$offsets")
+		(($(cat $times) == 0)) || break
+		[ ! -e "$dri/i915_trace_status" ] || status_has 'probes: 0'
+	done
+	echo "$((nth - 1)) failures injected"
+	dmesg --read-clear >log
+	has_lines 0 'BUG|WARNING|UBSAN|KASAN' log || { cat log && return 1; }
+	((nth > 4))
 	still_traces
 }
 

@@ -107,6 +107,17 @@ test_offsets_of_another_build_are_not_used() {
 	status_has 'object_bind: on'
 }
 
+test_engines_are_forgotten_with_their_offsets() {
+	local parameter=/sys/module/i915_trace/parameters/offsets good
+
+	good=$(cat $parameter)
+	traces rcs0
+	echo "${good/uabi_class/no_such_member}" >$parameter
+	traces ''
+	echo "$good" >$parameter
+	traces rcs0
+}
+
 test_wrong_offsets_do_no_harm() {
 	local parameter=/sys/module/i915_trace/parameters/offsets good wrong
 

@@ -106,6 +106,33 @@ static void name_comes_once_and_never_without_its_event(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, pop(test, I915_TRACE_SUBMIT).obj, 2);
 }
 
+static void wait_for_timer(struct i915_trace_ring *ring)
+{
+	while (hrtimer_active(&ring->wake_timer))
+		schedule_timeout_uninterruptible(1);
+}
+
+static void nothing_overtakes_a_loss(struct kunit *test)
+{
+	u64 i;
+
+	for (i = 0; i < SLOTS - 3; i++)
+		push(test->priv, i, false);
+	wait_for_timer(test->priv);
+
+	/* The timer would send the last of these the slow way, where there is no risk. */
+	local_irq_disable();
+	push(test->priv, 0, false);
+	push(test->priv, 0, true);
+	push(test->priv, SLOTS, false);
+	local_irq_enable();
+
+	for (i = 0; i < SLOTS - 2; i++)
+		pop(test, I915_TRACE_SUBMIT);
+	KUNIT_EXPECT_EQ(test, pop(test, I915_TRACE_LOSS).obj, 1);
+	KUNIT_EXPECT_EQ(test, pop(test, I915_TRACE_SUBMIT).obj, SLOTS);
+}
+
 static void missed_probe_is_named_or_else_counted(struct kunit *test)
 {
 	u64 i;
@@ -118,13 +145,32 @@ static void missed_probe_is_named_or_else_counted(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, i915_trace_ring_lost(test->priv), 5);
 }
 
+/* The first record's timer is cancelled, so only the watermark can wake anyone. */
+static void quarter_full_ring_wakes_the_consumer_at_once(struct kunit *test)
+{
+	struct i915_trace_ring *ring = test->priv;
+	unsigned int i;
+
+	do {
+		wait_for_timer(ring);
+		i915_trace_ring_consume(ring, i915_trace_ring_queued(ring));
+		push(ring, 0, false);
+	} while (hrtimer_try_to_cancel(&ring->wake_timer) != 1);
+
+	for (i = 1; i < SLOTS / 4; i++) {
+		KUNIT_EXPECT_FALSE(test, hrtimer_active(&ring->wake_timer));
+		push(ring, i, false);
+	}
+	wait_for_timer(ring);
+	KUNIT_EXPECT_EQ(test, ring->announced, ring->next);
+}
+
 static void lone_record_wakes_the_consumer(struct kunit *test)
 {
 	struct i915_trace_ring *ring = test->priv;
 	DEFINE_WAIT_FUNC(wait, woken_wake_function);
 
-	while (hrtimer_active(&ring->wake_timer))
-		schedule_timeout_uninterruptible(1);
+	wait_for_timer(ring);
 	add_wait_queue(&ring->wait, &wait);
 	push(ring, 0, false);
 	KUNIT_EXPECT_GT(test, wait_woken(&wait, TASK_INTERRUPTIBLE, 10 * HZ), 0);
@@ -136,7 +182,9 @@ static struct kunit_case cases[] = {
 	KUNIT_CASE(unwanted_event_is_neither_kept_nor_lost),
 	KUNIT_CASE(full_ring_reports_exact_loss_and_then_the_mask),
 	KUNIT_CASE(name_comes_once_and_never_without_its_event),
+	KUNIT_CASE(nothing_overtakes_a_loss),
 	KUNIT_CASE(missed_probe_is_named_or_else_counted),
+	KUNIT_CASE(quarter_full_ring_wakes_the_consumer_at_once),
 	KUNIT_CASE(lone_record_wakes_the_consumer),
 	{},
 };
