@@ -113,6 +113,13 @@ busy='[.processes[] | [.pid, (.busy_ns | us)]] | sort'
 ' 4.00 ms behind (pid 102), 2.00 ms in its own execution, 1.00 ms on its dependencies, 500 us waking up (inferred)."'
 }
 
+@test "a retire that beats a prompt signal is on time, unless the signal may have been lost" {
+	printf '%s\n' '0 submit 0 1 1' '500 retire 0 1 1' '510 complete 0 1 1' | requests >in
+	report_is '.gpu.latency | [(.max_ns | us), .basis]' '[500,"measured"]'
+	printf '%s\n' '0 submit 0 1 1' '100 loss 1' '500 retire 0 1 1' | requests >in
+	report_is '.gpu.latency.basis' '"inferred"'
+}
+
 @test "the ten slowest waits are kept, longest first" {
 	for length in 5 12 1 9 3 11 7 2 10 4 8 6; do
 		printf '%s\n' "$((++n * 100)) wait_begin 0:0 1 $n" "$((n * 100 + length)) wait_end 0:0 1 $n"

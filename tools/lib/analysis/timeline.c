@@ -250,12 +250,19 @@ static void on_notify(struct timeline *timeline, struct engine *engine, uint64_t
 		on_complete(timeline, request, BASIS_MEASURED);
 }
 
-/* The driver signals what nobody awaited as it retires it, and that can be a second late. */
+/*
+ * The driver signals what nobody awaited as it retires it, and that can be a second
+ * late. With prompt completion, a retire comes first only by beating a timely signal.
+ */
 static void on_retire(struct timeline *timeline, struct request *request)
 {
-	bool signals = timeline->captured & EVENT_BIT(COMPLETE);
+	bool prompt = (timeline->switched_on & EVENT_BIT(PROMPT_COMPLETION)) &&
+		      request->gaps == timeline->gaps;
 
-	on_complete(timeline, request, signals ? BASIS_INFERRED : BASIS_UNKNOWN);
+	if (timeline->captured & EVENT_BIT(COMPLETE))
+		on_complete(timeline, request, prompt ? BASIS_MEASURED : BASIS_INFERRED);
+	else
+		on_complete(timeline, request, BASIS_UNKNOWN);
 	if (request->engine->basis != BASIS_MEASURED || request->gaps != timeline->gaps)
 		execution_forget(request);
 }
