@@ -83,7 +83,7 @@ static struct sentence counts(const struct recorder *recorder)
 
 	TEXT_APPEND(sentence.text,
 		    "%s, %s: %" PRIu64 " events, %" PRIu64 " lost; %" PRIu64 " requests",
-		    phrase_duration(monotonic_ns() - recorder->start_ns).text,
+		    phrase_duration(recorder->flushed_ns - recorder->start_ns).text,
 		    phrase_bytes(recorder->recording.bytes).text, recorder->events.events,
 		    recorder->events.lost, recorder->events.requests);
 	return sentence;
