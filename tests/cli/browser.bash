@@ -8,11 +8,12 @@ webdriver() {
 }
 
 setup_file() {
-	local log=$BATS_FILE_TMPDIR/driver.log port
+	local log=$BATS_FILE_TMPDIR/driver.log port session
 	local flags=(--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
 		--disable-component-update --disable-sync "--window-size=1300,900" "--user-data-dir=$BATS_FILE_TMPDIR/profile")
 
-	[ "$(id -u)" != 0 ] || flags+=(--no-sandbox)
+	# The sandbox cannot start as root, or in most containers, and the only pages are our own.
+	flags+=(--no-sandbox)
 	chromedriver --port=0 >"$log" 2>&1 3>&- &
 	export BROWSER_DRIVER=$! BROWSER_URL
 	until port=$(grep -oP 'started successfully on port \K\d+' "$log"); do
@@ -20,8 +21,9 @@ setup_file() {
 		sleep 0.1
 	done
 	BROWSER_URL=http://127.0.0.1:$port/session
-	BROWSER_URL+=/$(webdriver '' "$(printf '%s\n' "${flags[@]}" | jq -Rn '{capabilities: {alwaysMatch:
-		{"goog:chromeOptions": {args: [inputs]}, "goog:loggingPrefs": {browser: "SEVERE"}}}}')" | jq -r .sessionId)
+	session=$(webdriver '' "$(printf '%s\n' "${flags[@]}" | jq -Rn '{capabilities: {alwaysMatch:
+		{"goog:chromeOptions": {args: [inputs]}, "goog:loggingPrefs": {browser: "SEVERE"}}}}')")
+	BROWSER_URL+=/$(jq -r .sessionId <<<"$session")
 }
 
 teardown_file() {
