@@ -37,7 +37,6 @@ extern struct list_head i915_trace_devices;
 int i915_trace_devices_init(void);
 void i915_trace_devices_exit(void);
 void i915_trace_device_put(struct i915_trace_device *device);
-void i915_trace_devices_forget_engines(void);
 
 /* These two need RCU-sched, and give NULL for what belongs to no device of ours. */
 static inline struct i915_trace_device *i915_trace_device_of_drm(const void *drm)

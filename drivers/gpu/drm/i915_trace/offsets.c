@@ -9,6 +9,7 @@
 #include "main.h"
 #include "offsets.h"
 #include "reader.h"
+#include "site.h"
 
 #define TEXT_MAX      2048
 #define STRUCTURE_MAX SZ_1M
@@ -117,7 +118,7 @@ static int offsets_set(const char *text, const struct kernel_param *kp)
 	mutex_lock(&i915_trace_lock);
 	given = new;
 	i915_trace_offsets_apply();
-	i915_trace_devices_forget_engines();
+	i915_trace_sites_forget();
 	i915_trace_readers_update();
 	mutex_unlock(&i915_trace_lock);
 	return 0;

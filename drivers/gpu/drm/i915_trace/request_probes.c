@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Events about requests. An i915 request begins with its dma_fence. */
 #include <linux/dma-fence.h>
-#include <linux/hash.h>
 
 #include "driver.h"
 #include "offsets.h"
 #include "probes.h"
 #include "reader.h"
+#include "site.h"
 
 struct i915_request;
 
@@ -19,8 +19,7 @@ struct i915_request;
 	(I915_TRACE_EVENT(READY) | I915_TRACE_EVENT(HANDOVER) | I915_TRACE_EVENT(PREEMPT) | \
 	 I915_TRACE_EVENT(COMPLETE) | I915_TRACE_EVENT(RETIRE) | I915_TRACE_EVENT(RESET))
 
-#define ENGINE_ID_BITS 10
-#define OWNER_SLOTS    1024
+#define OWNER_SLOTS 1024
 
 /*
  * Who has been submitting on a fence context, for the events that come from
@@ -58,80 +57,6 @@ static __always_inline u32 owner_find(u32 ctx, u32 seqno)
 	return upper_32_bits(key) == ctx && within ? lower_32_bits(key) : 0;
 }
 
-/* For a request, the "driver name" is the very string that names its PCI device. */
-static __always_inline struct i915_trace_device *device_of(struct dma_fence *fence)
-{
-	return i915_trace_device_of_name(fence->ops->get_driver_name(fence));
-}
-
-static __always_inline const void *engine_of(const void *request)
-{
-	return i915_trace_peek_pointer(request, I915_TRACE_OFFSET_REQUEST_ENGINE);
-}
-
-static u32 engine_id(const void *engine)
-{
-	u64 class, instance;
-
-	if (!i915_trace_peek(engine, I915_TRACE_OFFSET_ENGINE_CLASS, &class) ||
-	    !i915_trace_peek(engine, I915_TRACE_OFFSET_ENGINE_INSTANCE, &instance))
-		return 0;
-
-	return I915_TRACE_ENGINE(min_t(u32, class, I915_TRACE_CLASS_OTHER),
-				 min_t(u32, instance, I915_TRACE_INSTANCE_VIRTUAL));
-}
-
-/* Where a request is. Either may be unknown. */
-struct place {
-	struct i915_trace_device *device;
-	u64 engine_id;
-};
-
-/* A slot has an engine's address above its id. */
-static __always_inline u64 *engine_slot(struct i915_trace_device *device, const void *engine)
-{
-	return &device->engines[hash_32((unsigned long)engine, I915_TRACE_ENGINE_BITS)];
-}
-
-static __always_inline u64 engine_key(const void *engine)
-{
-	return (u64)(unsigned long)engine << ENGINE_ID_BITS;
-}
-
-/* For a request that may have outlasted its engine. Needs RCU-sched, as do the next two. */
-static struct place find_place(struct dma_fence *fence)
-{
-	struct i915_trace_device *device = device_of(fence);
-
-	return (struct place){ device, device ? engine_id(engine_of(fence)) : 0 };
-}
-
-/* A real engine lasts as long as its device. A load-balanced one's address is soon another's. */
-static noinline struct place learn_place(struct dma_fence *fence, const void *engine)
-{
-	struct i915_trace_device *device = device_of(fence);
-	u32 id = engine_id(engine);
-
-	if (device && id && I915_TRACE_ENGINE_INSTANCE(id) != I915_TRACE_INSTANCE_VIRTUAL)
-		WRITE_ONCE(*engine_slot(device, engine), engine_key(engine) | id);
-	return (struct place){ device, id };
-}
-
-/* For one that is not yet retired. Remembering engines saves a sixth of a probe. */
-static __always_inline struct place place_of(struct dma_fence *fence)
-{
-	const void *engine = engine_of(fence);
-	struct i915_trace_device *device;
-
-	list_for_each_entry_rcu(device, &i915_trace_devices, link) {
-		u64 id = READ_ONCE(*engine_slot(device, engine)) ^ engine_key(engine);
-
-		if (likely(id && id < BIT(ENGINE_ID_BITS)))
-			return (struct place){ device, id };
-	}
-	return learn_place(fence, engine);
-}
-
 static __always_inline struct i915_trace_event event_of(u32 id, u32 ctx, u32 seqno, u64 engine_id)
 {
 	struct i915_trace_event event = { .id = id };
@@ -143,16 +68,16 @@ static __always_inline struct i915_trace_event event_of(u32 id, u32 ctx, u32 seq
 }
 
 /* The driver holds a mutex here, so this is never an interrupt. */
-static __always_inline void tell_add(struct dma_fence *fence, struct place place)
+static __always_inline void tell_add(struct dma_fence *fence, struct i915_trace_site site)
 {
 	struct i915_trace_event event = event_of(I915_TRACE_SUBMIT, fence->context, fence->seqno,
-						 place.engine_id);
+						 site.engine_id);
 	struct i915_trace_reader *reader;
 
 	i915_trace_set(&event, I915_TRACE_FIELD_PID, current->tgid);
 	owner_note(fence->context, fence->seqno, current->tgid);
 
-	list_for_each_entry_rcu(reader, &place.device->readers, link) {
+	list_for_each_entry_rcu(reader, &site.device->readers, link) {
 		if (likely(i915_trace_reader_wants(reader, I915_TRACE_EVENT(SUBMIT))))
 			i915_trace_ring_push(&reader->ring, &event, true);
 		else if (i915_trace_reader_wants(reader, OWNED_EVENTS))
@@ -160,36 +85,36 @@ static __always_inline void tell_add(struct dma_fence *fence, struct place place
 	}
 
 	/* The request is not yet on an engine, so this only sets a flag under its own lock. */
-	if (READ_ONCE(place.device->prompt_completion))
+	if (READ_ONCE(site.device->prompt_completion))
 		dma_fence_enable_sw_signaling(fence);
 }
 
 static void on_add(void *data, struct i915_request *request)
 {
 	struct dma_fence *fence = (struct dma_fence *)request;
-	struct place place;
+	struct i915_trace_site site;
 
 	rcu_read_lock_sched();
-	place = place_of(fence);
-	if (place.device)
-		tell_add(fence, place);
+	site = i915_trace_site_of(fence);
+	if (site.device)
+		tell_add(fence, site);
 	rcu_read_unlock_sched();
 }
 
-static __always_inline void tell_owned(u32 id, struct dma_fence *fence, struct place place,
+static __always_inline void tell_owned(u32 id, struct dma_fence *fence, struct i915_trace_site site,
 				       bool guilty)
 {
-	struct i915_trace_event event = event_of(id, fence->context, fence->seqno, place.engine_id);
+	struct i915_trace_event event = event_of(id, fence->context, fence->seqno, site.engine_id);
 
 	i915_trace_set(&event, I915_TRACE_FIELD_PID, owner_find(event.ctx, event.seqno));
 	i915_trace_set(&event, I915_TRACE_FIELD_GUILTY, guilty);
-	i915_trace_emit(place.device, &event, false);
+	i915_trace_emit(site.device, &event, false);
 }
 
 static __always_inline void emit_owned(u32 id, void *request, bool guilty)
 {
 	rcu_read_lock_sched();
-	tell_owned(id, request, place_of(request), guilty);
+	tell_owned(id, request, i915_trace_site_of(request), guilty);
 	rcu_read_unlock_sched();
 }
 
@@ -201,7 +126,7 @@ static void on_signaled(void *data, struct dma_fence *fence)
 {
 	rcu_read_lock_sched();
 	if (i915_trace_driver_may_own(fence->ops))
-		tell_owned(I915_TRACE_COMPLETE, fence, find_place(fence), false);
+		tell_owned(I915_TRACE_COMPLETE, fence, i915_trace_site_find(fence), false);
 	rcu_read_unlock_sched();
 }
 
@@ -214,13 +139,13 @@ static void emit_wait(u32 id, void *request)
 {
 	struct dma_fence *fence = request;
 	struct i915_trace_event event;
-	struct place place;
+	struct i915_trace_site site;
 
 	rcu_read_lock_sched();
-	place = find_place(fence);
-	event = event_of(id, fence->context, fence->seqno, place.engine_id);
+	site = i915_trace_site_find(fence);
+	event = event_of(id, fence->context, fence->seqno, site.engine_id);
 	i915_trace_set(&event, I915_TRACE_FIELD_TID, current->pid);
-	i915_trace_emit(place.device, &event, i915_trace_blame(&event));
+	i915_trace_emit(site.device, &event, i915_trace_blame(&event));
 	rcu_read_unlock_sched();
 }
 
@@ -253,8 +178,8 @@ static int on_submit_notify(struct kprobe *kp, struct pt_regs *regs)
 	    !i915_trace_read(&fence->seqno, sizeof(seqno), &seqno))
 		return 0;
 
-	engine = engine_of(fence);
-	event = event_of(I915_TRACE_READY, ctx, seqno, engine_id(engine));
+	engine = i915_trace_engine_of(fence);
+	event = event_of(I915_TRACE_READY, ctx, seqno, i915_trace_engine_id(engine));
 	i915_trace_set(&event, I915_TRACE_FIELD_PID, owner_find(ctx, seqno));
 	i915 = i915_trace_peek_pointer(engine, I915_TRACE_OFFSET_ENGINE_I915);
 
@@ -298,7 +223,7 @@ static int on_flush(struct kprobe *kp, struct pt_regs *regs)
 		i915_trace_set(&event, I915_TRACE_FIELD_INVALIDATE_DOMAINS, I915_TRACE_GPU_DOMAINS);
 
 	rcu_read_lock_sched();
-	i915_trace_emit(device_of(fence), &event, false);
+	i915_trace_emit(i915_trace_device_of_request(fence), &event, false);
 	rcu_read_unlock_sched();
 	return 0;
 }

@@ -1,0 +1,60 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+#include "site.h"
+
+#include "main.h"
+
+u32 i915_trace_engine_id(const void *engine)
+{
+	u64 class, instance;
+
+	if (!i915_trace_peek(engine, I915_TRACE_OFFSET_ENGINE_CLASS, &class) ||
+	    !i915_trace_peek(engine, I915_TRACE_OFFSET_ENGINE_INSTANCE, &instance))
+		return 0;
+
+	return I915_TRACE_ENGINE(min_t(u32, class, I915_TRACE_CLASS_OTHER),
+				 min_t(u32, instance, I915_TRACE_INSTANCE_VIRTUAL));
+}
+
+/* For a request, the "driver name" is the very string that names its PCI device. */
+struct i915_trace_device *i915_trace_device_of_request(struct dma_fence *fence)
+{
+	return i915_trace_device_of_name(fence->ops->get_driver_name(fence));
+}
+
+/* For any of i915's fences, even a request that has outlasted its engine. */
+struct i915_trace_site i915_trace_site_find(struct dma_fence *fence)
+{
+	struct i915_trace_site site = { i915_trace_device_of_request(fence) };
+
+	if (site.device)
+		site.engine_id = i915_trace_engine_id(i915_trace_engine_of(fence));
+	return site;
+}
+
+/* A real engine lasts as long as its device. A load-balanced one's address is soon another's. */
+struct i915_trace_site i915_trace_site_learn(struct dma_fence *fence, const void *engine)
+{
+	struct i915_trace_device *device = i915_trace_device_of_request(fence);
+	u32 id = i915_trace_engine_id(engine);
+
+	if (device && id && I915_TRACE_ENGINE_INSTANCE(id) != I915_TRACE_INSTANCE_VIRTUAL)
+		WRITE_ONCE(*i915_trace_engine_slot(device, engine),
+			   i915_trace_engine_key(engine) | id);
+	return (struct i915_trace_site){ device, id };
+}
+
+/* For when the offsets have changed. A probe that read the old ones may still be storing. */
+void i915_trace_sites_forget(void)
+{
+	struct i915_trace_device *device;
+	unsigned int i;
+
+	lockdep_assert_held(&i915_trace_lock);
+	if (list_empty(&i915_trace_devices))
+		return;
+
+	synchronize_rcu();
+	list_for_each_entry(device, &i915_trace_devices, link)
+		for (i = 0; i < ARRAY_SIZE(device->engines); i++)
+			WRITE_ONCE(device->engines[i], 0);
+}
