@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "analysis/activity.h"
+#include "analysis/clients.h"
 #include "base/text.h"
 #include "feeds.h"
 
@@ -70,7 +70,7 @@ void counter_feed_sample(struct counter_feed *feed)
 	feed->samples++;
 	add_gpu(feed, sample);
 
-	activity_sum_clients(sample);
+	clients_sum(sample);
 	for (size_t i = 0; i < sample->processes.count; i++) {
 		const struct client_sample *process = &sample->processes.items[i];
 		if (process->pid == (uint32_t)getpid())

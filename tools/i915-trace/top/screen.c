@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "../cli.h"
-#include "analysis/activity.h"
+#include "analysis/clients.h"
 #include "base/error.h"
 #include "modes.h"
 

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "analysis/activity.h"
+#include "analysis/clients.h"
 #include "base/error.h"
 #include "device/debugfs.h"
 #include "source/source.h"
@@ -101,7 +102,7 @@ struct gpu_sample *session_sample(struct session *session)
 	uint64_t period_ns = session->options.period_ns;
 
 	for (size_t i = 0; i < session->count; i++) {
-		activity_sum_clients(&samples[i]);
+		clients_sum(&samples[i]);
 		read_feed(&session->feeds[i], &samples[i], session->options.cumulative);
 		client_list_sort(&samples[i].processes, BY_USE);
 	}
