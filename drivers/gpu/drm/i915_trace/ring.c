@@ -83,7 +83,7 @@ static void settle(struct i915_trace_ring *ring)
 		ring->easy_end += min(room(ring), ring->quiet_records - unannounced);
 }
 
-static void commit(struct i915_trace_ring *ring, unsigned long flags)
+static __always_inline void commit(struct i915_trace_ring *ring, unsigned long flags)
 {
 	settle(ring);
 	raw_spin_unlock_irqrestore(&ring->lock, flags);

@@ -34,8 +34,7 @@ struct i915_trace_ring {
 	raw_spinlock_t lock ____cacheline_aligned;
 	unsigned int head; /* as far as the consumer may read */
 	unsigned int next;
-	unsigned int
-		easy_end; /* until @next is this, nothing is pending, full or due to be woken */
+	unsigned int easy_end; /* up to here nothing is pending, full or due to be woken */
 	u64 stamp;
 	unsigned int announced; /* @next when the consumer was last woken */
 	unsigned int quiet_records; /* how many may follow it before the timer is set anew */
