@@ -12,8 +12,7 @@ setup_file() {
 	local flags=(--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
 		--disable-component-update --disable-sync "--window-size=1300,900" "--user-data-dir=$BATS_FILE_TMPDIR/profile")
 
-	# The sandbox cannot start as root, or in most containers, and the only pages are our own.
-	flags+=(--no-sandbox)
+	[ "$(id -u)" != 0 ] || flags+=(--no-sandbox)
 	chromedriver --port=0 >"$log" 2>&1 3>&- &
 	export BROWSER_DRIVER=$! BROWSER_URL
 	until port=$(grep -oP 'started successfully on port \K\d+' "$log"); do
