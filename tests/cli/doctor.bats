@@ -80,5 +80,6 @@ says() {
 	put sys/bus/pci/devices/0000:00:02.0/class 0x030000
 	says 1 'i915 has not taken it'
 	rm -r root/sys/module/i915
-	says 1 'modprobe i915'
+	put sys/kernel/btf/vmlinux ''
+	says 1 'modprobe i915' 'BTF unknown until i915 is loaded'
 }

@@ -91,7 +91,10 @@ static void check_machine(const struct health *health)
 	      health->has_headers ? "installed" :
 	      has_module	  ? "none, but the module is built" :
 				    "not installed");
-	check(health->has_btf, "BTF", "%s", health->has_btf ? "present" : "none for i915");
+	if (health->i915_is_loaded)
+		check(health->has_btf, "BTF", "%s", health->has_btf ? "present" : "none for i915");
+	else
+		check(false, "BTF", "unknown until i915 is loaded");
 	check(health->has_debugfs, "debugfs", "%s",
 	      health->has_debugfs ? "mounted" : "not mounted");
 	check(!health->lockdown, "lockdown", "%s",
