@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -208,7 +209,7 @@ bool oa_file_cpu_ns(const struct oa_file *file, uint64_t ticks, uint64_t *cpu_ns
 		      measured < 1.001 * nominal;
 	double offset_ns = (double)(int64_t)(ticks - b->ticks) * (useful ? measured : nominal);
 
-	if (!file->correlation_count || offset_ns < -(double)b->cpu_ns || offset_ns > 1e18)
+	if (!file->correlation_count || offset_ns < -(double)b->cpu_ns || fabs(offset_ns) > 1e18)
 		return false;
 	*cpu_ns = b->cpu_ns + (int64_t)offset_ns;
 	return true;
