@@ -35,15 +35,17 @@ test_dd_reads_the_header_and_writes_a_command() {
 	[[ $(dd if="$dri/i915_trace_pipe" bs=100 count=1 status=none) == *': mask(retire)' ]]
 }
 
+# The driver may retire the first client's requests after the switch, so each has its own name.
 test_echo_steers_a_running_cat() {
 	send '!,submit'
 	cat "$dri/i915_trace_pipe" >text &
 	eventually status_has 'readers: 1'
-	workload -n 3 -N steered burst
+	workload -n 3 -N before burst
 	send '!,retire'
-	workload -n 5 -N steered burst
-	eventually has_lines 5 'retire\(.*comm="steered"' text
-	has_lines 3 'submit\(.*engine=rcs0 .*comm="steered"' text
+	workload -n 5 -N after burst
+	eventually has_lines 5 'retire\(.*comm="after"' text
+	has_lines 3 'submit\(.*engine=rcs0 .*comm="before"' text
+	has_lines 0 'submit\(.*comm="after"' text
 	has_lines 2 ': mask\(' text
 }
 

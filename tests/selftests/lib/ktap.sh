@@ -48,7 +48,7 @@ status_has() {
 
 # has_lines COUNT PATTERN FILE
 has_lines() {
-	[ "$(grep -cE -- "$2" "$3")" = "$1" ]
+	[ "$(grep -cE -- "$2" "$3" || true)" = "$1" ]
 }
 
 workload() {
