@@ -35,7 +35,7 @@ install: tools
 	$(call fill,scripts/package/completion.bash,$(DATADIR)/bash-completion/completions/i915-trace)
 	$(call fill,scripts/package/i915_trace.conf.in,$(MODPROBEDIR)/i915_trace.conf)
 	$(call put,$(DKMSDIR)/$(MODULE_DIR),$(MODULE_SOURCES))
-	$(call put,$(DKMSDIR)/include/uapi/drm,include/uapi/drm/i915_trace.h)
+	$(call put,$(DKMSDIR)/include/uapi/drm,$(UAPI))
 	$(call fill,scripts/package/dkms.conf.in,$(DKMSDIR)/dkms.conf)
 
 # Debian's tools want debian/ at the top, so they work on a copy.

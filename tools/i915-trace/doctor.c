@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/error.h"
+#include "base/text.h"
 #include "cli.h"
 #include "device/health.h"
 #include "device/module.h"
@@ -22,7 +23,7 @@ static struct writer writer;
 
 PRINTF(3, 4) static void check(bool is_fine, const char *what, const char *format, ...)
 {
-	char finding[256];
+	char finding[640];
 	va_list args;
 
 	va_start(args, format);
@@ -74,6 +75,49 @@ static void check_setting(const char *name, double value, bool allows)
 		      allows ? "allows" : "keeps out");
 }
 
+static void check_finding(const char *what, const char *name, const struct btf_finding *finding,
+			  const char *expected)
+{
+	char found[TEXT_SIZE(sizeof(finding->found.text))];
+
+	text_escape(found, sizeof(found), finding->found.text);
+	if (finding->verdict == I915_TRACE_ABSENT)
+		check(false, what, "%s is not in this kernel: it was inlined, renamed or removed",
+		      name);
+	else if (finding->verdict == I915_TRACE_DIFFERS)
+		check(false, what, "%s is \"%s\" in this kernel, not \"%s\"", name, found,
+		      expected);
+}
+
+static uint64_t lost_by_btf(const struct health *health)
+{
+	return health->btf_is_checked ? driver_btf_lost_events(&health->btf) : 0;
+}
+
+static bool knows_engines(const struct health *health)
+{
+	for_each_bit(member, health->btf_is_checked ? I915_TRACE_M_ENGINE : 0)
+		if (health->btf.members[member].verdict != I915_TRACE_MATCHES)
+			return false;
+	return health->has_btf;
+}
+
+static void check_probes(const struct health *health)
+{
+	char name[EVENT_NAME_SIZE];
+
+	for (size_t i = 0; health->btf_is_checked && i < I915_TRACE_TARGET_COUNT; i++)
+		check_finding(event_name(name, driver_targets[i].event), driver_targets[i].name,
+			      &health->btf.targets[i], driver_targets[i].signature);
+	for (size_t i = 0; health->btf_is_checked && i < I915_TRACE_OFFSET_COUNT; i++)
+		check_finding(
+			"member",
+			path_of("%s.%s", driver_members[i].structure, driver_members[i].name).text,
+			&health->btf.members[i], driver_members[i].type);
+	for_each_bit(id, health->unavailable.events & ~lost_by_btf(health))
+		check(false, event_name(name, id), "%s", health->unavailable.reasons[id]);
+}
+
 static void check_machine(const struct health *health)
 {
 	static const char *const lockdowns[] = {
@@ -92,9 +136,13 @@ static void check_machine(const struct health *health)
 	      has_module	  ? "none, but the module is built" :
 				    "not installed");
 	if (health->i915_is_loaded)
-		check(health->has_btf, "BTF", "%s", health->has_btf ? "present" : "none for i915");
+		check(health->btf_is_checked, "BTF", "%s",
+		      health->btf_is_checked ? "present" :
+		      health->has_btf	     ? "present, but it cannot be read" :
+					       "none for i915");
 	else
 		check(false, "BTF", "unknown until i915 is loaded");
+	check_probes(health);
 	check(health->has_debugfs, "debugfs", "%s",
 	      health->has_debugfs ? "mounted" : "not mounted");
 	check(!health->lockdown, "lockdown", "%s",
@@ -135,6 +183,19 @@ static void fix_driver(const struct health *health)
 	    health->gpu.device_id, health->gpu.device_id);
 }
 
+/* What tracing with the module goes without, or NULL. */
+static const char *lack_of_module(const struct health *health)
+{
+	static char lack[512];
+	char name[EVENT_NAME_SIZE];
+
+	if (!knows_engines(health))
+		TEXT_APPEND(lack, "engines, and so busy and run times");
+	for_each_bit(id, lost_by_btf(health) | health->unavailable.events)
+		TEXT_APPEND(lack, "%s%s", *lack ? ", " : "", event_name(name, id));
+	return *lack ? lack : NULL;
+}
+
 static bool judge_tracing(const struct health *health)
 {
 	bool has_module = health->module_is_loaded || health->module_is_installed,
@@ -143,9 +204,8 @@ static bool judge_tracing(const struct health *health)
 	bool with_tracefs = may_trace && health->has_tracefs &&
 			    health->lockdown != LOCKDOWN_CONFIDENTIALITY;
 	bool work = verdict("record, cat", with_module || with_tracefs,
-			    !with_module     ? "busy and run times (from tracefs)" :
-			    !health->has_btf ? "engines, and so busy and run times" :
-					       NULL);
+			    with_module ? lack_of_module(health) :
+					  "busy and run times (from tracefs)");
 
 	verdict("events, load", with_module, NULL);
 	if (!health->is_i915)
@@ -161,6 +221,8 @@ static bool judge_tracing(const struct health *health)
 	FIX(!health->has_tracefs && !with_module,
 	    "Mount tracefs: sudo mount -t tracefs tracefs /sys/kernel/tracing");
 	FIX(!health->has_btf, "For engines, boot a kernel with CONFIG_DEBUG_INFO_BTF_MODULES=y.");
+	FIX(lost_by_btf(health) || (health->has_btf && !knows_engines(health)),
+	    "This kernel's i915 is not as this release knows it. Update i915-trace, or report the lines above.");
 	return work && with_module;
 }
 

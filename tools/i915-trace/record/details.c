@@ -6,6 +6,20 @@
 #include <time.h>
 
 #include "base/text.h"
+#include "device/debugfs.h"
+
+void details_add_unavailable(struct recording *recording, const struct gpu *gpu)
+{
+	char text[512] = "", name[EVENT_NAME_SIZE];
+	struct unavailable unavailable;
+
+	debugfs_find_unavailable(gpu, &unavailable);
+	for_each_bit(id, unavailable.events)
+		TEXT_APPEND(text, "%s%s (%s)", *text ? "; " : "", event_name(name, id),
+			    unavailable.reasons[id]);
+	if (*text)
+		recording_add_detail(recording, "unavailable", text);
+}
 
 void details_add(struct recording *recording, const struct record_options *options,
 		 const struct gpu *gpu)

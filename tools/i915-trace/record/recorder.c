@@ -253,6 +253,8 @@ static int begin(struct recorder *recorder)
 	details_add(recording, options, recorder->gpu);
 	recording_add_detail(recording, "events_from",
 			     recorder->events.live.relay ? "tracefs" : "module");
+	if (!recorder->events.live.relay)
+		details_add_unavailable(recording, recorder->gpu);
 	if (options->with_oa)
 		recording_add_detail(recording, "oa_set", recorder->oa.sampler.set->symbol);
 

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "analysis/report.h"
-#include "base/util.h"
+#include "base/text.h"
 
 #define STREAM_FILE "/sys/kernel/debug/dri/N/i915_trace"
 
@@ -35,7 +35,11 @@ static const char *about_execution(const struct report *report)
 size_t report_notes(const struct report *report, char *notes[REPORT_NOTES_MAX])
 {
 	uint64_t dropped = report->lost_events - report->missed_probes;
+	const char *unavailable = report_detail(report, "unavailable");
+	char escaped[TEXT_SIZE(sizeof(report->details->value))];
 	size_t count = 0;
+
+	text_escape(escaped, sizeof(escaped), unavailable ?: "");
 
 #define NOTE_IF(condition, ...) \
 	((condition) ? (void)(notes[count++] = xasprintf(__VA_ARGS__)) : (void)0)
@@ -77,6 +81,9 @@ size_t report_notes(const struct report *report, char *notes[REPORT_NOTES_MAX])
 		report->damaged_lines);
 	NOTE_IF(report->mask_changed,
 		"Events were switched during the capture, so some figures cover only part of it.");
+	NOTE_IF(unavailable,
+		"That kernel could not give these events, so what depends on them is unknown: %s.",
+		escaped);
 	NOTE_IF(about_execution(report), "%s", about_execution(report));
 	NOTE_IF(report->total.busy_basis != BASIS_MEASURED && report->total.latency.inferred &&
 			!report_has(report, EVENT_BIT(PROMPT_COMPLETION)),

@@ -194,7 +194,7 @@ static inline bool report_has(const struct report *report, uint64_t events)
 double report_percent(const struct report *report, uint64_t time_ns, enum basis basis);
 
 /* What the capture cannot show, and how to capture it. Returns how many notes it stored. */
-#define REPORT_NOTES_MAX 24
+#define REPORT_NOTES_MAX 32
 size_t report_notes(const struct report *report, char *notes[REPORT_NOTES_MAX]);
 
 #endif

@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 #include "base/error.h"
-#include "base/event.h"
+#include "base/text.h"
 #include "device/module.h"
 
 #define STATUS_SIZE 32768
@@ -85,26 +85,27 @@ static int read_status_once(const struct gpu *gpu, char status[STATUS_SIZE])
 	return err;
 }
 
+static bool has_offsets(const char *status)
+{
+	return !strstr(status, "\noffsets: missing");
+}
+
 /* The module has no offsets if it was loaded just now, by insmod, or before i915. */
 static int read_status(const struct gpu *gpu, char status[STATUS_SIZE])
 {
 	int err = read_status_once(gpu, status);
 
-	if (err || !strstr(status, "\noffsets: missing"))
+	if (err || (has_offsets(status) && !strstr(status, "\nsignatures: unchecked")))
 		return err;
 	module_give_offsets();
 	return read_status_once(gpu, status);
 }
 
-int debugfs_list_events(const struct gpu *gpu,
-			void (*visit)(void *context, const char *name, enum event_state state,
-				      const char *why),
-			void *context)
+static void visit_events(char *status, event_visitor *visit, void *context)
 {
-	char status[STATUS_SIZE], *rest = status, *line;
-	int err = read_status(gpu, status);
+	char *line;
 
-	while (!err && (line = strtok_r(rest, "\n", &rest))) {
+	while ((line = strtok_r(status, "\n", &status))) {
 		char name[EVENT_NAME_SIZE], state[16], why[256] = "";
 
 		if (sscanf(line, "%31[^:]: %15s (%255[^)]", name, state, why) < 2)
@@ -114,7 +115,38 @@ int debugfs_list_events(const struct gpu *gpu,
 		else if (!strcmp(state, "on") || !strcmp(state, "off"))
 			visit(context, name, !strcmp(state, "on") ? EVENT_ON : EVENT_OFF, "");
 	}
+}
+
+int debugfs_list_events(const struct gpu *gpu, event_visitor *visit, void *context)
+{
+	char status[STATUS_SIZE];
+	int err = read_status(gpu, status);
+
+	if (!err)
+		visit_events(status, visit, context);
 	return err;
+}
+
+static void note_unavailable(void *context, const char *name, enum event_state state,
+			     const char *why)
+{
+	struct unavailable *unavailable = context;
+	struct selection named = { 0 };
+
+	if (state != EVENT_UNAVAILABLE || selection_parse(&named, name))
+		return;
+	unavailable->events |= named.on;
+	for_each_bit(id, named.on)
+		TEXT_APPEND(unavailable->reasons[id], "%s", why);
+}
+
+void debugfs_find_unavailable(const struct gpu *gpu, struct unavailable *unavailable)
+{
+	char status[STATUS_SIZE];
+
+	*unavailable = (struct unavailable){ 0 };
+	if (debugfs_has_stream(gpu) && !read_status_once(gpu, status) && has_offsets(status))
+		visit_events(status, note_unavailable, unavailable);
 }
 
 static void warn_if_wanted(void *context, const char *name, enum event_state state, const char *why)

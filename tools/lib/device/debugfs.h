@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: MIT */
-/* The module's files for one GPU. Each of these loads the module if need be. */
+/* The module's files for one GPU. Unless it says otherwise, each of these loads the module. */
 #ifndef DEVICE_DEBUGFS_H
 #define DEVICE_DEBUGFS_H
 
+#include "base/event.h"
 #include "base/selection.h"
 #include "device/gpu.h"
 
@@ -14,13 +15,23 @@ enum event_state {
 	EVENT_UNAVAILABLE
 };
 
-/* Calls @visit with each event of the status file. @why is "" unless it is unavailable. */
-int debugfs_list_events(const struct gpu *gpu,
-			void (*visit)(void *context, const char *name, enum event_state state,
-				      const char *why),
-			void *context);
+/* @why is "" unless the event is unavailable. */
+typedef void event_visitor(void *context, const char *name, enum event_state state,
+			   const char *why);
 
-/* Whether the stream is there for us to read now. This alone loads nothing. */
+int debugfs_list_events(const struct gpu *gpu, event_visitor *visit, void *context);
+
+#define REASON_SIZE 160
+
+struct unavailable {
+	uint64_t events;
+	char reasons[EVENT_ID_LIMIT][REASON_SIZE];
+};
+
+/* What a module that has its offsets cannot trace. This loads and changes nothing. */
+void debugfs_find_unavailable(const struct gpu *gpu, struct unavailable *unavailable);
+
+/* Whether the stream is there for us to read now. This loads nothing. */
 bool debugfs_has_stream(const struct gpu *gpu);
 
 /* Returns a descriptor for the stream. An empty @selection follows the device's default. */

@@ -24,7 +24,25 @@ bool gpu_is_integrated(const struct gpu *gpu)
 	return !strcmp(gpu->address, "0000:00:02.0");
 }
 
-/* xe has a PMU too, but its events are not i915's. */
+static bool has_pmu_called(const char *name)
+{
+	return sysfs_exists(path_of("%s/sys/bus/event_source/devices/%s", sysfs_root(), name));
+}
+
+static bool is_only_i915_device(const struct gpu *gpu)
+{
+	glob_t bound = sysfs_glob(path_of("%s/sys/bus/pci/drivers/i915/*:*", sysfs_root()));
+	bool is_only = bound.gl_pathc == 1 && !strcmp(basename(bound.gl_pathv[0]), gpu->address);
+
+	globfree(&bound);
+	return is_only;
+}
+
+/*
+ * The plain name is the integrated GPU's. Older kernels give it to the one at the
+ * usual address, and newer ones also to one that a virtual machine has elsewhere.
+ * xe has a PMU too, but its events are not i915's.
+ */
 static void find_pmu(struct gpu *gpu)
 {
 	char name[sizeof(gpu->pmu)];
@@ -32,10 +50,9 @@ static void find_pmu(struct gpu *gpu)
 	snprintf(name, sizeof(name), "i915_%s", gpu->address);
 	for (char *colon; (colon = strchr(name, ':'));)
 		*colon = '_';
-	if (gpu_is_integrated(gpu))
+	if (gpu_is_integrated(gpu) || (!has_pmu_called(name) && is_only_i915_device(gpu)))
 		name[strlen("i915")] = '\0';
-	if (!strcmp(gpu->driver, "i915") &&
-	    sysfs_exists(path_of("%s/sys/bus/event_source/devices/%s", sysfs_root(), name)))
+	if (!strcmp(gpu->driver, "i915") && has_pmu_called(name))
 		memcpy(gpu->pmu, name, sizeof(name));
 }
 

@@ -9,10 +9,8 @@
 #include <unistd.h>
 
 #include "base/text.h"
-#include "device/debugfs.h"
 #include "device/ioctls.h"
 #include "device/module.h"
-#include "device/offsets.h"
 
 #define DISPLAY_CLASS 3
 
@@ -73,8 +71,10 @@ static int find_gpu(struct health *health, const char *which)
 		health->has_gpu = true;
 		health->is_i915 = !strcmp(gpus[i].driver, "i915");
 	}
-	if (health->is_i915)
+	if (health->is_i915) {
 		ask_driver(health);
+		debugfs_find_unavailable(&health->gpu, &health->unavailable);
+	}
 	find_unbound(health);
 	return MIN(count, 0);
 }
@@ -108,7 +108,9 @@ int health_examine(struct health *health, const char *which)
 		path_of("%s/lib/modules/%s", sysfs_root(), health->release).text);
 	health->has_headers =
 		exists(path_of("/lib/modules/%s/build/Makefile", health->release).text);
-	health->has_btf = offsets_have_btf();
+	health->has_btf = driver_btf_exists(sysfs_root());
+	health->btf_is_checked = health->i915_is_loaded && health->has_btf &&
+				 !driver_btf_check(sysfs_root(), &health->btf);
 
 	health->lockdown_is_known =
 		sysfs_read(path_of("%s/sys/kernel/security/lockdown", sysfs_root()), lockdown,

@@ -3,6 +3,8 @@
 #ifndef DEVICE_HEALTH_H
 #define DEVICE_HEALTH_H
 
+#include "device/debugfs.h"
+#include "device/driver_btf.h"
 #include "device/gpu.h"
 #include "device/privileges.h"
 
@@ -35,6 +37,9 @@ struct health {
 	bool module_is_installed;
 	bool has_headers;
 	bool has_btf;
+	bool btf_is_checked;
+	struct btf_findings btf;
+	struct unavailable unavailable; /* by the loaded module's own account */
 	bool has_debugfs;
 	bool has_tracefs;
 	bool lockdown_is_known;

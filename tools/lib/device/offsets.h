@@ -1,13 +1,9 @@
 /* SPDX-License-Identifier: MIT */
-/* Where the members of i915's private structures are, from the running driver's BTF. */
+/* The module's "offsets" parameter: the running driver's build id, and what its BTF says. */
 #ifndef DEVICE_OFFSETS_H
 #define DEVICE_OFFSETS_H
 
-#include <stdbool.h>
-
-bool offsets_have_btf(void);
-
-/* Makes the module's "offsets" parameter. The caller frees it. */
+/* The caller frees *@parameter. */
 int offsets_resolve(char **parameter);
 
 #endif

@@ -1,19 +1,29 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/* What differs between kernels, under the newest names. */
 #ifndef I915_TRACE_COMPAT_H
 #define I915_TRACE_COMPAT_H
 
+#include <linux/dma-fence.h>
 #include <linux/hrtimer.h>
 #include <linux/module.h>
-#include <linux/version.h>
 
-#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 12, 0)
-#include <asm/unaligned.h>
-#else
-#include <linux/unaligned.h>
+#include "features.h"
+
+#if __has_include(<linux/hex.h>)
+#include <linux/hex.h>
 #endif
 
-#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 13, 0)
-#define hrtimer_setup i915_trace_hrtimer_setup
+#if __has_include(<linux/unaligned.h>)
+#include <linux/unaligned.h>
+#else
+#include <asm/unaligned.h>
+#endif
+
+#ifndef HAVE_DMA_FENCE_ENABLE_SIGNALING
+#define dma_fence_enable_signaling dma_fence_enable_sw_signaling
+#endif
+
+#ifndef HAVE_HRTIMER_SETUP
 static inline void hrtimer_setup(struct hrtimer *timer,
 				 enum hrtimer_restart (*function)(struct hrtimer *),
 				 clockid_t clock, enum hrtimer_mode mode)
@@ -23,14 +33,20 @@ static inline void hrtimer_setup(struct hrtimer *timer,
 }
 #endif
 
+/* Needs RCU-sched. Newer kernels may take a fence's ops away once it has signalled. */
+static inline const struct dma_fence_ops *i915_trace_fence_ops(const struct dma_fence *fence)
+{
+	return (__force const struct dma_fence_ops *)READ_ONCE(fence->ops);
+}
+
 static inline const void *i915_trace_module_rodata(const struct module *mod, size_t *size)
 {
-#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 4, 0)
-	*size = mod->core_layout.ro_size - mod->core_layout.text_size;
-	return mod->core_layout.base + mod->core_layout.text_size;
-#else
+#ifdef HAVE_MODULE_MEMORY
 	*size = mod->mem[MOD_RODATA].size;
 	return mod->mem[MOD_RODATA].base;
+#else
+	*size = mod->core_layout.ro_size - mod->core_layout.text_size;
+	return mod->core_layout.base + mod->core_layout.text_size;
 #endif
 }
 

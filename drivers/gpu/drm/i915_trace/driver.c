@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Follows i915.ko as it is loaded and unloaded. Nothing of ours pins it. */
+#include <asm/ibt.h>
 #include <linux/elf.h>
+#include <linux/kprobes.h>
 #include <linux/tracepoint.h>
 
 #include "compat.h"
@@ -16,6 +18,29 @@
  * while a device is bound, and have finished when its unbinding returns.
  */
 static struct module *i915;
+static unsigned long request_namer; /* the get_driver_name() of a request's ops */
+
+static unsigned long find_request_namer(void)
+{
+	struct kprobe kp = { .symbol_name = I915_TRACE_SYMBOL("i915_fence_get_driver_name"),
+			     .flags = KPROBE_FLAG_DISABLED };
+
+	if (register_kprobe(&kp))
+		return 0;
+	unregister_kprobe(&kp);
+	return (unsigned long)kp.addr;
+}
+
+/* @fence may point anywhere. A kprobe's address is past the function's ENDBR, if it has one. */
+bool i915_trace_driver_is_request(const struct dma_fence *fence)
+{
+	u64 ops, namer;
+
+	return request_namer && i915_trace_read(&fence->ops, sizeof(ops), &ops) &&
+	       i915_trace_read(&((const struct dma_fence_ops *)ops)->get_driver_name, sizeof(namer),
+			       &namer) &&
+	       request_namer - namer <= ENDBR_INSN_SIZE;
+}
 
 static void offer_tracepoint(struct tracepoint *tp, void *unused)
 {
@@ -26,6 +51,7 @@ static void driver_changed(struct module *mod, bool present)
 {
 	mutex_lock(&i915_trace_lock);
 	i915 = mod;
+	request_namer = present ? find_request_namer() : 0;
 	i915_trace_hooks_forget();
 	if (present) {
 		for_each_kernel_tracepoint(offer_tracepoint, NULL);

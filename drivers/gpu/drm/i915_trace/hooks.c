@@ -3,12 +3,14 @@
 #include <linux/seq_file.h>
 #include <linux/tracepoint.h>
 
+#include "driver.h"
 #include "hooks.h"
 #include "main.h"
 #include "offsets.h"
 #include "probes.h"
 
 #define HOOK_COUNT (I915_TRACE_OBJECT_PROBES + I915_TRACE_REQUEST_PROBES)
+static_assert(HOOK_COUNT == I915_TRACE_TARGET_COUNT);
 
 /* Domain changes sleep until the GPU is done, so many may be under way at once. */
 #define CALLS_IN_FLIGHT 256
@@ -37,13 +39,29 @@ static const struct i915_trace_probe *probe_of(const struct hook *hook)
 		       &i915_trace_request_probes[i - I915_TRACE_OBJECT_PROBES];
 }
 
+static const struct i915_trace_target *target_of(const struct hook *hook)
+{
+	return &i915_trace_targets[probe_of(hook)->target];
+}
+
+static enum i915_trace_verdict verdict_on(const struct hook *hook)
+{
+	return READ_ONCE(i915_trace_verdicts[probe_of(hook)->target]);
+}
+
+/* Whether the function that @kp is on is known to have the signature that its probe expects. */
+bool i915_trace_hook_is_checked(const struct kprobe *kp)
+{
+	return verdict_on(container_of(kp, struct hook, rp.kp)) == I915_TRACE_MATCHES;
+}
+
 /* A kprobe cannot be registered a second time as the first left it. */
 static void prepare_kprobe(struct hook *hook)
 {
 	const struct i915_trace_probe *probe = probe_of(hook);
 
-	snprintf(hook->symbol, sizeof(hook->symbol), "%s%s",
-		 IS_MODULE(CONFIG_DRM_I915) ? "i915:" : "", probe->name);
+	snprintf(hook->symbol, sizeof(hook->symbol), I915_TRACE_SYMBOL("%s"),
+		 target_of(hook)->name);
 	hook->rp = (struct kretprobe){
 		.kp = { .symbol_name = hook->symbol, .pre_handler = probe->entry },
 		.entry_handler = probe->enter,
@@ -70,7 +88,7 @@ void i915_trace_hooks_offer(struct tracepoint *tp)
 	struct hook *hook;
 
 	for_each_hook(hook) {
-		if (probe_of(hook)->tracepoint && !strcmp(probe_of(hook)->name, tp->name)) {
+		if (probe_of(hook)->tracepoint && !strcmp(target_of(hook)->name, tp->name)) {
 			hook->tp = tp;
 			hook->found = true;
 		}
@@ -99,14 +117,26 @@ void i915_trace_hooks_find_functions(void)
 
 static bool is_usable(const struct hook *hook)
 {
-	return hook->found && !i915_trace_offsets_missing(probe_of(hook)->needs);
+	return hook->found && verdict_on(hook) <= I915_TRACE_MATCHES &&
+	       i915_trace_offsets_known(target_of(hook)->members);
+}
+
+/* An event needs all of its probes: with some of them, its counts would be wrong unnoticed. */
+static u64 usable_events(void)
+{
+	u64 events = I915_TRACE_SWITCHES;
+	struct hook *hook;
+
+	for_each_hook(hook)
+		if (!is_usable(hook))
+			events &= ~I915_TRACE_BIT(target_of(hook)->event);
+	return events;
 }
 
 static bool is_needed(const struct hook *hook, u64 events)
 {
-	const struct i915_trace_probe *probe = probe_of(hook);
-
-	return is_usable(hook) && (events & (I915_TRACE_BIT(probe->id) | probe->also_serves));
+	return is_usable(hook) &&
+	       (events & (I915_TRACE_BIT(target_of(hook)->event) | probe_of(hook)->also_serves));
 }
 
 static void set_attached(struct hook *hook, bool attached)
@@ -135,6 +165,7 @@ void i915_trace_hooks_attach(u64 events)
 
 	lockdep_assert_held(&i915_trace_lock);
 
+	events &= usable_events();
 	for_each_hook(hook) {
 		if (hook->attached || !is_needed(hook, events))
 			continue;
@@ -155,6 +186,7 @@ void i915_trace_hooks_trim(u64 events)
 
 	lockdep_assert_held(&i915_trace_lock);
 
+	events &= usable_events();
 	for_each_hook(hook) {
 		const struct i915_trace_probe *probe = probe_of(hook);
 
@@ -173,49 +205,49 @@ void i915_trace_hooks_trim(u64 events)
 	unregister_kprobes(entries, entry_count);
 }
 
-/* One usable probe is enough for an event: a driver may lack some generations' functions. */
 u64 i915_trace_hooks_available(void)
 {
-	u64 usable = 0, failed = 0;
+	u64 events = usable_events();
 	struct hook *hook;
 
-	for_each_hook(hook) {
-		if (is_usable(hook))
-			usable |= I915_TRACE_BIT(probe_of(hook)->id);
+	for_each_hook(hook)
 		if (hook->error)
-			failed |= I915_TRACE_BIT(probe_of(hook)->id);
-	}
-	usable &= ~failed;
+			events &= ~I915_TRACE_BIT(target_of(hook)->event);
 
-	/* It takes a spinlock_t in a tracepoint, which on PREEMPT_RT could sleep. */
-	if ((usable & I915_TRACE_EVENT(SUBMIT)) && !IS_ENABLED(CONFIG_PREEMPT_RT))
-		usable |= I915_TRACE_EVENT(PROMPT_COMPLETION);
-	return usable;
+	/* It takes the fence's spinlock_t with preemption off, which on PREEMPT_RT could sleep. */
+	if (!(events & I915_TRACE_EVENT(SUBMIT)) || IS_ENABLED(CONFIG_PREEMPT_RT))
+		events &= ~I915_TRACE_EVENT(PROMPT_COMPLETION);
+	return events;
+}
+
+static void explain(const struct hook *hook, struct seq_file *m)
+{
+	const struct i915_trace_target *target = target_of(hook);
+
+	if (is_usable(hook))
+		seq_printf(m, "attaching to %s failed: %pe", target->name, ERR_PTR(hook->error));
+	else if (verdict_on(hook) == I915_TRACE_DIFFERS)
+		seq_printf(m, "%s has another signature in this kernel", target->name);
+	else if (!hook->found)
+		seq_printf(m, "this kernel has no %s %s",
+			   probe_of(hook)->tracepoint ? "tracepoint" : "function to probe called",
+			   target->name);
+	else if (verdict_on(hook) == I915_TRACE_ABSENT)
+		seq_printf(m, "%s is not in this kernel's BTF, so its arguments are unknown",
+			   target->name);
+	else
+		i915_trace_offsets_explain(target->members, m);
 }
 
 /* Says why event @id is not available. */
 void i915_trace_hooks_explain(u32 id, struct seq_file *m)
 {
-	const struct hook *hook, *culprit = NULL;
-	const struct i915_trace_probe *probe;
+	const struct hook *hook;
 
 	for_each_hook(hook)
-		if (probe_of(hook)->id == id && (!culprit || hook->error))
-			culprit = hook;
-	if (!culprit) {
-		seq_puts(m, "needs submit, and a kernel without PREEMPT_RT");
-		return;
-	}
-
-	probe = probe_of(culprit);
-	if (culprit->error)
-		seq_printf(m, "attaching to %s failed: %pe", probe->name, ERR_PTR(culprit->error));
-	else if (!culprit->found)
-		seq_printf(m, "this kernel has no %s %s",
-			   probe->tracepoint ? "tracepoint" : "function to probe called",
-			   probe->name);
-	else
-		seq_printf(m, "needs the offset of %s", i915_trace_offsets_missing(probe->needs));
+		if (target_of(hook)->event == id && (hook->error || !is_usable(hook)))
+			return explain(hook, m);
+	seq_puts(m, "needs submit, and a kernel without PREEMPT_RT");
 }
 
 unsigned int i915_trace_hooks_attached(void)
@@ -245,7 +277,7 @@ void i915_trace_hooks_collect_misses(void (*tell)(u32 id, u64 count))
 
 		misses = READ_ONCE(hook->rp.kp.nmissed) + READ_ONCE(hook->rp.nmissed);
 		if (misses > hook->misses_told) {
-			tell(probe_of(hook)->id, misses - hook->misses_told);
+			tell(target_of(hook)->event, misses - hook->misses_told);
 			hook->misses_told = misses;
 		}
 	}

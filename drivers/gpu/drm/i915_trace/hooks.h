@@ -4,10 +4,11 @@
 
 #include <linux/types.h>
 
+struct kprobe;
 struct seq_file;
 struct tracepoint;
 
-/* All but the last need i915_trace_lock. */
+/* All but the last two need i915_trace_lock. */
 void i915_trace_hooks_forget(void);
 void i915_trace_hooks_offer(struct tracepoint *tp);
 void i915_trace_hooks_find_functions(void);
@@ -20,5 +21,6 @@ void i915_trace_hooks_explain(u32 id, struct seq_file *m);
 unsigned int i915_trace_hooks_attached(void);
 
 void i915_trace_hooks_collect_misses(void (*tell)(u32 id, u64 count));
+bool i915_trace_hook_is_checked(const struct kprobe *kp);
 
 #endif

@@ -251,40 +251,26 @@ static void on_context_free(void *data, struct i915_gem_context *ctx)
 	emit_context(I915_TRACE_CONTEXT_FREE, ctx, false);
 }
 
-#define NEEDS_VMA I915_TRACE_NEEDS(VMA_OBJ)
-#define NEEDS_VM  I915_TRACE_NEEDS(VM_I915)
-#define NEEDS_CTX I915_TRACE_NEEDS(CONTEXT_I915)
-
-#define DOMAIN_PROBE(function, on_enter)                                             \
-	{                                                                            \
-		function, I915_TRACE_OBJECT_CHANGE_DOMAIN,                           \
-			.needs = NEEDS_VMA | I915_TRACE_NEEDS(OBJECT_READ_DOMAINS) | \
-				 I915_TRACE_NEEDS(OBJECT_WRITE_DOMAIN),              \
-			.enter = on_enter, .leave = leave_domains,                   \
-			.data_size = sizeof(struct watched)                          \
-	}
+#define WATCH(on_enter, on_leave) \
+	.enter = on_enter, .leave = on_leave, .data_size = sizeof(struct watched)
 
 const struct i915_trace_probe i915_trace_object_probes[] = {
-	{ "i915_gem_object_create", I915_TRACE_OBJECT_CREATE, .tracepoint = on_create },
-	{ "i915_gem_object_destroy", I915_TRACE_OBJECT_DESTROY, .tracepoint = on_destroy },
-	{ "i915_gem_object_fault", I915_TRACE_FAULT, .tracepoint = on_fault },
-	{ "i915_vma_bind", I915_TRACE_OBJECT_BIND, .needs = NEEDS_VMA, .tracepoint = on_bind },
-	{ "i915_vma_unbind", I915_TRACE_OBJECT_UNBIND, .needs = NEEDS_VMA,
-	  .tracepoint = on_unbind },
-	{ "i915_gem_evict", I915_TRACE_EVICT, .needs = NEEDS_VM, .tracepoint = on_evict },
-	{ "i915_gem_evict_node", I915_TRACE_EVICT, .needs = NEEDS_VM, .tracepoint = on_evict_node },
-	{ "i915_gem_evict_vm", I915_TRACE_EVICT, .needs = NEEDS_VM, .tracepoint = on_evict_vm },
-	{ "i915_gem_shrink", I915_TRACE_SHRINK, .tracepoint = on_shrink },
-	{ "i915_context_create", I915_TRACE_CONTEXT_CREATE, .needs = NEEDS_CTX,
-	  .tracepoint = on_context_create },
-	{ "i915_context_free", I915_TRACE_CONTEXT_FREE, .needs = NEEDS_CTX,
-	  .tracepoint = on_context_free },
-	DOMAIN_PROBE("i915_gem_object_set_to_cpu_domain", enter_set_domain),
-	DOMAIN_PROBE("i915_gem_object_set_to_gtt_domain", enter_set_domain),
-	DOMAIN_PROBE("i915_gem_object_set_to_wc_domain", enter_set_domain),
-	DOMAIN_PROBE("_i915_vma_move_to_active", enter_move_to_active),
-	{ "__i915_vma_pin_fence", I915_TRACE_OBJECT_GET_FENCE,
-	  .needs = NEEDS_VMA | I915_TRACE_NEEDS(VMA_FENCE) | I915_TRACE_NEEDS(FENCE_ID) |
-		   I915_TRACE_NEEDS(FENCE_TILING),
-	  .enter = enter_pin_fence, .leave = leave_pin_fence, .data_size = sizeof(struct watched) },
+	{ I915_TRACE_AT(i915_gem_object_create), .tracepoint = on_create },
+	{ I915_TRACE_AT(i915_gem_object_destroy), .tracepoint = on_destroy },
+	{ I915_TRACE_AT(i915_gem_object_fault), .tracepoint = on_fault },
+	{ I915_TRACE_AT(i915_vma_bind), .tracepoint = on_bind },
+	{ I915_TRACE_AT(i915_vma_unbind), .tracepoint = on_unbind },
+	{ I915_TRACE_AT(i915_gem_evict), .tracepoint = on_evict },
+	{ I915_TRACE_AT(i915_gem_evict_node), .tracepoint = on_evict_node },
+	{ I915_TRACE_AT(i915_gem_evict_vm), .tracepoint = on_evict_vm },
+	{ I915_TRACE_AT(i915_gem_shrink), .tracepoint = on_shrink },
+	{ I915_TRACE_AT(i915_context_create), .tracepoint = on_context_create },
+	{ I915_TRACE_AT(i915_context_free), .tracepoint = on_context_free },
+	{ I915_TRACE_AT(i915_gem_object_set_to_cpu_domain),
+	  WATCH(enter_set_domain, leave_domains) },
+	{ I915_TRACE_AT(i915_gem_object_set_to_gtt_domain),
+	  WATCH(enter_set_domain, leave_domains) },
+	{ I915_TRACE_AT(i915_gem_object_set_to_wc_domain), WATCH(enter_set_domain, leave_domains) },
+	{ I915_TRACE_AT(_i915_vma_move_to_active), WATCH(enter_move_to_active, leave_domains) },
+	{ I915_TRACE_AT(__i915_vma_pin_fence), WATCH(enter_pin_fence, leave_pin_fence) },
 };

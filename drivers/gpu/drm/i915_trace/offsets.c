@@ -1,30 +1,38 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /*
- * Where the members of i915's private structures are. Userspace reads them
- * from the driver's BTF, and they are used only with the build that they name.
+ * Where the members of i915's private structures are, and whether each probe's
+ * target is as we know it. Userspace reads both from the driver's BTF, and they
+ * are used only with the build that they name.
  */
 #include <linux/moduleparam.h>
+#include <linux/seq_file.h>
 
+#include "compat.h"
 #include "driver.h"
 #include "main.h"
 #include "offsets.h"
 #include "reader.h"
 #include "site.h"
 
-#define TEXT_MAX      2048
+#define TEXT_MAX      4096
 #define STRUCTURE_MAX SZ_1M
 
 #define OFFSET_NAME(name, structure, member, size) structure "." member,
 static const char *const names[] = { I915_TRACE_OFFSETS(OFFSET_NAME) };
+
+const struct i915_trace_target i915_trace_targets[] = { I915_TRACE_TARGETS(I915_TRACE_TARGET_ROW) };
 
 struct given {
 	u8 build_id[I915_TRACE_BUILD_ID_MAX];
 	size_t build_id_size;
 	unsigned long known;
 	int offsets[I915_TRACE_OFFSET_COUNT];
+	u8 verdicts[I915_TRACE_TARGET_COUNT];
+	bool has_verdicts;
 };
 
 int i915_trace_offsets[] = { [0 ... I915_TRACE_OFFSET_COUNT - 1] = -1 };
+u8 i915_trace_verdicts[I915_TRACE_TARGET_COUNT];
 
 static struct given given;
 static bool in_use;
@@ -40,9 +48,12 @@ void i915_trace_offsets_apply(void)
 	for (i = 0; i < I915_TRACE_OFFSET_COUNT; i++)
 		WRITE_ONCE(i915_trace_offsets[i],
 			   in_use && (given.known & BIT(i)) ? given.offsets[i] : -1);
+	for (i = 0; i < I915_TRACE_TARGET_COUNT; i++)
+		WRITE_ONCE(i915_trace_verdicts[i],
+			   in_use ? given.verdicts[i] : I915_TRACE_UNCHECKED);
 }
 
-const char *i915_trace_offsets_state(void)
+static const char *offsets_state(void)
 {
 	if (in_use)
 		return "loaded";
@@ -51,21 +62,49 @@ const char *i915_trace_offsets_state(void)
 	return "missing (so engines are unknown; run: i915-trace load)";
 }
 
-/* Returns the name of the first of @needed that is unknown, or NULL. */
-const char *i915_trace_offsets_missing(unsigned long needed)
+static const char *first_unknown(unsigned long members)
 {
 	unsigned int i;
 
-	for_each_set_bit(i, &needed, I915_TRACE_OFFSET_COUNT)
+	for_each_set_bit(i, &members, I915_TRACE_OFFSET_COUNT)
 		if (i915_trace_offsets[i] < 0)
 			return names[i];
 	return NULL;
 }
 
+bool i915_trace_offsets_known(unsigned long members)
+{
+	return !first_unknown(members);
+}
+
+/* Says why @members are not all known. */
+void i915_trace_offsets_explain(unsigned long members, struct seq_file *m)
+{
+	seq_printf(m, "needs the offset of %s", first_unknown(members));
+	if (in_use && given.has_verdicts)
+		seq_puts(m, ", which in this kernel is gone or has another type");
+}
+
+void i915_trace_offsets_show(struct seq_file *m)
+{
+	seq_printf(m, "offsets: %s\nsignatures: %s\n", offsets_state(),
+		   memchr(i915_trace_verdicts, I915_TRACE_UNCHECKED, sizeof(i915_trace_verdicts)) ?
+			   "unchecked (run: i915-trace load)" :
+			   "checked");
+
+	if (i915_trace_offsets_known(I915_TRACE_M_ENGINE)) {
+		seq_puts(m, "engines: known\n");
+	} else {
+		seq_puts(m, "engines: unknown (");
+		i915_trace_offsets_explain(I915_TRACE_M_ENGINE, m);
+		seq_puts(m, ")\n");
+	}
+}
+
 static int parse_item(char *value, struct given *new)
 {
 	const char *name = strsep(&value, ":");
-	unsigned int offset;
+	unsigned int number;
 	int index;
 
 	if (!value)
@@ -78,14 +117,21 @@ static int parse_item(char *value, struct given *new)
 		return hex2bin(new->build_id, value, new->build_id_size);
 	}
 
-	if (kstrtouint(value, 10, &offset) || offset > STRUCTURE_MAX)
+	if (kstrtouint(value, 10, &number) || number > STRUCTURE_MAX)
 		return -EINVAL;
 
-	/* A newer command may know members that this module has no use for. */
+	/* A newer command may know members and targets that this module has no use for. */
 	index = match_string(names, ARRAY_SIZE(names), name);
 	if (index >= 0) {
-		new->offsets[index] = offset;
+		new->offsets[index] = number;
 		new->known |= BIT(index);
+	}
+	for (index = 0; index < I915_TRACE_TARGET_COUNT; index++) {
+		if (!strcmp(name, i915_trace_targets[index].name)) {
+			new->verdicts[index] = number > I915_TRACE_ABSENT ? I915_TRACE_DIFFERS :
+									    number;
+			new->has_verdicts = true;
+		}
 	}
 	return 0;
 }
@@ -104,7 +150,7 @@ static int parse(const char *text, struct given *new)
 		if (*item)
 			err = parse_item(item, new);
 
-	return err || (new->known && !new->build_id_size) ? -EINVAL : 0;
+	return err || ((new->known || new->has_verdicts) && !new->build_id_size) ? -EINVAL : 0;
 }
 
 static int offsets_set(const char *text, const struct kernel_param *kp)
@@ -136,6 +182,10 @@ static int offsets_get(char *buffer, const struct kernel_param *kp)
 	for_each_set_bit(i, &given.known, I915_TRACE_OFFSET_COUNT)
 		length += scnprintf(buffer + length, PAGE_SIZE - length, ",%s:%d", names[i],
 				    given.offsets[i]);
+	for (i = 0; i < I915_TRACE_TARGET_COUNT; i++)
+		if (given.verdicts[i])
+			length += scnprintf(buffer + length, PAGE_SIZE - length, ",%s:%u",
+					    i915_trace_targets[i].name, given.verdicts[i]);
 	return length + scnprintf(buffer + length, PAGE_SIZE - length, "\n");
 }
 
@@ -144,4 +194,4 @@ static const struct kernel_param_ops offsets_ops = {
 	.get = offsets_get,
 };
 module_param_cb(offsets, &offsets_ops, NULL, 0600);
-MODULE_PARM_DESC(offsets, "Offsets in i915's structures, as \"i915-trace load\" gives them");
+MODULE_PARM_DESC(offsets, "What i915's BTF says, as \"i915-trace load\" gives it");

@@ -4,22 +4,21 @@
 
 #include <linux/mm.h>
 #include <linux/uaccess.h>
-#include <uapi/drm/i915_trace.h>
+#include <uapi/drm/i915_trace_targets.h>
 
-#define I915_TRACE_OFFSET_ID(name, ...) I915_TRACE_OFFSET_##name,
-enum i915_trace_offset {
-	I915_TRACE_OFFSETS(I915_TRACE_OFFSET_ID) I915_TRACE_OFFSET_COUNT
-};
+struct seq_file;
 
-#define I915_TRACE_NEEDS(name) BIT(I915_TRACE_OFFSET_##name)
+extern const struct i915_trace_target i915_trace_targets[I915_TRACE_TARGET_COUNT];
 
-/* Negative where unknown. Written under i915_trace_lock. */
+/* Both are written under i915_trace_lock. An offset is negative where it is unknown. */
 extern int i915_trace_offsets[I915_TRACE_OFFSET_COUNT];
+extern u8 i915_trace_verdicts[I915_TRACE_TARGET_COUNT];
 
-/* All three need i915_trace_lock. */
+/* All four need i915_trace_lock. */
 void i915_trace_offsets_apply(void);
-const char *i915_trace_offsets_state(void);
-const char *i915_trace_offsets_missing(unsigned long needed);
+void i915_trace_offsets_show(struct seq_file *m);
+bool i915_trace_offsets_known(unsigned long members);
+void i915_trace_offsets_explain(unsigned long members, struct seq_file *m);
 
 /*
  * Reads @size bytes at @address, which may be anything, into @value. This is

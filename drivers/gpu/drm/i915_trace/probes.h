@@ -4,15 +4,19 @@
 
 #include <linux/kprobes.h>
 #include <linux/sched.h>
+#include <uapi/drm/i915_trace_targets.h>
 
 #include "events.h"
 
-/* A place in i915 and what to do there. One of @tracepoint, @entry and @leave is set. */
+/*
+ * What to do at a target. One of @tracepoint, @entry and @leave is set.
+ *
+ * Newer kernels call a tracepoint's probe under SRCU, where it can be preempted,
+ * so each takes RCU-sched itself before it looks at a device.
+ */
 struct i915_trace_probe {
-	const char *name;
-	u32 id;
+	enum i915_trace_target_id target;
 	u64 also_serves; /* events that need this probe, though it is not their source */
-	unsigned long needs; /* offsets */
 
 	void *tracepoint;
 	kprobe_pre_handler_t entry;
@@ -20,6 +24,8 @@ struct i915_trace_probe {
 	kretprobe_handler_t leave;
 	size_t data_size;
 };
+
+#define I915_TRACE_AT(name) .target = I915_TRACE_TARGET_##name
 
 #define I915_TRACE_OBJECT_PROBES  16
 #define I915_TRACE_REQUEST_PROBES 21

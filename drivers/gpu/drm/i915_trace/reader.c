@@ -2,6 +2,7 @@
 /* Readers, and the keeping of their rings and the hooks in step with what they want. */
 #include <linux/moduleparam.h>
 #include <linux/slab.h>
+#include <linux/tracepoint.h>
 
 #include "command.h"
 #include "events.h"
@@ -89,6 +90,9 @@ void i915_trace_readers_end(struct i915_trace_device *device)
 	device->unbound = true;
 	list_del_rcu(&device->link);
 	i915_trace_readers_update();
+
+	/* A tracepoint's probe may have been preempted before it took RCU-sched. */
+	tracepoint_synchronize_unregister();
 	synchronize_rcu();
 
 	list_for_each_entry(reader, &device->readers, link) {

@@ -2,7 +2,9 @@
 /* Events about requests. An i915 request begins with its dma_fence. */
 #include <linux/dma-fence.h>
 
+#include "compat.h"
 #include "driver.h"
+#include "hooks.h"
 #include "offsets.h"
 #include "probes.h"
 #include "reader.h"
@@ -86,7 +88,7 @@ static __always_inline void tell_add(struct dma_fence *fence, struct i915_trace_
 
 	/* The request is not yet on an engine, so this only sets a flag under its own lock. */
 	if (READ_ONCE(site.device->prompt_completion))
-		dma_fence_enable_sw_signaling(fence);
+		dma_fence_enable_signaling(fence);
 }
 
 static void on_add(void *data, struct i915_request *request)
@@ -125,7 +127,7 @@ static __always_inline void emit_owned(u32 id, void *request, bool guilty)
 static void on_signaled(void *data, struct dma_fence *fence)
 {
 	rcu_read_lock_sched();
-	if (i915_trace_driver_may_own(fence->ops))
+	if (i915_trace_driver_may_own(i915_trace_fence_ops(fence)))
 		tell_owned(I915_TRACE_COMPLETE, fence, i915_trace_site_find(fence), false);
 	rcu_read_unlock_sched();
 }
@@ -189,34 +191,54 @@ static int on_submit_notify(struct kprobe *kp, struct pt_regs *regs)
 	return 0;
 }
 
+/* Where no BTF has vouched for the function, its argument must prove to be a request. */
+static struct dma_fence *request_argument(struct kprobe *kp, struct pt_regs *regs)
+{
+	struct dma_fence *fence = first_argument(regs);
+
+	if (likely(i915_trace_hook_is_checked(kp)) || i915_trace_driver_is_request(fence))
+		return fence;
+
+	kp->nmissed++;
+	return NULL;
+}
+
+static void emit_argument(u32 id, struct kprobe *kp, struct pt_regs *regs, bool guilty)
+{
+	struct dma_fence *fence = request_argument(kp, regs);
+
+	if (fence)
+		emit_owned(id, fence, guilty);
+}
+
 static int on_handover(struct kprobe *kp, struct pt_regs *regs)
 {
-	emit_owned(I915_TRACE_HANDOVER, first_argument(regs), false);
+	emit_argument(I915_TRACE_HANDOVER, kp, regs, false);
 	return 0;
 }
 
 static int on_preempt(struct kprobe *kp, struct pt_regs *regs)
 {
-	emit_owned(I915_TRACE_PREEMPT, first_argument(regs), false);
+	emit_argument(I915_TRACE_PREEMPT, kp, regs, false);
 	return 0;
 }
 
 static int on_reset(struct kprobe *kp, struct pt_regs *regs)
 {
-	emit_owned(I915_TRACE_RESET, first_argument(regs), (u8)regs_get_kernel_argument(regs, 1));
+	emit_argument(I915_TRACE_RESET, kp, regs, (u8)regs_get_kernel_argument(regs, 1));
 	return 0;
 }
 
 static int on_flush(struct kprobe *kp, struct pt_regs *regs)
 {
-	struct dma_fence *fence = first_argument(regs);
+	struct dma_fence *fence = request_argument(kp, regs);
 	u32 mode = regs_get_kernel_argument(regs, 1);
-	struct i915_trace_event event = {
-		.id = I915_TRACE_FLUSH,
-		.seqno = fence->seqno,
-		.ctx = fence->context,
-	};
+	struct i915_trace_event event;
 
+	if (!fence)
+		return 0;
+
+	event = event_of(I915_TRACE_FLUSH, fence->context, fence->seqno, 0);
 	if (mode & EMIT_FLUSH)
 		i915_trace_set(&event, I915_TRACE_FIELD_FLUSH_DOMAINS, I915_TRACE_GPU_DOMAINS);
 	if (mode & EMIT_INVALIDATE)
@@ -229,29 +251,26 @@ static int on_flush(struct kprobe *kp, struct pt_regs *regs)
 }
 
 const struct i915_trace_probe i915_trace_request_probes[] = {
-	{ "i915_request_add", I915_TRACE_SUBMIT,
+	{ I915_TRACE_AT(i915_request_add),
 	  .also_serves = OWNED_EVENTS | I915_TRACE_EVENT(PROMPT_COMPLETION), .tracepoint = on_add },
-	{ "dma_fence_signaled", I915_TRACE_COMPLETE, .tracepoint = on_signaled },
-	{ "i915_request_retire", I915_TRACE_RETIRE, .tracepoint = on_retire },
-	{ "i915_request_wait_begin", I915_TRACE_WAIT_BEGIN, .tracepoint = on_wait_begin },
-	{ "i915_request_wait_end", I915_TRACE_WAIT_END, .tracepoint = on_wait_end },
-	{ "submit_notify", I915_TRACE_READY,
-	  .needs = I915_TRACE_NEEDS(REQUEST_SUBMIT) | I915_TRACE_NEEDS(REQUEST_ENGINE) |
-		   I915_TRACE_NEEDS(ENGINE_I915),
-	  .entry = on_submit_notify },
-	{ "__i915_request_submit", I915_TRACE_HANDOVER, .entry = on_handover },
-	{ "__i915_request_unsubmit", I915_TRACE_PREEMPT, .entry = on_preempt },
-	{ "__i915_request_reset", I915_TRACE_RESET, .entry = on_reset },
-	{ "gen2_emit_flush", I915_TRACE_FLUSH, .entry = on_flush },
-	{ "gen4_emit_flush_rcs", I915_TRACE_FLUSH, .entry = on_flush },
-	{ "gen4_emit_flush_vcs", I915_TRACE_FLUSH, .entry = on_flush },
-	{ "gen6_emit_flush_rcs", I915_TRACE_FLUSH, .entry = on_flush },
-	{ "gen6_emit_flush_vcs", I915_TRACE_FLUSH, .entry = on_flush },
-	{ "gen6_emit_flush_xcs", I915_TRACE_FLUSH, .entry = on_flush },
-	{ "gen7_emit_flush_rcs", I915_TRACE_FLUSH, .entry = on_flush },
-	{ "gen8_emit_flush_rcs", I915_TRACE_FLUSH, .entry = on_flush },
-	{ "gen8_emit_flush_xcs", I915_TRACE_FLUSH, .entry = on_flush },
-	{ "gen11_emit_flush_rcs", I915_TRACE_FLUSH, .entry = on_flush },
-	{ "gen12_emit_flush_rcs", I915_TRACE_FLUSH, .entry = on_flush },
-	{ "gen12_emit_flush_xcs", I915_TRACE_FLUSH, .entry = on_flush },
+	{ I915_TRACE_AT(dma_fence_signaled), .tracepoint = on_signaled },
+	{ I915_TRACE_AT(i915_request_retire), .tracepoint = on_retire },
+	{ I915_TRACE_AT(i915_request_wait_begin), .tracepoint = on_wait_begin },
+	{ I915_TRACE_AT(i915_request_wait_end), .tracepoint = on_wait_end },
+	{ I915_TRACE_AT(submit_notify), .entry = on_submit_notify },
+	{ I915_TRACE_AT(__i915_request_submit), .entry = on_handover },
+	{ I915_TRACE_AT(__i915_request_unsubmit), .entry = on_preempt },
+	{ I915_TRACE_AT(__i915_request_reset), .entry = on_reset },
+	{ I915_TRACE_AT(gen2_emit_flush), .entry = on_flush },
+	{ I915_TRACE_AT(gen4_emit_flush_rcs), .entry = on_flush },
+	{ I915_TRACE_AT(gen4_emit_flush_vcs), .entry = on_flush },
+	{ I915_TRACE_AT(gen6_emit_flush_rcs), .entry = on_flush },
+	{ I915_TRACE_AT(gen6_emit_flush_vcs), .entry = on_flush },
+	{ I915_TRACE_AT(gen6_emit_flush_xcs), .entry = on_flush },
+	{ I915_TRACE_AT(gen7_emit_flush_rcs), .entry = on_flush },
+	{ I915_TRACE_AT(gen8_emit_flush_rcs), .entry = on_flush },
+	{ I915_TRACE_AT(gen8_emit_flush_xcs), .entry = on_flush },
+	{ I915_TRACE_AT(gen11_emit_flush_rcs), .entry = on_flush },
+	{ I915_TRACE_AT(gen12_emit_flush_rcs), .entry = on_flush },
+	{ I915_TRACE_AT(gen12_emit_flush_xcs), .entry = on_flush },
 };

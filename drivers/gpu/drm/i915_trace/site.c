@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 #include "site.h"
 
+#include "compat.h"
 #include "main.h"
 
 u32 i915_trace_engine_id(const void *engine)
@@ -18,7 +19,13 @@ u32 i915_trace_engine_id(const void *engine)
 /* For a request, the "driver name" is the very string that names its PCI device. */
 struct i915_trace_device *i915_trace_device_of_request(struct dma_fence *fence)
 {
-	return i915_trace_device_of_name(fence->ops->get_driver_name(fence));
+	const struct dma_fence_ops *ops = i915_trace_fence_ops(fence);
+
+	if (likely(ops))
+		return i915_trace_device_of_name(ops->get_driver_name(fence));
+
+	return i915_trace_device_of_drm(i915_trace_peek_pointer(i915_trace_engine_of(fence),
+								I915_TRACE_OFFSET_ENGINE_I915));
 }
 
 /* For any of i915's fences, even a request that has outlasted its engine. */

@@ -60,7 +60,7 @@ static int status_show(struct seq_file *m, void *unused)
 
 	i915_trace_readers_collect_misses();
 	show_events(m, device);
-	seq_printf(m, "offsets: %s\n", i915_trace_offsets_state());
+	i915_trace_offsets_show(m);
 	seq_printf(m, "probes: %u\n", i915_trace_hooks_attached());
 	show_readers(m, device);
 

@@ -1,0 +1,155 @@
+// SPDX-License-Identifier: MIT
+#include "device/driver_btf.h"
+
+#include <bpf/btf.h>
+#include <bpf/libbpf.h>
+#include <errno.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "device/sysfs.h"
+
+/* Names the function that calls a tracepoint's probes. */
+#define TRACEPOINT_PREFIX "__traceiter_"
+
+#define NESTING_MAX 8
+
+#define MEMBER(name, structure, member, size) { structure, member, I915_TRACE_TYPE_##name },
+
+const struct driver_member driver_members[] = { I915_TRACE_OFFSETS(MEMBER) };
+const struct i915_trace_target driver_targets[] = { I915_TRACE_TARGETS(I915_TRACE_TARGET_ROW) };
+
+/* Static functions may share a name, and then a probe could be on any, so all must match. */
+static void judge(struct btf_finding *finding, struct spelling found, const char *expected)
+{
+	if (finding->verdict == I915_TRACE_DIFFERS)
+		return;
+	finding->verdict = strcmp(found.text, expected) ? I915_TRACE_DIFFERS : I915_TRACE_MATCHES;
+	finding->found = found;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): bounded by NESTING_MAX */
+static void check_member(const struct btf *btf, const struct btf_type *type, long base, int depth,
+			 const struct driver_member *wanted, struct btf_finding *finding)
+{
+	for (int i = 0; type && btf_is_composite(type) && i < btf_vlen(type); i++) {
+		const struct btf_member *member = &btf_members(type)[i];
+		const char *name = btf__name_by_offset(btf, member->name_off) ?: "";
+		long offset = base + btf_member_bit_offset(type, i) / 8;
+		struct spelling found;
+
+		if (!*name && depth < NESTING_MAX)
+			check_member(btf, btf__type_by_id(btf, member->type), offset, depth + 1,
+				     wanted, finding);
+		if (strcmp(name, wanted->name) != 0)
+			continue;
+
+		found = btf_spell_type(btf, member->type);
+		if (btf_member_bitfield_size(type, i))
+			TEXT_APPEND(found.text, " : %u", btf_member_bitfield_size(type, i));
+		else if (finding->verdict == I915_TRACE_MATCHES && finding->offset != offset)
+			TEXT_APPEND(found.text, " [at two offsets]");
+		judge(finding, found, wanted->type);
+		finding->offset = offset;
+	}
+}
+
+static void see_structure(const struct btf *btf, const struct btf_type *type, const char *name,
+			  struct btf_findings *findings)
+{
+	for (size_t i = 0; i < I915_TRACE_OFFSET_COUNT; i++)
+		if (!strcmp(name, driver_members[i].structure))
+			check_member(btf, type, 0, 0, &driver_members[i], &findings->members[i]);
+}
+
+static void see_function(const struct btf *btf, uint32_t id, const char *name, bool is_the_drivers,
+			 struct btf_findings *findings)
+{
+	const char *tracepoint = text_after(name, TRACEPOINT_PREFIX);
+	enum i915_trace_target_kind kind = tracepoint ? I915_TRACE_TRACEPOINT : I915_TRACE_FUNCTION;
+
+	if (!tracepoint && !is_the_drivers)
+		return;
+
+	name = tracepoint ?: name;
+	for (size_t i = 0; i < I915_TRACE_TARGET_COUNT; i++)
+		if (driver_targets[i].kind == kind && *name == *driver_targets[i].name &&
+		    !strcmp(name, driver_targets[i].name))
+			judge(&findings->targets[i], btf_spell_function(btf, id, tracepoint),
+			      driver_targets[i].signature);
+}
+
+/* A module's BTF is numbered on from the kernel's, which has the fences' tracepoints. */
+static void check(const struct btf *btf, struct btf_findings *findings)
+{
+	uint32_t first_own = btf__base_btf(btf) ? btf__type_cnt(btf__base_btf(btf)) : 1;
+
+	for (size_t i = 0; i < I915_TRACE_OFFSET_COUNT; i++)
+		findings->members[i] = (struct btf_finding){ .verdict = I915_TRACE_ABSENT };
+	for (size_t i = 0; i < I915_TRACE_TARGET_COUNT; i++)
+		findings->targets[i] = (struct btf_finding){ .verdict = I915_TRACE_ABSENT };
+
+	for (uint32_t id = 1, count = btf__type_cnt(btf); id < count; id++) {
+		const struct btf_type *type = btf__type_by_id(btf, id);
+		const char *name;
+
+		if (!btf_is_func(type) && !btf_is_struct(type))
+			continue;
+		name = btf__name_by_offset(btf, type->name_off) ?: "";
+		if (btf_is_func(type))
+			see_function(btf, id, name, id >= first_own, findings);
+		else
+			see_structure(btf, type, name, findings);
+	}
+}
+
+bool driver_is_module(const char *root)
+{
+	return sysfs_exists(path_of("%s/sys/module/i915/initstate", root));
+}
+
+static struct path btf_path(const char *root, bool of_module)
+{
+	return path_of("%s/sys/kernel/btf/%s", root, of_module ? "i915" : "vmlinux");
+}
+
+bool driver_btf_exists(const char *root)
+{
+	return sysfs_exists(btf_path(root, driver_is_module(root)));
+}
+
+int driver_btf_check(const char *root, struct btf_findings *findings)
+{
+	struct btf *kernel, *driver;
+	int err = 0;
+
+	libbpf_set_print(NULL);
+	kernel = btf__parse_raw(btf_path(root, false).text);
+	driver = kernel && driver_is_module(root) ?
+			 btf__parse_raw_split(btf_path(root, true).text, kernel) :
+			 kernel;
+	if (driver)
+		check(driver, findings);
+	else
+		err = fail(errno, "cannot read i915's BTF in /sys/kernel/btf: %m\n"
+				  "It needs a kernel with CONFIG_DEBUG_INFO_BTF_MODULES.");
+
+	if (driver != kernel)
+		btf__free(driver);
+	btf__free(kernel);
+	return err;
+}
+
+uint64_t driver_btf_lost_events(const struct btf_findings *findings)
+{
+	uint64_t events = 0, unknown = 0;
+
+	for (size_t i = 0; i < I915_TRACE_OFFSET_COUNT; i++)
+		unknown |= (uint64_t)(findings->members[i].verdict != I915_TRACE_MATCHES) << i;
+	for (size_t i = 0; i < I915_TRACE_TARGET_COUNT; i++)
+		if (findings->targets[i].verdict != I915_TRACE_MATCHES ||
+		    (driver_targets[i].members & unknown))
+			events |= I915_TRACE_BIT(driver_targets[i].event);
+	return events;
+}
