@@ -30,6 +30,7 @@ SUBMAKE = $(MAKE) --no-print-directory -s -j$(shell nproc)
 MODULE_DIR := drivers/gpu/drm/i915_trace
 MODULE_SOURCES := $(wildcard $(MODULE_DIR)/*.[ch]) $(MODULE_DIR)/Kbuild
 MODULE_TREE := build/module
+UAPI := $(wildcard include/uapi/drm/*.h)
 PROTO := build/gen/perfetto.pb-c
 LIB := $(call objects,tools/lib/*/*.c) $(OUT)/obj/$(PROTO).o
 SPAN_SOURCES := tools/span/*.c $(patsubst %,tools/lib/%.c,base/gpu_clock base/text base/util \
@@ -129,14 +130,14 @@ fuzzers: $(FUZZERS)
 host-programs: $(OUT)/i915-trace $(UNIT_TESTS) fuzzers
 test-programs: tools selftests $(UNIT_TESTS)
 
-# Kbuild writes beside its sources, so it is given a tree of links: kbuild FOLDER, HEADERS, TREE.
+# Kbuild writes beside its sources, so it is given a tree of links: kbuild FOLDER, HEADERS, TREE[, ARGS].
 # Nothing reads our own BTF, and making it would need pahole.
 define kbuild
 	@mkdir -p $(3)/$(1) $(3)/include
 	@find $(3)/$(1) -xtype l -delete
 	@ln -sfr include/uapi $(3)/include
-	@ln -sfr $(wildcard $(1)/*) $(3)/$(1)
-	+$(MAKE) -C $(2) M=$(abspath $(3)/$(1)) $(KBUILD_ARGS) CONFIG_DEBUG_INFO_BTF_MODULES= modules
+	@cp -rsf '$(CURDIR)/$(1)/.' $(3)/$(1)
+	+$(MAKE) -C $(2) M=$(abspath $(3)/$(1)) $(4) $(KBUILD_ARGS) CONFIG_DEBUG_INFO_BTF_MODULES= modules
 endef
 
 module:
@@ -152,17 +153,24 @@ install-module:
 	depmod -a "$$(cut -d'"' -f2 $(KDIR)/include/generated/utsrelease.h)"
 
 GUEST := build/guest/$(KERNEL)
+GUEST_HEADERS := "$$(scripts/fetch $(KERNEL))/headers"
+KUNIT_TESTS := $(wildcard $(MODULE_DIR)/tests/*_test.c)
+WITH_KUNIT := CONFIG_DRM_I915_TRACE_KUNIT_TEST=m \
+	$(patsubst $(MODULE_DIR)/%.c,'CFLAGS_%.o=-include $(CURDIR)/tests/kunit/stand_in.h',$(KUNIT_TESTS))
 
-$(GUEST)/initrd: $(MODULE_SOURCES) include/uapi/drm/i915_trace.h \
+$(GUEST)/initrd: $(MODULE_SOURCES) $(UAPI) $(KUNIT_TESTS) \
 		scripts/guest/build scripts/guest/init $(GUEST)/release
 ifeq ($(KERNEL),debug)
 	scripts/debug/build "$$(scripts/fetch debug)"
 	scripts/guest/build "$$(scripts/fetch debug)" $(GUEST)
 
-$(GUEST)/initrd: $(wildcard scripts/debug/* $(MODULE_DIR)/Kconfig $(MODULE_DIR)/tests/*)
+$(GUEST)/initrd: $(wildcard scripts/debug/* $(MODULE_DIR)/Kconfig)
 else
-	$(call kbuild,$(MODULE_DIR),"$$(scripts/fetch $(KERNEL))/headers",$(GUEST)/module)
-	scripts/guest/build "$$(scripts/fetch $(KERNEL))" $(GUEST) $(GUEST)/module/$(MODULE_DIR)/i915_trace.ko
+	$(call kbuild,$(MODULE_DIR),$(GUEST_HEADERS),$(GUEST)/module,$(WITH_KUNIT))
+	$(call kbuild,tests/simgpu/guest,$(GUEST_HEADERS),$(GUEST)/module)
+	scripts/guest/build "$$(scripts/fetch $(KERNEL))" $(GUEST) $$(find $(GUEST)/module -name '*.ko')
+
+$(GUEST)/initrd: $(wildcard tests/simgpu/guest/*) tests/kunit/stand_in.h
 endif
 
 # A newer kernel in the cache outdates everything that was built for the old one.

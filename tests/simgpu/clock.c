@@ -1,8 +1,13 @@
 // SPDX-License-Identifier: MIT
 /* The GPU's time is the host's monotonic clock. */
 #include <time.h>
+#include <unistd.h>
+#include <x86intrin.h>
 
 #include "gpu.h"
+
+#define CALIBRATION_US 50000
+#define READING_TRIES  16
 
 uint64_t clock_ns(void)
 {
@@ -15,4 +20,36 @@ uint64_t clock_ns(void)
 uint64_t clock_ticks(void)
 {
 	return clock_ns() * TIMESTAMP_MHZ / 1000;
+}
+
+struct reading {
+	uint64_t ns;
+	uint64_t cycles;
+};
+
+/* The quickest try is the one that nothing interrupted. */
+static struct reading read_both(void)
+{
+	uint64_t quickest = UINT64_MAX;
+	struct reading best = { 0 };
+
+	for (int i = 0; i < READING_TRIES; i++) {
+		uint64_t before = __rdtsc(), ns = clock_ns(), taken = __rdtsc() - before;
+
+		if (taken < quickest) {
+			quickest = taken;
+			best = (struct reading){ ns, before + taken / 2 };
+		}
+	}
+	return best;
+}
+
+/* An emulated CPU's time stamp counter is the host's. */
+uint64_t clock_tsc_khz(void)
+{
+	struct reading first = read_both(), last;
+
+	usleep(CALIBRATION_US);
+	last = read_both();
+	return (last.cycles - first.cycles) * 1000000 / (last.ns - first.ns);
 }

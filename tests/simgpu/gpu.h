@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * A display-less Skylake GT2, modelled as far as the stock i915 driver looks.
+ * A display-less Skylake, modelled as far as the stock i915 driver looks.
  *
  * Two threads serve each GPU: the transport answers the guest's accesses, and
  * the scheduler runs the engines. Both hold gpu->lock around everything here.
@@ -20,7 +20,7 @@
 #define GGTT_ENTRIES	(1u << 20)
 #define PCI_CONFIG_SIZE 256
 #define RAM_REGIONS	8
-#define ENGINE_COUNT	4
+#define ENGINES_MAX	5
 #define ELSP_PORTS	2
 #define OA_COUNTERS	52
 
@@ -74,7 +74,13 @@ struct oa_unit {
 	uint64_t counters[OA_COUNTERS];
 };
 
+struct gpu_model {
+	uint16_t device_id;
+	unsigned int engine_count;
+};
+
 struct gpu {
+	const struct gpu_model *model;
 	unsigned int index;
 	int device_fd;
 	int irq_fd;
@@ -89,15 +95,16 @@ struct gpu {
 	uint64_t ggtt[GGTT_ENTRIES];
 	uint64_t scratch_page[GPU_PAGE_SIZE / 8];
 
-	struct engine engines[ENGINE_COUNT];
+	struct engine engines[ENGINES_MAX];
 	struct oa_unit oa;
 	bool irq_raised;
 	uint64_t idle_ns;
 	uint64_t idle_since_ns; /* 0 while busy */
 };
 
-#define for_each_engine(e, gpu) \
-	for (struct engine *e = (gpu)->engines; (e) < (gpu)->engines + ENGINE_COUNT; (e)++)
+#define for_each_engine(e, gpu)                                                                    \
+	for (struct engine *e = (gpu)->engines; (e) < (gpu)->engines + (gpu)->model->engine_count; \
+	     (e)++)
 
 static inline uint32_t *gpu_reg(struct gpu *gpu, uint32_t offset)
 {
@@ -113,6 +120,7 @@ static inline uint32_t *engine_reg(struct engine *engine, uint32_t offset)
 #define TIMESTAMP_MHZ 12
 uint64_t clock_ns(void);
 uint64_t clock_ticks(void);
+uint64_t clock_tsc_khz(void);
 
 /* transport.c */
 void *transport_serve(void *gpu);

@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: MIT
 /*
  * usage: simgpu [-n GPUS] [-l LOG] -- QEMU ARGS...
+ *        simgpu -t
  *
  * Runs QEMU with simulated GPUs added to its arguments, and exits as it does.
- * The guest's RAM must be a shared memory backend.
+ * The guest's RAM must be a shared memory backend. -t prints the rate of the
+ * guest's time stamp counter, in kHz.
  */
 #include <err.h>
 #include <fcntl.h>
@@ -23,6 +25,10 @@
 #define QEMU_NICENESS 5
 #define FIRST_SLOT    2
 #define ADDED_ARGS    (2 * MAX_GPUS + 4)
+
+/* The second GPU is a GT3, whose two video engines can balance a load. */
+static const struct gpu_model skylake_gt2 = { 0x1912, .engine_count = 4 };
+static const struct gpu_model skylake_gt3 = { 0x1926, .engine_count = 5 };
 
 static char **next_arg;
 
@@ -56,6 +62,7 @@ static void add_gpu(unsigned int index, int irq_fd, FILE *log)
 
 	if (!gpu)
 		err(1, "cannot allocate a GPU");
+	gpu->model = index == 1 ? &skylake_gt3 : &skylake_gt2;
 	gpu->index = index;
 	gpu->irq_fd = irq_fd;
 	gpu->log = log;
@@ -121,7 +128,7 @@ int main(int argc, char **argv)
 	int option, irq_fd, qemu_fd;
 	FILE *log = NULL;
 
-	while ((option = getopt(argc, argv, "+n:l:")) != -1) {
+	while ((option = getopt(argc, argv, "+n:l:t")) != -1) {
 		if (option == 'n') {
 			gpus = strtoul(optarg, NULL, 10);
 		} else if (option == 'l') {
@@ -129,6 +136,8 @@ int main(int argc, char **argv)
 			if (!log)
 				err(1, "cannot write %s", optarg);
 			setlinebuf(log);
+		} else if (option == 't') {
+			return printf("%llu\n", (unsigned long long)clock_tsc_khz()) < 0;
 		} else {
 			return 2;
 		}

@@ -6,7 +6,6 @@
 #include "gpu.h"
 
 #define VENDOR_INTEL	    0x8086
-#define DEVICE_SKYLAKE_GT2  0x1912
 #define REVISION	    6
 #define CLASS_DISPLAY_OTHER 0x038000
 /* No board has these, so a capture shows that it came from the model. */
@@ -21,7 +20,7 @@
 #define BAR_MMIO_SIZE (16u << 20)
 #define BAR_MMIO_GGTT (8u << 20)
 #define BAR_APERTURE  PCI_BASE_ADDRESS_2
-#define APERTURE_SIZE (256u << 20)
+#define APERTURE_SIZE (64u << 20) /* so that four fit the machine's PCI window */
 
 static const struct config_field {
 	uint8_t offset;
@@ -30,7 +29,6 @@ static const struct config_field {
 	uint32_t writable;
 } config_fields[] = {
 	{ PCI_VENDOR_ID, 2, VENDOR_INTEL, 0 },
-	{ PCI_DEVICE_ID, 2, DEVICE_SKYLAKE_GT2, 0 },
 	{ PCI_COMMAND, 2, 0, 0xffff },
 	{ PCI_STATUS, 2, PCI_STATUS_CAP_LIST, 0 },
 	{ PCI_CLASS_REVISION, 4, CLASS_DISPLAY_OTHER << 8 | REVISION, 0 },
@@ -58,6 +56,7 @@ void pci_init(struct gpu *gpu)
 		memcpy(gpu->config + field->offset, &field->initial, field->size);
 		memcpy(config_writable + field->offset, &field->writable, field->size);
 	}
+	memcpy(gpu->config + PCI_DEVICE_ID, &gpu->model->device_id, sizeof(uint16_t));
 }
 
 uint32_t pci_config_read(struct gpu *gpu, uint32_t offset, unsigned int size)

@@ -54,6 +54,7 @@
 #define GDRST_MEDIA		     BIT(2)
 #define GDRST_BLT		     BIT(3)
 #define GDRST_VECS		     BIT(4)
+#define GDRST_MEDIA2		     BIT(7)
 #define RPNSWREQ		     0xa008
 #define RPSTAT1			     0xa01c
 #define RP_RATIO_SHIFT		     23 /* in units of 50/3 MHz */

@@ -20,11 +20,12 @@
 #define CSB_ACTIVE_IDLE	   BIT(3)
 #define CSB_COMPLETE	   BIT(4)
 
-static const struct engine_info engine_infos[ENGINE_COUNT] = {
+static const struct engine_info engine_infos[ENGINES_MAX] = {
 	{ "rcs0", 0x02000, .irq_bank = 0, .irq_shift = 0, .master_irq = BIT(0), GDRST_RENDER },
 	{ "bcs0", 0x22000, .irq_bank = 0, .irq_shift = 16, .master_irq = BIT(1), GDRST_BLT },
 	{ "vcs0", 0x12000, .irq_bank = 1, .irq_shift = 0, .master_irq = BIT(2), GDRST_MEDIA },
 	{ "vecs0", 0x1a000, .irq_bank = 3, .irq_shift = 0, .master_irq = BIT(6), GDRST_VECS },
+	{ "vcs1", 0x1c000, .irq_bank = 1, .irq_shift = 16, .master_irq = BIT(3), GDRST_MEDIA2 },
 };
 
 void scheduler_init(struct gpu *gpu)

@@ -73,7 +73,7 @@ static bool receive(int fd, struct proxy_message *message)
 
 	size = message->header.size;
 	if (size > sizeof(message->body))
-		errx(1, "a %zu-byte message from QEMU: its proxy protocol is not 7.2's", size);
+		errx(1, "a %zu-byte message from QEMU: its proxy protocol has changed", size);
 	return !size || recv(fd, &message->body, size, MSG_WAITALL) == (ssize_t)size;
 }
 
