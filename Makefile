@@ -3,9 +3,10 @@
 #   make tools    the command and the library, as build/i915-trace and build/libi915span.so
 #   make install  those, their manuals and the module's source for DKMS; takes PREFIX and DESTDIR
 #   make module   the module for the running kernel, or KDIR's; then make install-module
+#   make install-selftests  a folder that runs without this tree, at INSTALL_PATH
 #   make demo     a live trace on the simulated GPU
 #   make deb      Debian packages, in build/deb
-#   make test, lint, bench, fuzz, test-debug, test-packages
+#   make test, lint, bench, fuzz, test-breakages, test-debug, test-packages
 #
 # The last three lines install what they need. Nothing here loads a module into this kernel.
 
@@ -25,6 +26,7 @@ libs = $(shell pkg-config --libs $(1))
 objects = $(patsubst %.c,$(OUT)/obj/%.o,$(wildcard $(1)))
 COMPILE = $(CC) $(OUR_CPPFLAGS) $(CPPFLAGS) $(WARNINGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^
+CHECK_LIBRARIES = CC='$(CC)' CPPFLAGS='$(CPPFLAGS)' scripts/check-libraries $(PACKAGES)
 SUBMAKE = $(MAKE) --no-print-directory -s -j$(shell nproc)
 
 MODULE_DIR := drivers/gpu/drm/i915_trace
@@ -41,21 +43,22 @@ SPAN_SONAME := libi915span.so.1
 WORKLOAD := $(SPAN) $(filter-out %/main.o,$(call objects,tests/simgpu/workload/*.c))
 UNIT_TESTS := $(patsubst tests/%.c,$(OUT)/%,$(wildcard tests/unit/*_test.c))
 FUZZERS := $(patsubst tests/%.c,$(OUT)/%,$(wildcard tests/fuzz/*_fuzz.c))
-SELFTESTS := $(patsubst tests/%.c,build/%,$(wildcard tests/selftests/*_test.c))
 
-.PHONY: tools setup-tools module bench-module install-module guest selftests test-programs \
-	host-programs fuzzers sanitized demo test test-debug test-packages lint bench fuzz print-cppflags clean
+.PHONY: tools setup-tools module bench-module install-module guest guests test-programs \
+	host-programs fuzzers sanitized demo test test-breakages test-debug test-packages lint bench fuzz print-cppflags clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
 tools: build/i915-trace build/libi915span.so
 
 setup-tools:
-	@{ pkg-config --exists $(PACKAGES) && command -v protoc-c; } >/dev/null 2>&1 || scripts/setup tools
+	@$(CHECK_LIBRARIES) >/dev/null || ! command -v dpkg-query >/dev/null || scripts/setup tools
+	@missing=$$($(CHECK_LIBRARIES)) || { echo "Building needs these, with their headers: $$missing" >&2; \
+		echo "Documentation/install.md lists the packages for Debian, Fedora and Arch." >&2; exit 1; }
 
 $(PROTO).c $(PROTO).h &: tools/lib/output/perfetto.proto | setup-tools
 	@mkdir -p $(@D)
-	protoc-c --c_out=$(@D) -I$(<D) $<
+	protoc --c_out=$(@D) -I$(<D) $<
 
 $(OUT)/obj/tools/lib/output/perfetto.o $(OUT)/obj/pic/tools/lib/output/perfetto.o: $(PROTO).h
 $(OUT)/obj/tools/lib/output/report_html.o: $(wildcard tools/lib/output/page/*)
@@ -96,10 +99,6 @@ $(OUT)/fuzz/%: $(OUT)/obj/tests/fuzz/%.o $(call objects,tests/fuzz/harness.c) $(
 	@mkdir -p $(@D)
 	$(LINK) -Wl,--as-needed $(call libs,$(PACKAGES)) -lm -pthread
 
-build/selftests/%: $(OUT)/obj/tests/selftests/%.o $(call objects,tests/selftests/lib/*.c) $(WORKLOAD)
-	@mkdir -p $(@D)
-	$(LINK) $(SPAN_LIBS)
-
 # The reader of the 2009 proposal is a peer in tests, where its source is at hand.
 READER_2009 := $(wildcard ../shared/seeds/000_*.txt)
 
@@ -114,18 +113,6 @@ build/reader-2009-file: $(READER_2009)
 		sed 's/ret < 0/ret <= 0/; s/fd = open_trace.*/watch (0); return 0;/' | \
 		$(CC) -O2 -w -x c -o $@ -
 
-# The manual's example, as it stands there.
-build/selftests/span-example: Documentation/spans.md build/libi915span.so
-	@mkdir -p $(@D)
-	sed -n '/^```c$$/,/^```$$/{//!p}' $< | $(CC) $(OUR_CPPFLAGS) $(WARNINGS) -Werror $(CFLAGS) -x c -o $@ - \
-		-Lbuild -Wl,-rpath,'$$ORIGIN/..' -li915span $(call libs,libdrm)
-
-build/selftests/gl-client: $(OUT)/obj/tests/selftests/gl_client.o
-	@mkdir -p $(@D)
-	$(LINK) $(call libs,egl glesv2)
-
-selftests: $(SELFTESTS) build/selftests/span-example build/selftests/gl-client build/i915-trace build/i915-workload \
-	$(if $(READER_2009),build/reader-2009 build/reader-2009-file)
 fuzzers: $(FUZZERS)
 host-programs: $(OUT)/i915-trace $(UNIT_TESTS) fuzzers
 test-programs: tools selftests $(UNIT_TESTS)
@@ -142,7 +129,7 @@ endef
 
 module:
 	@test -e $(KDIR)/Makefile || { echo "No kernel headers in $(KDIR)." \
-		"Install linux-headers-$$(uname -r), or set KDIR." >&2; exit 1; }
+		"Install them, as Documentation/install.md says, or set KDIR." >&2; exit 1; }
 	$(call kbuild,$(MODULE_DIR),$(KDIR),$(MODULE_TREE))
 
 bench-module:
@@ -180,18 +167,28 @@ $(GUEST)/release: FORCE
 
 guest: $(GUEST)/initrd build/simgpu build/i915-trace build/i915-workload
 
+guests: $(addprefix guest-,6.1 6.12 7.3)
+
+guest-%: build/simgpu build/i915-trace build/i915-workload
+	@+$(MAKE) --no-print-directory guest KERNEL=$*
+
 demo:
 	@scripts/vm --kernel $(KERNEL) -- scripts/guest/demo
 
 test:
 	@scripts/setup tools vm test fuzz
-	@+$(SUBMAKE) test-programs guest
+	@+$(SUBMAKE) test-programs sanitized guests
 	@scripts/test
 
 test-debug:
 	@scripts/setup tools vm test
 	@+$(SUBMAKE) selftests
 	@tests/debug/run
+
+test-breakages:
+	@scripts/setup tools vm test
+	@+$(SUBMAKE) selftests
+	@tests/breakages/run
 
 test-packages: deb
 	@tests/packages/run
@@ -212,8 +209,8 @@ bench:
 	@+$(SUBMAKE) selftests
 	@tests/bench/run
 
-sanitized:
-	@+$(SUBMAKE) host-programs OUT=build/sanitized CC=clang CFLAGS='$(SANITIZE)'
+sanitized: $(PROTO).h
+	@+$(MAKE) --no-print-directory host-programs OUT=build/sanitized CC=clang CFLAGS='$(SANITIZE)'
 
 print-cppflags: $(PROTO).h
 	@:$(info $(OUR_CPPFLAGS) $(WARNINGS))
@@ -222,6 +219,7 @@ clean:
 	rm -rf build
 
 include scripts/package/install.mk
+include tests/selftests/selftests.mk
 
 .PHONY: FORCE
 -include $(shell find $(OUT)/obj -name '*.d' 2>/dev/null)

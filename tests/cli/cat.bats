@@ -47,7 +47,7 @@ twelve_events() {
 	i915-trace cat in --format classic >ours
 	cmp ours theirs
 	[ "$(wc -l <ours)" -gt 10000 ]
-	i915-trace cat in --format json | jq -e . >/dev/null
+	i915-trace cat in --format json | holds '[., inputs] | all(type == "object")'
 }
 
 @test "text adds what is known, and nothing that is not" {

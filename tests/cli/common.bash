@@ -3,8 +3,8 @@
 
 bats_require_minimum_version 1.5.0
 
-# shellcheck source=tests/selftests/lib/eventually.sh
-. "$BATS_TEST_DIRNAME/../selftests/lib/eventually.sh"
+# shellcheck source=tests/selftests/lib/conditions.sh
+. "$BATS_TEST_DIRNAME/../selftests/lib/conditions.sh"
 
 setup() {
 	top=$(readlink -f "$BATS_TEST_DIRNAME/../..")

@@ -5,6 +5,23 @@
 load common
 load machine
 
+# The BTF of a real kernel and its i915.
+setup_file() {
+	local kernel
+
+	kernel=$("$BATS_TEST_DIRNAME/../../scripts/fetch" 6.12)
+	cd "$BATS_FILE_TMPDIR" || return
+	xz -dc "$kernel"/lib/modules/*/kernel/drivers/gpu/drm/i915/i915.ko.xz >i915.ko
+	objcopy --dump-section .BTF=i915 i915.ko /dev/null
+	objcopy --dump-section .BTF=vmlinux "$kernel/headers/vmlinux" /dev/null
+}
+
+# changed EDIT...: as btf-edit takes them.
+changed() {
+	healthy
+	"$top/build/selftests/btf-edit" "$BATS_FILE_TMPDIR"/{vmlinux,i915} "$@" >root/sys/kernel/btf/i915
+}
+
 healthy() {
 	card 0 0000:00:02.0 "${1:-i915}"
 	put sys/bus/event_source/devices/i915/type 1
@@ -14,9 +31,11 @@ healthy() {
 	put proc/sys/kernel/perf_event_paranoid 3
 	put proc/sys/dev/i915/perf_stream_paranoid 1
 	put sys/kernel/security/lockdown '[none] integrity confidentiality'
-	for file in sys/module/i915/initstate sys/module/i915_trace/initstate sys/kernel/btf/i915 dev/dri/card0; do
+	for file in sys/module/i915/initstate sys/module/i915_trace/initstate dev/dri/card0; do
 		put $file ''
 	done
+	mkdir -p root/sys/kernel/btf
+	cp "$BATS_FILE_TMPDIR"/{vmlinux,i915} root/sys/kernel/btf
 }
 
 # says STATUS TEXT...
@@ -69,6 +88,32 @@ says() {
 	healthy
 	rm root/sys/kernel/btf/i915
 	says 0 'without engines' CONFIG_DEBUG_INFO_BTF_MODULES
+}
+
+@test "a function with another signature, or none, costs its event alone" {
+	changed __i915_request_reset=gen8_emit_flush_rcs -submit_notify
+	says 0 'record, cat will work, without ready, reset' 'Update i915-trace' 'ready submit_notify is not in this kernel' \
+		'reset __i915_request_reset is "s32 (struct i915_request *, u32)" in this kernel, not "void (struct i915_request *, bool)"'
+}
+
+@test "a member of another type costs what needs it, even if its size is the same" {
+	changed i915_vma.obj=vm
+	says 0 'without object_bind, object_change_domain, object_get_fence, object_unbind' \
+		'i915_vma.obj is "struct i915_address_space *" in this kernel'
+	changed intel_engine_cs.uabi_class=class
+	says 0 'will work, without engines, and so busy and run times' 'uabi_class is "u8" in this kernel, not "u16"'
+}
+
+@test "a request that no longer begins with its fence costs the events that are given one" {
+	changed i915_request.fence=submit
+	says 0 'without object_change_domain, submit, flush, retire, wait_begin, wait_end, handover, preempt, reset' \
+		'[not beginning with dma_fence]'
+}
+
+@test "BTF that cannot be read is not taken for sound" {
+	healthy
+	truncate -s 1000 root/sys/kernel/btf/i915
+	says 0 '-- BTF present, but it cannot be read' 'without engines'
 }
 
 @test "xe, a GPU with no driver and no GPU each get their own advice" {

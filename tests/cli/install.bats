@@ -20,6 +20,25 @@ installed() {
 	contains "$(head -n 1 "$top/scripts/package/debian/changelog")" "($(i915-trace --version | cut -d' ' -f2))"
 }
 
+# A copy of the source, and a PATH with all that this one has but Debian's own tools.
+elsewhere() {
+	mkdir path source
+	ln -s /usr/bin/* path
+	rm -f path/{dpkg,apt,sudo}*
+	cp -r "$top"/{Makefile,Documentation,drivers,include,scripts,tests,tools} source
+}
+
+@test "without dpkg, the build starts if the libraries are there, and names those that are not" {
+	elsewhere
+	PATH=$PWD/path MAKEFLAGS='' make -s -C source build/obj/tools/lib/output/perfetto.o
+
+	mkdir pc
+	ln -s /usr/lib/*/pkgconfig/*.pc /usr/share/pkgconfig/*.pc pc 2>/dev/null || true
+	rm pc/{yajl,libtracecmd}.pc path/protoc-gen-c
+	PATH=$PWD/path MAKEFLAGS='' PKG_CONFIG_LIBDIR=$PWD/pc \
+		fails 2 'with their headers: protoc-gen-c libtracecmd yajl' make -s -C source tools
+}
+
 @test "the library exports what its header declares, with a version, and nothing else" {
 	installed
 	equal "$(nm -D --defined-only "$prefix/lib/libi915span.so" | awk '$2 != "A" { print $3 }' | sort)" \

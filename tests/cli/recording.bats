@@ -16,6 +16,13 @@ chunks() {
 		print "$at $part ", 40 + $size, "\n"; pos = $at + 40 + $size }' in
 }
 
+# Counts the submit records in the chunks of events that lie before an offset, with zstd's help.
+submits_before() {
+	chunks | while read -r offset part size; do
+		((part != 1 || offset >= $1)) || tail -c +$((offset + 41)) in | head -c $((size - 40)) | zstd -dc | tail -c +5
+	done | perl -0777 -ne 'print scalar grep { $_ == 7 } unpack "(x12 L x16)*"'
+}
+
 flip() {
 	perl -0777 -pe "substr(\$_, $1, 1) ^= chr 16" "$data/recording-v1.rec" >in
 }
@@ -85,14 +92,19 @@ print({len(row) for row in rows} == {len(rows[0])}, sum(row[name] == "draw" for 
 
 @test "a cut anywhere gives what came before, and the offset" {
 	sample
-	chunks | awk '$2 == 1 && n++' | while read -r offset _; do
+	chunks | awk '$2 == 1' >event_chunks
+	[ "$(wc -l <event_chunks)" -ge 2 ]
+	tail -n +2 event_chunks | while read -r offset _; do
+		before=$(submits_before "$offset")
 		for into in 0 20 45; do
 			head -c $((offset + into)) in >short
 			run --separate-stderr i915-trace cat short -e submit
 			contains "$status $stderr" "0 i915-trace: short is cut short at offset $offset"
-			contains "$(i915-trace cat in -e submit)" "$output"
+			equal "$(grep -v mask <<<"$output")" "$(grep ': submit(' "$data/recording-v1.txt" | head -n "$before")"
 		done
+		echo "$before" >>counts
 	done
+	[ "$(tail -n 1 counts)" -gt 0 ]
 	truncate -s -1 in
 	report_is '[.cut_short, .gpu.requests]' '[true,12]'
 }

@@ -73,7 +73,7 @@ arc() {
 		kill -s $signal "${started[0]}"
 		kill -s $signal "${started[0]}" || true
 		wait "${started[0]}"
-		jq -e 'length > 0' out
+		holds 'length > 0' out
 	done
 }
 
@@ -93,6 +93,15 @@ arc() {
 	contains "$stderr" 'perf_event_paranoid is 2 and this process lacks CAP_PERFMON'
 	equal "$(jq -c '[.gts[0].actual_mhz, .interrupts_per_s, .engines_from, .clients[0].name]' <<<"$output")" \
 		'[450,null,"fdinfo","game"]'
+}
+
+@test "an integrated GPU that a virtual machine has at another address keeps its PMU" {
+	card 0 0000:00:07.0
+	pmu i915 rcs0-busy=0.5
+	mkdir -p root/sys/bus/pci/drivers/i915/0000:00:07.0
+	top_is .engines_from '"pmu"'
+	mkdir root/sys/bus/pci/drivers/i915/0000:00:02.0
+	top_is '.engines_from == "pmu"' false
 }
 
 @test "a GPU with a PMU is preferred to a virtual function without" {
@@ -123,7 +132,7 @@ arc() {
 @test "compute engines have names of their own" {
 	arc
 	top_is '[.engines[].name] | [length, (unique | length), .[-1]]' '[10,10,"ccs3"]'
-	i915-trace top -J -s 1 -n 1 | jq -e '.[0].engines.Compute'
+	i915-trace top -J -s 1 -n 1 | holds '.[0].engines | has("Compute")'
 }
 
 @test "a client seen twice counts once, and no clients is an empty list" {
@@ -249,7 +258,7 @@ arc() {
 	address=$(sed -n 's/.*Listening on.*address=\(127.0.0.1:[0-9]*\).*/\1/p' prometheus.log)
 	scraped() {
 		curl -s --noproxy '*' "http://$address/api/v1/query?query=i915_process_memory_bytes" |
-			jq -e '.data.result[0] | .value[1] == "8192" and .metric.name == "a\"\\\\x1b\ufffd"' | grep -q true
+			holds '.data.result[0] | .value[1] == "8192" and .metric.name == "a\"\\\\x1b\ufffd"'
 	}
 	eventually scraped
 }

@@ -63,7 +63,7 @@ test_rounds_of_open_toggle_read_kill_unbind_and_unload() {
 
 	# On this kernel most of a round would go in linking these.
 	mkdir bin
-	cp "$top/build/guest/debug/initrd.d/bin/busybox" bin
+	cp "$bin/../../../guest/debug/initrd.d/bin/busybox" bin
 	for applet in cat grep insmod rmmod sleep; do
 		ln -s busybox "bin/$applet"
 	done

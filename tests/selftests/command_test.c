@@ -92,7 +92,7 @@ static void readers_choice_ends_with_it(void)
 static void events_come_only_while_the_mask_has_them(void)
 {
 	struct capture capture = capture_open(NULL);
-	int gpu = gem_open(trace_card());
+	int gpu = trace_gpu();
 	uint64_t mask = 0;
 
 	for (int i = 0; i < 3; i++) {

@@ -29,7 +29,7 @@ static void start(const char *traces)
 	snprintf(output, sizeof(output), "/proc/%d/fd/%d", getpid(), memfd_create("spans", 0));
 	setenv("I915_GPU_TRACES", traces, 1);
 	setenv("I915_GPU_TRACEFILE", output, 1);
-	gpu = gem_open(trace_card());
+	gpu = trace_gpu();
 	EXPECT_EQ(i915_span_device_open(gpu, SPAN_ADDRESS, &device), 0);
 }
 

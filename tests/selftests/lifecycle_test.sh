@@ -70,7 +70,7 @@ test_i915_unloads_under_a_blocked_reader_and_comes_back() {
 	rmmod i915_trace
 	modprobe --ignore-install i915_trace
 	modprobe i915
-	status_has 'offsets: missing.*'
+	status_has 'offsets: missing *'
 	modprobe i915_trace
 	i915-trace events -d "$card" >/dev/null
 	status_has 'offsets: loaded'
@@ -94,13 +94,14 @@ test_open_file_pins_the_module() {
 }
 
 test_offsets_of_another_build_are_not_used() {
-	local parameter=/sys/module/i915_trace/parameters/offsets good
+	local parameter=$parameters/offsets good
 
 	good=$(cat $parameter)
 	fails_with 'Invalid argument' eval "echo i915_vma.obj:8 >$parameter"
 	echo "${good/build_id:????/build_id:0000}" >$parameter
-	status_has 'offsets: missing (those given are for another build.*'
+	status_has 'offsets: missing (those given are for another build *'
 	status_has 'object_bind: unavailable (needs the offset of i915_vma.obj)'
+	status_has 'signatures: unchecked *'
 	status_has 'handover: on'
 	traces ''
 	echo "$good" >$parameter
@@ -108,7 +109,7 @@ test_offsets_of_another_build_are_not_used() {
 }
 
 test_engines_are_forgotten_with_their_offsets() {
-	local parameter=/sys/module/i915_trace/parameters/offsets good
+	local parameter=$parameters/offsets good
 
 	good=$(cat $parameter)
 	traces rcs0
@@ -119,7 +120,7 @@ test_engines_are_forgotten_with_their_offsets() {
 }
 
 test_wrong_offsets_do_no_harm() {
-	local parameter=/sys/module/i915_trace/parameters/offsets good wrong
+	local parameter=$parameters/offsets good wrong
 
 	require_simulator "this has the module read the wrong memory"
 	good=$(cat $parameter)

@@ -12,12 +12,12 @@ watch() {
 }
 
 test_2009_reader_prints_all_twelve_events() {
-	local reader2009=$top/build/reader-2009
+	local reader2009=$bin/reader-2009
 
-	[ -x "$reader2009" ] || skip "its source, in ../shared, is absent"
+	[ -x "$reader2009" ] || skip "../shared is absent"
 	require_simulator "GPUs from Gen12.5 on have no fence registers"
 	stdbuf -oL "$reader2009" "$card" >trace &
-	eventually status_has 'reader: .* follows=own events=\*'
+	eventually status_has 'reader: * follows=own events=[*]'
 	workload -n 2 objects requests fence
 	kinds() { sed -E 's/^[0-9]+: //; s/\(.*\)//' trace | sort -u | wc -l; }
 	twelve() { [ "$(kinds)" = 12 ]; }
@@ -25,7 +25,7 @@ test_2009_reader_prints_all_twelve_events() {
 }
 
 test_gem_wsim_gives_400_submits_each_completed_and_retired() {
-	command -v gem_wsim >/dev/null || skip "this needs IGT's gem_wsim"
+	require_programs gem_wsim
 	watch --format json
 	gem_wsim -q -D "drm:/dev/dri/card$card" \
 		-w 1.RCS.3000.0.0,1.BCS.1000.-1.0,2.VCS.2000.-1.0,2.VECS.500.-1.1 -r 100
@@ -56,7 +56,7 @@ test_lines_pass_through_pipes_while_the_reader_runs() {
 
 test_interrupt_empties_the_ring_first() {
 	watch -e submit --format classic
-	eventually status_has 'reader: .* events=submit'
+	eventually status_has 'reader: * events=submit'
 	kill -STOP $reader
 	workload -n 40 burst
 	kill -INT $reader
@@ -71,7 +71,7 @@ test_interrupt_tells_of_a_last_loss() {
 	echo 16 >/sys/module/i915_trace/parameters/ring_size
 	watch -e submit
 	echo 65536 >/sys/module/i915_trace/parameters/ring_size
-	eventually status_has 'reader: .* queued=0 .* events=submit'
+	eventually status_has 'reader: * queued=0 * events=submit'
 	kill -STOP $reader
 	workload -n 40 burst
 	kill -INT $reader
@@ -108,7 +108,7 @@ test_device_is_a_number_a_node_or_an_address() {
 }
 
 test_missing_privilege_has_its_own_message() {
-	fails_with 'sudo' setpriv --reuid 65534 --inh-caps=-all /proc/self/fd/3 cat 3<"$top/build/i915-trace"
+	fails_with 'sudo' setpriv --reuid 65534 --inh-caps=-all /proc/self/fd/3 cat 3<"$bin/i915-trace"
 }
 
 test_missing_debugfs_has_its_own_message() {
@@ -135,4 +135,4 @@ test_doctor_finds_the_guest_healthy() {
 	fails_with 'perf_stream_paranoid=0' setpriv --reuid 65534 --inh-caps -all i915-trace doctor
 }
 
-run_tests
+kernel_tests='2009|gem_wsim|module_is_loaded|doctor' run_tests

@@ -2,11 +2,9 @@
 /* A full ring accounts for every event. */
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
 #include "lib/capture.h"
-
-#define INSTANCE "/sys/kernel/tracing/instances/i915_trace_selftest"
+#include "lib/ftrace.h"
 
 static uint64_t lost_in(const struct capture *capture)
 {
@@ -26,7 +24,7 @@ static struct capture open_tiny(const char *command)
 static void loss_record_takes_the_place_of_the_gap(void)
 {
 	struct capture capture = open_tiny("submit");
-	int gpu = gem_open(trace_card());
+	int gpu = trace_gpu();
 	uint32_t seqno = 0, step;
 
 	/* The header, two masks and the name leave room for 11. */
@@ -47,7 +45,7 @@ static void mask_change_waits_for_room(void)
 {
 	struct capture capture = open_tiny("submit");
 
-	scenario_burst(gem_open(trace_card()), 20);
+	scenario_burst(trace_gpu(), 20);
 	EXPECT_EQ(write(capture.fd, "!", 1), 1);
 	EXPECT_EQ(capture_mask(&capture), 0);
 	EXPECT_EQ(capture.records[capture.count - 2].id, I915_TRACE_LOSS);
@@ -58,80 +56,51 @@ static void stalled_reader_costs_another_nothing(void)
 {
 	struct capture roomy = capture_open("submit"), stalled = open_tiny("submit");
 
-	scenario_burst(gem_open(trace_card()), 200);
+	scenario_burst(trace_gpu(), 200);
 	EXPECT_EVENTS(&roomy, EVENT(SUBMIT, OURS), 200);
 	capture_drain(&stalled);
 	EXPECT_EQ(lost_in(&roomy), 0);
 	EXPECT_EQ(lost_in(&stalled), 189);
 }
 
-static void remove_instance(void)
-{
-	rmdir(INSTANCE);
-}
-
-static uint64_t ftrace_count(void)
-{
-	FILE *trace = fopen(INSTANCE "/trace", "re");
-	char line[512];
-	uint64_t count = 0;
-
-	EXPECT(trace);
-	while (fgets(line, sizeof(line), trace))
-		count += line[0] != '#';
-	fclose(trace);
-	return count;
-}
-
 /* Returns once the driver has nothing more to say, so that both tracers see the same events. */
 static void wait_for_silence(void)
 {
-	char path[64];
-
-	snprintf(path, sizeof(path), "/sys/kernel/debug/dri/%u/i915_gem_drop_caches", trace_card());
 	for (int i = 0; i < 3; i++)
-		write_file(path, "0x25c"); /* active, retire, free, idle, RCU */
+		write_file(debugfs_path("i915_gem_drop_caches"),
+			   "0x25c"); /* active, retire, free, idle, RCU */
 }
 
 static void delivered_plus_lost_equals_what_ftrace_counts(void)
 {
-	static const char *const tracepoints[] = {
-		"request_add",	     "request_retire",	   "request_wait_begin", "request_wait_end",
-		"gem_object_create", "gem_object_destroy", "vma_bind",		 "vma_unbind",
-	};
 	uint64_t delivered = 0;
 	struct capture capture;
-	char path[128];
 	int gpu;
 
 	require_simulator("this needs a GPU that nothing else uses");
-	EXPECT(!mkdir(INSTANCE, 0700));
-	atexit(remove_instance);
 	wait_for_silence();
 
 	capture = open_tiny("submit,retire,wait_*,object_create,object_destroy,object_*bind");
-	for (size_t i = 0; i < sizeof(tracepoints) / sizeof(*tracepoints); i++) {
-		snprintf(path, sizeof(path), INSTANCE "/events/i915/i915_%s/enable",
-			 tracepoints[i]);
-		write_file(path, "1");
-	}
+	ftrace_start("i915_request_add i915_request_retire i915_request_wait_begin "
+		     "i915_request_wait_end i915_gem_object_create i915_gem_object_destroy "
+		     "i915_vma_bind i915_vma_unbind");
 
-	gpu = gem_open(trace_card());
+	gpu = trace_gpu();
 	for (int stall = 0; stall < 5; stall++) {
 		scenario_burst(gpu, 100);
 		scenario_objects(gpu, 5);
 		capture_drain(&capture);
 	}
 	wait_for_silence();
-	write_file(INSTANCE "/tracing_on", "0");
+	ftrace_stop();
 	capture_drain(&capture);
 
 	for_each_record(record, &capture)
 		delivered += !!(I915_TRACE_BIT(record->id) & I915_TRACE_ALL_EVENTS);
 	printf("# %llu delivered, %llu lost, %llu in ftrace\n", (unsigned long long)delivered,
-	       (unsigned long long)lost_in(&capture), (unsigned long long)ftrace_count());
+	       (unsigned long long)lost_in(&capture), (unsigned long long)ftrace_count(""));
 	EXPECT(delivered && lost_in(&capture) > 1000);
-	EXPECT_EQ(delivered + lost_in(&capture), ftrace_count());
+	EXPECT_EQ(delivered + lost_in(&capture), ftrace_count(""));
 }
 
 int main(void)

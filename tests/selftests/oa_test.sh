@@ -42,9 +42,10 @@ test_reports_fall_where_the_requests_do_on_the_cpu_clock() {
 }
 
 test_recording_made_with_xml_agrees_with_i915_perf_reader() {
-	local xml=$top/../shared/data/oa/oa-sklgt2.xml
+	local xml=${I915_TRACE_SHARED:-}/data/oa/oa-sklgt2.xml
 
 	[ -e "$xml" ] || skip "../shared is absent"
+	require_programs i915-perf-reader
 	require_simulator "the XML is Skylake's"
 	# Report by report, since IGT subtracts only the ends of a longer span.
 	i915-trace oa record -d "$card" -o oa --metrics "$xml" -- i915-workload -d "$card" -n 1 -b 50000 load 2>errors
@@ -88,4 +89,4 @@ test_interrupt_leaves_a_whole_file_and_no_configuration() {
 	equal "$(i915-trace oa report oa --format json 2>&1 | jq '.reports > 10')" true
 }
 
-run_tests
+kernel_tests='built_in|cpu_clock' run_tests

@@ -4,10 +4,6 @@
 # shellcheck source=tests/selftests/lib/ktap.sh
 . "$(dirname "$0")/lib/ktap.sh"
 
-report_is() {
-	equal "$(i915-trace report "${3:-rec}" --format json 2>/dev/null | jq -c "$1")" "$2"
-}
-
 # Starts a recorder in the background, as $recorder, and waits until it is recording.
 start() {
 	i915-trace record -d "$card" -o rec "$@" 2>messages &
@@ -33,7 +29,7 @@ test_every_mesa_batch_lies_inside_its_request() {
 	# Mesa takes the first GPU that it can open, so it is shown only ours.
 	mkdir dri
 	cp -a "/dev/dri/card$card" "/dev/dri/$(basename "/sys/class/drm/card$card"/device/drm/renderD*)" dri
-	record --mesa --oa -- unshare -m sh -c "mount -t tmpfs none /dev/dri && cp -a dri/* /dev/dri && exec $top/build/selftests/gl-client 30 3" >/dev/null
+	record --mesa --oa -- unshare -m sh -c "mount -t tmpfs none /dev/dri && cp -a dri/* /dev/dri && exec gl-client 30 3" >/dev/null
 	i915-trace cat rec --format json | jq -rs '
 		(map(select(.event == "complete") | {key: "\(.ctx):\(.seqno)", value: .time_ns}) | from_entries) as $ends |
 		[map(select(.event == "submit" and .comm == "gl-client")), (map(select(.name == "batch")) | sort_by(.time_ns))] | transpose[] |

@@ -4,16 +4,12 @@
 # shellcheck source=tests/selftests/lib/ktap.sh
 . "$(dirname "$0")/lib/ktap.sh"
 
-# Runs a command under a capture, and leaves the report in report.json.
+# Runs a command under a capture, and leaves that in the file "rec".
 reported() {
 	exec 3<>"$dri/i915_trace"
 	echo '! submit ready handover preempt complete retire reset wait_* prompt_completion' >&3
 	"$@"
-	dd bs=4M count=1 status=none <&3 | i915-trace report - --format json >report.json
-}
-
-report_is() {
-	equal "$(jq -c "$1" "${3:-report.json}")" "$2"
+	dd bs=4M count=1 status=none <&3 >rec
 }
 
 long_and_urgent_batches() {
@@ -28,7 +24,7 @@ test_explanation_names_the_client_in_the_way() {
 	reported long_and_urgent_batches
 	report_is '[.processes[] | select(.pid) | [.name, .requests]]' '[["urgent",15],["patient",20]]'
 	report_is '[.gpu.busy_basis, .gpu.busy_percent <= 100]' '["inferred",true]'
-	explanation=$(jq -r '[.waits.slowest[] | select(.others_ns > 20e6)][0].explanation' report.json)
+	explanation=$(i915-trace report rec --format json | jq -r '[.waits.slowest[] | select(.others_ns > 20e6)][0].explanation')
 	[[ $explanation == 'patient (pid '*' behind urgent (pid '* ]] || equal "$explanation" ''
 }
 
@@ -39,10 +35,23 @@ test_hang_is_put_down_to_the_guilty_request() {
 		'["stuck",true]'
 }
 
+# The driver dumps the hung request before it resets the engine, unless that is switched off.
+test_hang_is_traced_through_the_drivers_error_capture() {
+	local state=/sys/class/drm/card$card/error
+
+	require_simulator "this resets an engine"
+	[ -e "$state" ] || skip "this needs a kernel with CONFIG_DRM_I915_CAPTURE_ERROR"
+	echo >"$state"
+	reported workload -N stuck hang
+	eventually grep -aq 'GPU HANG' "$state"
+	report_is '[.processes[] | select(.resets > 0).pid]' "[$(sed -n 's/^Active process .*: stuck \[\([0-9]*\)\].*/\1/p' "$state")]"
+	echo >"$state"
+}
+
 test_ftrace_text_and_trace_dat_agree_with_the_workload() {
 	local file
 
-	command -v trace-cmd >/dev/null || skip "this needs trace-cmd"
+	require_programs trace-cmd
 	trace-cmd start -B selftest -e 'i915:i915_request_*' -e i915:i915_gem_object_create -e dma_fence >/dev/null
 	workload -n 3 -N 'two words' requests
 	trace-cmd stop -B selftest
@@ -51,12 +60,11 @@ test_ftrace_text_and_trace_dat_agree_with_the_workload() {
 	trace-cmd convert -i v7 -o v6 --file-version 6 --compression none >/dev/null 2>&1
 
 	for file in text v6 v7; do
-		i915-trace report $file --format json >$file.json
 		report_is '[[.engines[].requests], .processes[0].name, .waits.count, .gpu.latency.count]' \
-			'[[3,3,3,3],"two words",12,12]' $file.json
+			'[[3,3,3,3],"two words",12,12]' $file
 	done
 	head -c -3000 v6 >short
 	fails_with 'damaged or cut short' i915-trace report short
 }
 
-run_tests
+kernel_tests='hang|ftrace' run_tests

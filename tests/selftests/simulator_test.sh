@@ -53,6 +53,7 @@ test_second_gpu_has_its_own_stream() {
 
 test_oa_unit_gives_reports_to_igt() {
 	[ -n "${I915_TRACE_GUEST:-}" ] || skip "this needs the simulated GPU"
+	require_programs i915-perf-recorder i915-perf-reader
 	env --default-signal=INT i915-perf-recorder -d 0 -m RenderBasic -p 0.001 -o oa >/dev/null 2>&1 &
 	has_reports() { [ -e oa ] && [ "$(stat -c %s oa)" -gt 30000 ]; }
 	eventually has_reports
@@ -62,4 +63,4 @@ test_oa_unit_gives_reports_to_igt() {
 	grep -Eq '^Reports: [0-9]{3,}' summary
 }
 
-run_tests
+kernel_tests='preemption|second_gpu' run_tests

@@ -9,7 +9,7 @@ counts() {
 }
 
 test_mesa_gives_a_span_for_each_draw() {
-	GPU_TRACE=1 MESA_GPU_TRACES=print "$top/build/selftests/gl-client" 40 7 >mixed
+	GPU_TRACE=1 MESA_GPU_TRACES=print gl-client 40 7 >mixed
 	grep -q 'Rendering with Mesa Intel' mixed
 	equal "$(counts mixed | jq .draw)" 280
 }
@@ -63,8 +63,9 @@ test_json_is_valid_and_goes_to_the_file() {
 }
 
 test_perfetto_goes_to_a_file_of_its_own() {
+	require_programs protoc
 	I915_GPU_TRACES=print,perfetto I915_GPU_TRACEFILE=spans workload -n 3 frames
-	protoc-c -I"$top/tools/lib/output" --decode pf.Trace perfetto.proto <spans.pftrace >decoded
+	protoc -I"$suite" --decode pf.Trace perfetto.proto <spans.pftrace >decoded
 	equal "$(grep -c 'type: BEGIN' decoded) $(grep -c 'type: END' decoded) $(grep -c 'text: "sky"' decoded)" '12 12 3'
 	equal "$(counts spans | jq .draw)" 6
 
@@ -104,15 +105,15 @@ test_setuid_program_ignores_the_file() {
 	require_simulator "this makes a setuid program"
 	mount -t tmpfs -o mode=777 none .
 	cd "$PWD"
-	install -m 4755 "$top/build/i915-workload" .
+	install -m 4755 "$bin/i915-workload" .
 	I915_GPU_TRACES=print I915_GPU_TRACEFILE=ignored setpriv --reuid 65534 ./i915-workload -d "$card" -n 1 frames >spans
 	equal "$(counts spans | jq .draw) $(ls)" $'2 i915-workload\nspans'
 	umount -l .
 }
 
 test_manuals_example_runs() {
-	equal "$("$top/build/selftests/span-example")" ''
-	I915_GPU_TRACES=print "$top/build/selftests/span-example" >spans
+	equal "$(span-example)" ''
+	I915_GPU_TRACES=print span-example >spans
 	equal "$(i915-trace cat spans --format json | jq -c 'select(.name == "blit").params')" '{"bytes":"0","label":"nothing"}'
 }
 

@@ -33,7 +33,7 @@ static void header_and_mask_come_first(void)
 	EXPECT_EQ(header[3], 0);
 	EXPECT_EQ(header[4], 0xdeadbeef);
 	EXPECT_EQ(header[6], 0);
-	EXPECT_EQ(header[5], gem_parameter(gem_open(trace_card()), I915_PARAM_CHIPSET_ID));
+	EXPECT_EQ(header[5], gem_parameter(trace_gpu(), I915_PARAM_CHIPSET_ID));
 	EXPECT(capture.records[0].time >= before && capture.records[0].time <= now_ns());
 	EXPECT_EQ(capture.records[1].id, I915_TRACE_MASK);
 }
@@ -67,7 +67,7 @@ static void in_a_moment_submit_one(void)
 	if (fork())
 		return;
 	usleep(200000);
-	scenario_burst(gem_open(trace_card()), 1);
+	scenario_burst(trace_gpu(), 1);
 	_exit(0);
 }
 
@@ -121,7 +121,7 @@ static void readers_do_not_take_from_each_other(void)
 {
 	struct capture both = capture_open("submit,retire"), submits = capture_open("submit");
 
-	scenario_burst(gem_open(trace_card()), 25);
+	scenario_burst(trace_gpu(), 25);
 	EXPECT_EVENTS(&both, EVENT(SUBMIT, OURS), 25);
 	EXPECT_EVENTS(&both, EVENT(RETIRE, OURS), 25);
 	EXPECT_EVENTS(&submits, EVENT(SUBMIT, OURS), 25);

@@ -11,20 +11,23 @@ agree() {
 }
 
 test_agrees_with_intel_gpu_top() {
-	local engine theirs ours
+	local engine theirs ours theirs_then ours_then
 
-	command -v gem_wsim intel_gpu_top >/dev/null || skip "this needs IGT"
+	require_programs gem_wsim intel_gpu_top
 	# Both begin and end on an idle GPU, so that their totals cover the same work.
 	env --default-signal=INT intel_gpu_top -d "drm:/dev/dri/card$card" -J -s 500 -o theirs &
 	theirs=$!
 	i915-trace top -d "$card" -J -p -s 500 -o ours &
 	ours=$!
-	has_samples() { [ -e "$2" ] && (($(grep -c period "$2" || true) >= $1)); }
+	samples() { grep -c period "$1" || true; }
+	has_samples() { [ -e "$2" ] && (($(samples "$2") >= $1)); }
 	eventually has_samples 3 theirs
 	eventually has_samples 3 ours
 	gem_wsim -q -D "drm:/dev/dri/card$card" -r 300 \
 		-w 1.RCS.3000.0.0,1.BCS.1000.-1.0,2.VCS.2000.-1.0,2.VECS.500.-1.1,p.16667
-	sleep 1.5
+	theirs_then=$(samples theirs) ours_then=$(samples ours)
+	eventually has_samples $((theirs_then + 3)) theirs
+	eventually has_samples $((ours_then + 3)) ours
 	kill -INT $theirs $ours
 	wait $theirs $ours
 	jq -s . <(sed 's/^},$/}/' theirs) >theirs.json
@@ -37,16 +40,18 @@ test_agrees_with_intel_gpu_top() {
 	agree frequency "$(total .frequency.actual ours)" "$(total .frequency.actual theirs.json)" 'a / 20'
 	agree awake "$(total '100 - .rc6.value' ours)" "$(total '100 - .rc6.value' theirs.json)" 'a / 10'
 	agree interrupts "$(total .interrupts.count ours)" "$(total .interrupts.count theirs.json)" 'a / 50'
-	jq -e 'any(.engines."Render/3D/0".busy > 5)' ours >/dev/null
+	holds 'any(.engines."Render/3D/0".busy > 5)' ours
 }
 
 test_unprivileged_user_sees_its_own_processes() {
-	require_simulator "this opens the GPU to every user"
-	cp "$top"/build/i915-{trace,workload} .
+	local group
+
+	require_simulator "this counts on the PMU being closed to other users"
+	cp "$bin"/i915-{trace,workload} .
 	chmod a+rx . i915-*
-	chmod a+rw "/dev/dri/card$card"
+	group=$(stat -c %g "/dev/dri/card$card")
 	i915-workload -d "$card" -N roots -n 100000 -p 20000 load &
-	setpriv --reuid 65534 --inh-caps=-all ./i915-trace top -d "$card" --format json -- \
+	setpriv --reuid 65534 --groups "$group" --inh-caps=-all ./i915-trace top -d "$card" --format json -- \
 		./i915-workload -d "$card" -N mine -n 100 -b 5000 -p 10000 load >summary 2>errors
 	equal "$(jq -c '[[.clients[] | .name, .busy_percent.rcs > 0], .engines_from, .gts[0].actual_mhz >= 0]' summary)" \
 		'[["mine",true],"fdinfo",true]'
@@ -72,7 +77,7 @@ test_new_client_appears_within_two_samples() {
 	before=$(wc -l <samples)
 	has_two_more() { (($(wc -l <samples) >= before + 2)); }
 	eventually has_two_more
-	sed -n "$((before + 2))p" samples | jq -e 'any(.clients[]; .name == "bash")' >/dev/null
+	sed -n "$((before + 2))p" samples | holds 'any(.clients[]; .name == "bash")'
 }
 
-run_tests
+kernel_tests='agrees|unprivileged' run_tests

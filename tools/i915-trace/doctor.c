@@ -99,7 +99,7 @@ static bool knows_engines(const struct health *health)
 	for_each_bit(member, health->btf_is_checked ? I915_TRACE_M_ENGINE : 0)
 		if (health->btf.members[member].verdict != I915_TRACE_MATCHES)
 			return false;
-	return health->has_btf;
+	return health->btf_is_checked;
 }
 
 static void check_probes(const struct health *health)
@@ -220,8 +220,10 @@ static bool judge_tracing(const struct health *health)
 	FIX(!health->has_debugfs, "Mount debugfs: sudo mount -t debugfs debugfs /sys/kernel/debug");
 	FIX(!health->has_tracefs && !with_module,
 	    "Mount tracefs: sudo mount -t tracefs tracefs /sys/kernel/tracing");
+	FIX(health->has_btf && !health->btf_is_checked,
+	    "This kernel's BTF may be too new for the installed libbpf. Update that.");
 	FIX(!health->has_btf, "For engines, boot a kernel with CONFIG_DEBUG_INFO_BTF_MODULES=y.");
-	FIX(lost_by_btf(health) || (health->has_btf && !knows_engines(health)),
+	FIX(lost_by_btf(health) || (health->btf_is_checked && !knows_engines(health)),
 	    "This kernel's i915 is not as this release knows it. Update i915-trace, or report the lines above.");
 	return work && with_module;
 }

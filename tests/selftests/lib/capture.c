@@ -4,8 +4,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/text.h"
+
 #define CAPTURE_RECORDS (1 << 18)
 #define SETTLE_TRIES	100
+#define EXCUSES_MAX	2 /* it takes an interrupt in the few instructions of another probe */
 #define DROP_RETIRED	"0x214" /* retire, free, and wait for RCU */
 
 unsigned int trace_card(void)
@@ -13,7 +16,12 @@ unsigned int trace_card(void)
 	return strtoul(getenv("I915_TRACE_CARD") ?: "0", NULL, 10);
 }
 
-static const char *debugfs_path(const char *name)
+int trace_gpu(void)
+{
+	return gem_open(trace_card());
+}
+
+const char *debugfs_path(const char *name)
 {
 	static char path[128];
 
@@ -43,12 +51,37 @@ void trace_set_default(const char *command)
 	write_file(debugfs_path("i915_trace"), command);
 }
 
-void trace_prepare(void)
+/* A module that is loaded, and has not made its files for an i915 device, is at fault. */
+static void prepare(void)
 {
-	if (access(debugfs_path("i915_trace"), R_OK))
-		ktap_skip("this needs root, debugfs and the i915_trace module");
+	if (access("/sys/module/i915_trace", F_OK) ||
+	    access(debugfs_path("i915_gem_drop_caches"), W_OK))
+		ktap_skip("this needs root, debugfs, an i915 device and the i915_trace module");
 	trace_set_default("!");
 	write_file(RING_SIZE_PARAMETER, "65536");
+}
+
+int trace_run_tests(const struct test *tests, size_t count)
+{
+	FILE *status = fopen(debugfs_path("i915_trace_status"), "re");
+	FILE *parameter = fopen(RING_SIZE_PARAMETER, "re");
+	char events[I915_TRACE_COMMAND_MAX] = "!", ring_size[16] = "", line[256];
+	int result;
+
+	while (status && fgets(line, sizeof(line), status))
+		if (strstr(line, ": on\n"))
+			TEXT_APPEND(events, " %.*s", (int)strcspn(line, ":"), line);
+	if (parameter)
+		EXPECT(fgets(ring_size, sizeof(ring_size), parameter) && !fclose(parameter));
+	if (status)
+		fclose(status);
+
+	result = ktap_run(tests, count, prepare);
+	if (status) {
+		trace_set_default(events);
+		write_file(RING_SIZE_PARAMETER, ring_size);
+	}
+	return result;
 }
 
 void require_simulator(const char *why)
@@ -119,22 +152,37 @@ uint64_t capture_mask(struct capture *capture)
 	return mask;
 }
 
+static void capture_settle(struct capture *capture)
+{
+	driver_settle();
+	capture_drain(capture);
+	capture->settled = capture->count;
+}
+
+static size_t excuses_left(const struct capture *capture, uint32_t id)
+{
+	size_t missed = 0;
+
+	for_each_match(record, capture, EVENT(LOSS, IS(MISSED, id)))
+		missed += GET(record, LOST);
+	return MIN(missed, EXCUSES_MAX) - MIN(missed, capture->excused[id]);
+}
+
 void capture_expect(struct capture *capture, struct pattern pattern, size_t expected,
 		    const char *file, int line)
 {
 	size_t found = 0;
 
+	capture_drain(capture);
 	for (int i = 0; i < SETTLE_TRIES && found <= expected; i++) {
-		size_t missed = 0;
+		if (i || capture->count != capture->settled)
+			capture_settle(capture);
 
-		capture_drain(capture);
 		found = capture_count(capture, pattern);
-		for_each_match(record, capture, EVENT(LOSS, IS(MISSED, pattern.id)))
-			missed += GET(record, LOST);
-		if (found <= expected && found + missed >= expected)
+		if (found <= expected && expected - found <= excuses_left(capture, pattern.id)) {
+			capture->excused[pattern.id] += expected - found;
 			return;
-
-		driver_settle();
+		}
 		usleep(50000);
 	}
 	ktap_fail(file, line, "%zu matching events with id %u, not %zu", found, pattern.id,

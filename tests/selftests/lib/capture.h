@@ -21,13 +21,15 @@
 #define BIT_OF(name)	  I915_TRACE_BIT(I915_TRACE_##name)
 #define GET(record, name) i915_trace_get(record, I915_TRACE_FIELD_##name)
 
-/* Runs @tests with every event off by default. run_kselftest.sh restores the settings. */
-#define RUN_TESTS(tests) ktap_run(tests, sizeof(tests) / sizeof(*(tests)), trace_prepare)
+/* Runs @tests with every event off by default, and then puts the module's settings back. */
+#define RUN_TESTS(tests) trace_run_tests(tests, sizeof(tests) / sizeof(*(tests)))
 
 struct capture {
 	int fd; /* O_NONBLOCK */
 	struct i915_trace_event *records;
 	size_t count;
+	size_t settled; /* @count when the driver last had nothing more to say */
+	size_t excused[64]; /* by id, the skipped probes that have stood in for an event */
 };
 
 /* An id, and up to three fields that must have given values. */
@@ -54,8 +56,10 @@ struct pattern {
 	for_each_record(record, capture)         \
 		if (pattern_matches(pattern, record))
 
-void trace_prepare(void);
+int trace_run_tests(const struct test *tests, size_t count);
 unsigned int trace_card(void);
+int trace_gpu(void);
+const char *debugfs_path(const char *name);
 int trace_open(const char *name, int flags);
 void trace_set_default(const char *command);
 void write_file(const char *path, const char *text);
@@ -74,8 +78,9 @@ uint64_t capture_mask(struct capture *capture);
 const struct i915_trace_event *capture_find(const struct capture *capture, struct pattern pattern);
 
 /*
- * Waits for @expected matches, and fails on more. A kprobe that the kernel
- * skipped, and that the stream reports as such, may stand in for one.
+ * Waits for @expected matches, and fails if there are more once the driver has
+ * settled. A kprobe that the kernel skipped, and that the stream reports as such,
+ * may stand in for one match in one call.
  */
 #define EXPECT_EVENTS(capture, pattern, expected) \
 	capture_expect(capture, pattern, expected, __FILE__, __LINE__)

@@ -10,3 +10,11 @@ eventually() {
 		sleep 0.1
 	done
 }
+
+# holds FILTER [FILE]: jq's filter gives true, and nothing else. "jq -e" would pass an empty input.
+holds() {
+	local result
+
+	result=$(jq -c "$@") || return
+	[ "$result" = true ] || { echo "'$1' gives '$result'" && return 1; }
+}

@@ -16,6 +16,7 @@ struct test {
 #define TEST(function) { #function, function }
 /* clang-format on */
 
+/* Runs those whose names contain $ONLY. Returns an exit status: KSFT_SKIP if none ran. */
 int ktap_run(const struct test *tests, size_t count, void (*before_each)(void));
 
 __attribute__((noreturn, format(printf, 3, 4))) void ktap_fail(const char *file, int line,

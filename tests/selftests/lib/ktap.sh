@@ -3,21 +3,32 @@
 # For tests in shell. A script defines functions named test_*, and calls run_tests.
 # Each runs under "set -e" in a folder of its own, with the device's default at "*".
 
-top=$(readlink -f "$(dirname "${BASH_SOURCE[0]}")/../../..")
+suite=$(cd "${BASH_SOURCE[0]%/*}/.." && pwd)
+[ -d "$suite/bin" ] || suite=$suite/../../build/kselftest/i915_trace
+bin=$suite/bin
 card=${I915_TRACE_CARD:-0}
 dri=/sys/kernel/debug/dri/$card
-export PATH=$top/build:$PATH:/usr/libexec/igt-gpu-tools/benchmarks:/usr/sbin:/sbin
+parameters=/sys/module/i915_trace/parameters
+export PATH=$bin:$PATH:/usr/libexec/igt-gpu-tools/benchmarks:/usr/sbin:/sbin
 
-# shellcheck source=tests/selftests/lib/eventually.sh
-. "$top/tests/selftests/lib/eventually.sh"
+# shellcheck source=tests/selftests/lib/conditions.sh
+. "$suite/lib/conditions.sh"
 
 skip() {
-	echo "$*"
+	echo "$*" >"$scratch/skipped"
 	exit 4
 }
 
 require_simulator() {
 	[ -n "${I915_TRACE_GUEST:-}${I915_TRACE_DISRUPTIVE:-}" ] || skip "$@"
+}
+
+require_programs() {
+	local program
+
+	for program; do
+		command -v "$program" >/dev/null || skip "this needs $program"
+	done
 }
 
 equal() {
@@ -42,8 +53,15 @@ ends_with() {
 	equal "$status" "$1"
 }
 
+# status_has GLOB: a whole line of the status file matches.
 status_has() {
-	grep -qx -- "$1" "$dri/i915_trace_status"
+	local line
+
+	while IFS= read -r line; do
+		# shellcheck disable=SC2053
+		[[ $line != $1 ]] || return 0
+	done <<<"$(<"$dri/i915_trace_status")"
+	return 1
 }
 
 # has_lines COUNT PATTERN FILE
@@ -55,36 +73,88 @@ workload() {
 	i915-workload -d "$card" "$@"
 }
 
+# report_is FILTER EXPECTED [CAPTURE]: of the capture's report, by default that of the file "rec".
+report_is() {
+	equal "$(i915-trace report "${3:-rec}" --format json 2>/dev/null | jq -c "$1")" "$2"
+}
+
+# A module that is loaded, and has not made its files for an i915 device, is at fault.
+can_trace() {
+	[ -d $parameters ] && [ -w "$dri/i915_gem_drop_caches" ]
+}
+
 run_one() (
 	set -eE -o pipefail
-	folder=$(mktemp -d)
 	trap 'echo "line $LINENO: $BASH_COMMAND"' ERR
 	# shellcheck disable=SC2046
-	trap 'exec 2>/dev/null; kill -KILL $(jobs -p) || true; wait; rm -rf "$folder"' EXIT
-	cd "$folder"
-	[ -w "$dri/i915_trace" ] || skip "this needs root, debugfs and the i915_trace module"
+	trap 'exec 2>/dev/null; kill -KILL $(jobs -p) || true; wait' EXIT
+	cd "$scratch/$1"
+	can_trace || skip "this needs root, debugfs, an i915 device and the i915_trace module"
 	echo '! *' >"$dri/i915_trace"
-	"$1"
+	echo 65536 >$parameters/ring_size
+	"test_$1"
 )
 
-# Runs the tests in the order in which the script has them, or those in $ONLY. If only
-# some depend on the kernel, $kernel_tests is a pattern for their names.
-run_tests() {
-	local tests name number=0 failed=0
+save_settings() {
+	local line
 
-	mapfile -t tests < <(sed -n "s/^test_\(\w*${ONLY:-}\w*\)() {$/\1/p" "$0")
-	if [ -n "${I915_TRACE_KERNEL_ONLY:-}" ]; then
-		mapfile -t tests < <(printf '%s\n' "${tests[@]}" | grep -E "${kernel_tests:-}")
-	fi
-	printf 'KTAP version 1\n1..%d\n' ${#tests[@]}
+	saved_events=! saved_size=$(<$parameters/ring_size) saved_offsets=$(<$parameters/offsets)
+	while read -r line; do
+		[[ $line != *': on' ]] || saved_events+=" ${line%:*}"
+	done <<<"$(<"$dri/i915_trace_status")"
+}
+
+restore_settings() {
+	[ -n "${saved_events:-}" ] && can_trace || return 0
+	[ "$(<$parameters/offsets)" = "$saved_offsets" ] || echo "$saved_offsets" >$parameters/offsets
+	echo "$saved_events" >"$dri/i915_trace"
+	echo "$saved_size" >$parameters/ring_size
+}
+
+# In the script's order. If only some depend on the kernel, $kernel_tests is a pattern for their names.
+chosen_tests() {
+	local line
+
+	while read -r line; do
+		[[ $line =~ ^test_([a-z0-9_]+)\(\)\ \{$ ]] || continue
+		line=${BASH_REMATCH[1]}
+		[[ $line == *"${ONLY:-}"* ]] || continue
+		[[ -n ${I915_TRACE_KERNEL_ONLY:-} && ! $line =~ ${kernel_tests:-} ]] || echo "$line"
+	done <"$0"
+}
+
+# Ends as kselftest expects: with 0 for a pass, 1 for a failure, and 4 if no test ran.
+run_tests() {
+	local tests name mark status number=0 result=4
+
+	mapfile -t tests < <(chosen_tests)
+	echo 'KTAP version 1'
+	[ ${#tests[@]} != 0 ] || { echo '1..0 # SKIP no test here was chosen' && return 4; }
+	echo "1..${#tests[@]}"
+
+	scratch=$(mktemp -d) && mark=$(kernel-log) || return 1
+	trap 'restore_settings; rm -rf "$scratch"' EXIT
+	chmod a+x "$scratch"
+	mkdir -m 700 "${tests[@]/#/$scratch/}"
+	! can_trace || save_settings
+
 	for name in "${tests[@]}"; do
 		number=$((number + 1))
-		run_one "test_$name" 2>&1 </dev/null | while IFS= read -r line; do echo "# $line"; done
-		case ${PIPESTATUS[0]} in
-		0) echo "ok $number $name" ;;
-		4) echo "ok $number $name # SKIP" ;;
-		*) echo "not ok $number $name" && failed=1 ;;
-		esac
+		: >"$scratch/skipped"
+		run_one "$name" 2>&1 </dev/null | while IFS= read -r line; do echo "# $line"; done
+		status=${PIPESTATUS[0]}
+		restore_settings
+		{ mark=$(kernel-log "$mark") || status=1; } 2>&1
+
+		if [ "$status" = 0 ]; then
+			echo "ok $number $name"
+			((result == 1)) || result=0
+		elif [ "$status" = 4 ] && [ -s "$scratch/skipped" ]; then
+			echo "ok $number $name # SKIP $(<"$scratch/skipped")"
+		else
+			echo "not ok $number $name"
+			result=1
+		fi
 	done
-	return $failed
+	return $result
 }

@@ -173,6 +173,15 @@ void batch_wait_until_spinning(const struct batch *batch)
 	}
 }
 
+void batch_start_spinner(struct batch *batch, int fd, const struct gem_engine *engine,
+			 uint32_t context)
+{
+	batch_init(batch, fd, engine);
+	batch_spin(batch, true);
+	batch_submit(batch, context, 0);
+	batch_wait_until_spinning(batch);
+}
+
 void batch_stop_spinning(const struct batch *batch)
 {
 	__atomic_store_n(batch->map + KEEP_GOING_DWORD, 0, __ATOMIC_SEQ_CST);

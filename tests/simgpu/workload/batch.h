@@ -35,6 +35,9 @@ void batch_hold(struct batch *batch);
 /* @written is a buffer that the batch is said to write, or 0. */
 void batch_submit(const struct batch *batch, uint32_t context, uint32_t written);
 void batch_wait_until_spinning(const struct batch *batch);
+/* Makes a preemptible spinner, submits it, and waits until it spins. */
+void batch_start_spinner(struct batch *batch, int fd, const struct gem_engine *engine,
+			 uint32_t context);
 void batch_stop_spinning(const struct batch *batch);
 void batch_free(struct batch *batch);
 

@@ -89,19 +89,48 @@ void gem_set_domain(int fd, uint32_t handle, uint32_t domain)
 	GEM_IOCTL(fd, GEM_SET_DOMAIN, &set);
 }
 
-uint32_t gem_context_create(int fd, int priority)
+static uint32_t context_create(int fd, int priority, const void *extension)
 {
 	struct drm_i915_gem_context_create_ext_setparam set = {
-		.base.name = I915_CONTEXT_CREATE_EXT_SETPARAM,
+		.base = { (uintptr_t)extension, I915_CONTEXT_CREATE_EXT_SETPARAM },
 		.param = { .param = I915_CONTEXT_PARAM_PRIORITY, .value = priority },
 	};
 	struct drm_i915_gem_context_create_ext create = {
 		.flags = I915_CONTEXT_CREATE_FLAGS_USE_EXTENSIONS,
-		.extensions = priority ? (uintptr_t)&set : 0,
+		.extensions = priority ? (uintptr_t)&set : (uintptr_t)extension,
 	};
 
 	GEM_IOCTL(fd, GEM_CONTEXT_CREATE_EXT, &create);
 	return create.ctx_id;
+}
+
+uint32_t gem_context_create(int fd, int priority)
+{
+	return context_create(fd, priority, NULL);
+}
+
+uint32_t gem_video_context_create(int fd, unsigned int instances, int priority)
+{
+	I915_DEFINE_CONTEXT_ENGINES_LOAD_BALANCE(balance, 8) = {
+		.base.name = I915_CONTEXT_ENGINES_EXT_LOAD_BALANCE,
+	};
+	I915_DEFINE_CONTEXT_PARAM_ENGINES(map, 1) = {
+		(uintptr_t)&balance,
+		{ { (uint16_t)I915_ENGINE_CLASS_INVALID,
+		    (uint16_t)I915_ENGINE_CLASS_INVALID_NONE } },
+	};
+	const struct drm_i915_gem_context_create_ext_setparam set = {
+		.base.name = I915_CONTEXT_CREATE_EXT_SETPARAM,
+		.param = { .size = sizeof(map),
+			   .param = I915_CONTEXT_PARAM_ENGINES,
+			   .value = (uintptr_t)&map },
+	};
+
+	for (uint16_t i = 0; i < 8; i++)
+		if (instances & 1u << i)
+			balance.engines[balance.num_siblings++] =
+				(struct i915_engine_class_instance){ I915_ENGINE_CLASS_VIDEO, i };
+	return context_create(fd, priority, &set);
 }
 
 void gem_context_destroy(int fd, uint32_t context)

@@ -35,6 +35,8 @@ void *gem_map(int fd, uint32_t handle, uint64_t size, uint64_t how);
 void gem_wait(int fd, uint32_t handle);
 void gem_set_domain(int fd, uint32_t handle, uint32_t domain);
 uint32_t gem_context_create(int fd, int priority);
+/* Its one engine is a video engine of the set @instances, or balances its load over them. */
+uint32_t gem_video_context_create(int fd, unsigned int instances, int priority);
 void gem_context_destroy(int fd, uint32_t context);
 
 #endif

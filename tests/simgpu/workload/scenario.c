@@ -6,7 +6,6 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "batch.h"
@@ -40,44 +39,47 @@ void scenario_objects(int fd, unsigned int count)
 	gem_context_destroy(fd, context);
 }
 
-static bool main_thread_is_in_ioctl(void)
+struct awaited {
+	struct batch batch;
+	pid_t waiter;
+};
+
+/* Not its "syscall" file: reading that of a thread in this wait upsets Linux 7.3's pressure accounts. */
+static bool is_waiting_for_a_request(pid_t thread)
 {
-	char path[64], expected[16], call[16] = "";
+	char path[64], function[64] = "";
 	FILE *file;
 
-	snprintf(path, sizeof(path), "/proc/self/task/%d/syscall", getpid());
-	snprintf(expected, sizeof(expected), "%d ", SYS_ioctl);
+	snprintf(path, sizeof(path), "/proc/self/task/%d/wchan", thread);
 	file = fopen(path, "re");
-	if (!file || !fgets(call, sizeof(call), file))
+	if (!file || !fgets(function, sizeof(function), file))
 		err(1, "cannot read %s", path);
 	fclose(file);
-	return !strncmp(call, expected, strlen(expected));
+	return strstr(function, "i915_request_wait");
 }
 
-/* The file says "running" until the thread sleeps, and by then its wait has begun. */
-static void *stop_when_awaited(void *batch)
+static void *stop_when_awaited(void *data)
 {
-	while (!main_thread_is_in_ioctl())
+	const struct awaited *awaited = data;
+
+	while (!is_waiting_for_a_request(awaited->waiter))
 		usleep(1000);
-	batch_stop_spinning(batch);
+	batch_stop_spinning(&awaited->batch);
 	return NULL;
 }
 
 void scenario_requests(int fd, unsigned int count)
 {
 	for (unsigned int i = 0; i < count * GEM_ENGINE_COUNT; i++) {
-		struct batch batch;
+		struct awaited awaited = { .waiter = gettid() };
 		pthread_t stopper;
 
-		batch_init(&batch, fd, &gem_engines[i % GEM_ENGINE_COUNT]);
-		batch_spin(&batch, true);
-		batch_submit(&batch, 0, 0);
-		batch_wait_until_spinning(&batch);
-		if (pthread_create(&stopper, NULL, stop_when_awaited, &batch))
+		batch_start_spinner(&awaited.batch, fd, &gem_engines[i % GEM_ENGINE_COUNT], 0);
+		if (pthread_create(&stopper, NULL, stop_when_awaited, &awaited))
 			errx(1, "cannot start a thread");
-		gem_wait(fd, batch.handle);
+		gem_wait(fd, awaited.batch.handle);
 		pthread_join(stopper, NULL);
-		batch_free(&batch);
+		batch_free(&awaited.batch);
 	}
 }
 

@@ -1,0 +1,86 @@
+#!/bin/bash
+# SPDX-License-Identifier: MIT
+# A kernel that has changed what a probe reads costs that event alone.
+# shellcheck source=tests/selftests/lib/ktap.sh
+. "$(dirname "$0")/lib/ktap.sh"
+
+btf=/sys/kernel/btf
+
+# Gives the module what "i915-trace load" makes of a BTF with these edits, and leaves doctor's findings.
+load_edited() {
+	[ -e $btf/i915 ] || skip "this needs i915 to be a module, with BTF"
+	btf-edit $btf/vmlinux $btf/i915 "$@" >edited
+	unshare --mount sh -c "mount --bind edited $btf/i915 && i915-trace load && { i915-trace doctor >findings || true; }"
+}
+
+unavailable() {
+	sed -n 's/: unavailable .*//p' "$dri/i915_trace_status" | xargs
+}
+
+is_probed() {
+	grep -qw "$1" /sys/kernel/debug/kprobes/list
+}
+
+# Leaves the events of three requests in the file "lines".
+trace_three() {
+	exec 3<"$dri/i915_trace_pipe"
+	workload -n 3 load
+	dd bs=1M count=1 status=none <&3 >lines
+}
+
+test_this_kernel_is_as_the_probes_know_it() {
+	require_simulator "another kernel may really differ"
+	status_has 'signatures: checked'
+	status_has 'engines: known'
+	equal "$(unavailable)" ''
+}
+
+test_another_signature_costs_that_event_alone() {
+	load_edited __i915_request_submit=__i915_vma_pin_fence
+	equal "$(unavailable)" handover
+	status_has 'handover: unavailable (__i915_request_submit has another signature in this kernel)'
+	grep -Fq '__i915_request_submit is "s32 (struct i915_vma *)" in this kernel' findings
+	grep -q 'record, cat *will work, without handover$' findings
+
+	exec 3<"$dri/i915_trace"
+	is_probed __i915_request_unsubmit
+	fails_with '' is_probed __i915_request_submit
+	i915-trace record -d "$card" -o rec -- i915-workload -d "$card" -n 3 -b 100000 load 2>messages
+	grep -q 'handover is unavailable: __i915_request_submit has another signature' messages
+	report_is '[.gpu.requests, .waits.count, .gpu.latency.count, .gpu.busy_percent, .gpu.run.p50_ns, .lost_events,
+		any(.notes[]; test("handover .*another signature"))]' '[3,3,3,null,null,0,true]'
+
+	# Where the BTF is sound, doctor still knows what the module was told.
+	i915-trace doctor >findings || true
+	grep -q 'handover *__i915_request_submit has another signature' findings
+}
+
+# One of several functions is enough to make an event's counts wrong.
+test_renamed_function_changed_tracepoint_and_retyped_member_each_cost_their_event() {
+	load_edited -gen8_emit_flush_xcs __traceiter_i915_request_retire=__traceiter_i915_vma_unbind i915_fence_reg.id=tiling
+	equal "$(unavailable)" 'object_get_fence flush retire'
+	status_has "flush: unavailable (gen8_emit_flush_xcs is not in this kernel's BTF, *)"
+	status_has 'object_get_fence: unavailable (needs the offset of i915_fence_reg.id, which * another type)'
+	trace_three
+	fails_with '' is_probed gen8_emit_flush_rcs
+	has_lines 0 'flush\(|retire\(' lines
+	has_lines 3 'submit\(.*engine=rcs0' lines
+}
+
+test_offsets_without_verdicts_still_give_every_event() {
+	local given
+
+	given=$(<$parameters/offsets)
+	echo "${given%%,i915_gem_object_create:*}" >$parameters/offsets
+	status_has 'offsets: loaded'
+	status_has 'signatures: unchecked *'
+	equal "$(unavailable)" ''
+	trace_three
+	grep -q 'handover(.*engine=rcs0 .*comm="i915-workload"' lines
+	grep -q 'flush(' lines
+
+	i915-trace events -d "$card" >/dev/null
+	status_has 'signatures: checked'
+}
+
+kernel_tests='this_kernel|without_verdicts' run_tests
