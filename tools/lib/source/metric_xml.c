@@ -105,6 +105,9 @@ static void on_end(void *context, const char *name)
 	loader->depth -= !is_too_much(loader);
 }
 
+/* Newer expat would have us count lines in 64 bits, which older expat cannot, and no file here needs. */
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+
 static int explain(const struct loader *loader, const char *path)
 {
 	if (is_too_much(loader))
