@@ -26,8 +26,10 @@ use_suite() {
 	done >apt/sources.list
 	printf 'Dir::%s "%s";\n' Etc::sourcelist "$PWD/apt/sources.list" Etc::sourceparts "$PWD/apt/none" \
 		Etc::preferences /dev/null Etc::preferencesparts "$PWD/apt/none" \
-		State::lists "$PWD/apt/lists" State::status /dev/null Cache "$PWD/apt" >apt/config
-	echo "APT::Default-Release \"$1\";" >>apt/config
+		State::lists "$PWD/apt/lists" State::status /dev/null Cache "$PWD/apt" \
+		Etc::main "$PWD/apt/main" >apt/config
+	# apt reads this file after the host's own settings.
+	echo "APT::Default-Release \"$1\";" >apt/main
 	export APT_CONFIG=$PWD/apt/config
 	apt-get update -qq -o APT::Sandbox::User="$(id -un)" >&2
 }

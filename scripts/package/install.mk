@@ -43,6 +43,6 @@ deb:
 	@scripts/setup tools package
 	rm -rf build/deb
 	mkdir -p build/deb/source
-	cp -r Documentation Kconfig LICENSE Makefile README.md drivers include scripts tools \
+	cp -r Documentation Kconfig LICENSE Makefile README.md drivers include scripts tests tools \
 		scripts/package/debian build/deb/source
 	cd build/deb/source && env -u CFLAGS MAKEFLAGS= dpkg-buildpackage --build=binary --no-sign

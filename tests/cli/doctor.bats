@@ -106,7 +106,7 @@ says() {
 
 @test "a request that no longer begins with its fence costs the events that are given one" {
 	changed i915_request.fence=submit
-	says 0 'without object_change_domain, submit, flush, retire, wait_begin, wait_end, handover, preempt, reset' \
+	says 0 'without engines, and so busy and run times, object_change_domain, submit, flush, retire, wait_begin, wait_end, ready, handover, preempt, reset' \
 		'[not beginning with dma_fence]'
 }
 

@@ -39,6 +39,13 @@ elsewhere() {
 		fails 2 'with their headers: protoc-gen-c libtracecmd yajl' make -s -C source tools
 }
 
+@test "the copy that packages are built from has all that the Makefile needs" {
+	mkdir copy
+	# shellcheck disable=SC2046
+	(cd "$top" && cp -r $(MAKEFLAGS='' make -n deb | sed -n 's/^cp -r \(.*\) \\$/\1/p') "$OLDPWD/copy")
+	MAKEFLAGS='' make -n -C copy install >/dev/null
+}
+
 @test "the library exports what its header declares, with a version, and nothing else" {
 	installed
 	equal "$(nm -D --defined-only "$prefix/lib/libi915span.so" | awk '$2 != "A" { print $3 }' | sort)" \

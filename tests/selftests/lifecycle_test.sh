@@ -112,6 +112,7 @@ test_engines_are_forgotten_with_their_offsets() {
 	local parameter=$parameters/offsets good
 
 	good=$(cat $parameter)
+	echo '! submit' >"$dri/i915_trace"
 	traces rcs0
 	echo "${good/uabi_class/no_such_member}" >$parameter
 	traces ''

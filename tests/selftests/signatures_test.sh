@@ -67,7 +67,7 @@ test_renamed_function_changed_tracepoint_and_retyped_member_each_cost_their_even
 	has_lines 3 'submit\(.*engine=rcs0' lines
 }
 
-test_offsets_without_verdicts_still_give_every_event() {
+test_offsets_without_signatures_still_give_every_event() {
 	local given
 
 	given=$(<$parameters/offsets)
@@ -83,4 +83,4 @@ test_offsets_without_verdicts_still_give_every_event() {
 	status_has 'signatures: checked'
 }
 
-kernel_tests='this_kernel|without_verdicts' run_tests
+kernel_tests='this_kernel|without_signatures' run_tests

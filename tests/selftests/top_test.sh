@@ -44,14 +44,15 @@ test_agrees_with_intel_gpu_top() {
 }
 
 test_unprivileged_user_sees_its_own_processes() {
-	local group
-
 	require_simulator "this counts on the PMU being closed to other users"
 	cp "$bin"/i915-{trace,workload} .
 	chmod a+rx . i915-*
-	group=$(stat -c %g "/dev/dri/card$card")
+	cp -a "/dev/dri/card$card" node
+	chown 65534 node
 	i915-workload -d "$card" -N roots -n 100000 -p 20000 load &
-	setpriv --reuid 65534 --groups "$group" --inh-caps=-all ./i915-trace top -d "$card" --format json -- \
+	# The user's own node for the card is there only for these two programs.
+	unshare --mount sh -c "mount -t tmpfs -o mode=755 none /dev/dri && cp -a node /dev/dri/card$card"' && exec "$@"' sh \
+		setpriv --reuid 65534 --inh-caps=-all ./i915-trace top -d "$card" --format json -- \
 		./i915-workload -d "$card" -N mine -n 100 -b 5000 -p 10000 load >summary 2>errors
 	equal "$(jq -c '[[.clients[] | .name, .busy_percent.rcs > 0], .engines_from, .gts[0].actual_mhz >= 0]' summary)" \
 		'[["mine",true],"fdinfo",true]'

@@ -12,13 +12,28 @@
 
 #include "i915_trace.h"
 
-/* The parameter gives one for each target, as "name:NUMBER". */
 enum i915_trace_verdict {
 	I915_TRACE_UNCHECKED = 0,
 	I915_TRACE_MATCHES = 1,
 	I915_TRACE_DIFFERS = 2,
 	I915_TRACE_ABSENT = 3,
 };
+
+/*
+ * The parameter has "name:NUMBER" for each target: the fingerprint of the signature
+ * that it has, or this if it has none. The module judges that by its own table,
+ * which may be of another release.
+ */
+#define I915_TRACE_NO_SIGNATURE 1
+
+static inline __u32 i915_trace_fingerprint(const char *signature)
+{
+	__u32 sum = 0;
+
+	while (*signature)
+		sum = (sum * 257 + (__u8)*signature++) % 999983;
+	return I915_TRACE_NO_SIGNATURE + 1 + sum;
+}
 
 enum i915_trace_target_kind {
 	I915_TRACE_TRACEPOINT,

@@ -8,7 +8,7 @@
 
 #include "base/text.h"
 
-/* Bounds every walk, since a file may hold a circle of types. */
+/* Bounds a chain of types, which in a damaged file may be a circle. */
 #define DEPTH_MAX 8
 
 #define BASE(structure, public) { structure, public },
@@ -36,30 +36,40 @@ static const char *name_at(const struct btf *btf, uint32_t offset)
 	return btf__name_by_offset(btf, offset) ?: "";
 }
 
-/* NOLINTNEXTLINE(misc-no-recursion): bounded by DEPTH_MAX */
+/* NOLINTNEXTLINE(misc-no-recursion): bounded by *@steps */
 static bool begins_with(const struct btf *btf, const struct btf_type *type, const char *public,
-			int depth)
+			int *steps)
 {
-	if (!type || !btf_is_composite(type) || depth > DEPTH_MAX)
+	if (!type || !btf_is_composite(type) || --*steps < 0)
 		return false;
 	if (!strcmp(name_at(btf, type->name_off), public))
 		return true;
 
 	for (int i = 0; i < btf_vlen(type) && !btf_member_bit_offset(type, i); i++)
-		if (begins_with(btf, resolve(btf, btf_members(type)[i].type), public, depth + 1))
+		if (begins_with(btf, resolve(btf, btf_members(type)[i].type), public, steps))
 			return true;
 	return false;
 }
 
+const char *btf_missing_base(const struct btf *btf, const struct btf_type *type)
+{
+	int steps = BTF_STEPS_MAX;
+
+	for (size_t i = 0; i < ARRAY_SIZE(bases) && !btf_is_fwd(type); i++)
+		if (!strcmp(name_at(btf, type->name_off), bases[i].structure) &&
+		    !begins_with(btf, type, bases[i].public, &steps))
+			return bases[i].public;
+	return NULL;
+}
+
 static void add_structure(struct spelling *out, const struct btf *btf, const struct btf_type *type)
 {
-	const char *name = name_at(btf, type->name_off);
+	const char *missing = btf_missing_base(btf, type);
 
-	TEXT_APPEND(out->text, "%s %s", btf_is_union(type) ? "union" : "struct", name);
-	for (size_t i = 0; i < ARRAY_SIZE(bases) && !btf_is_fwd(type); i++)
-		if (!strcmp(name, bases[i].structure) &&
-		    !begins_with(btf, type, bases[i].public, 0))
-			TEXT_APPEND(out->text, " [not beginning with %s]", bases[i].public);
+	TEXT_APPEND(out->text, "%s %s", btf_is_union(type) ? "union" : "struct",
+		    name_at(btf, type->name_off));
+	if (missing)
+		TEXT_APPEND(out->text, " [not beginning with %s]", missing);
 }
 
 static void add_enumeration(struct spelling *out, const struct btf *btf,

@@ -13,8 +13,6 @@
 /* Names the function that calls a tracepoint's probes. */
 #define TRACEPOINT_PREFIX "__traceiter_"
 
-#define NESTING_MAX 8
-
 #define MEMBER(name, structure, member, size) { structure, member, I915_TRACE_TYPE_##name },
 
 const struct driver_member driver_members[] = { I915_TRACE_OFFSETS(MEMBER) };
@@ -29,8 +27,8 @@ static void judge(struct btf_finding *finding, struct spelling found, const char
 	finding->found = found;
 }
 
-/* NOLINTNEXTLINE(misc-no-recursion): bounded by NESTING_MAX */
-static void check_member(const struct btf *btf, const struct btf_type *type, long base, int depth,
+/* NOLINTNEXTLINE(misc-no-recursion): bounded by *@steps */
+static void check_member(const struct btf *btf, const struct btf_type *type, long base, int *steps,
 			 const struct driver_member *wanted, struct btf_finding *finding)
 {
 	for (int i = 0; type && btf_is_composite(type) && i < btf_vlen(type); i++) {
@@ -39,9 +37,9 @@ static void check_member(const struct btf *btf, const struct btf_type *type, lon
 		long offset = base + btf_member_bit_offset(type, i) / 8;
 		struct spelling found;
 
-		if (!*name && depth < NESTING_MAX)
-			check_member(btf, btf__type_by_id(btf, member->type), offset, depth + 1,
-				     wanted, finding);
+		if (!*name && --*steps > 0)
+			check_member(btf, btf__type_by_id(btf, member->type), offset, steps, wanted,
+				     finding);
 		if (strcmp(name, wanted->name) != 0)
 			continue;
 
@@ -58,9 +56,21 @@ static void check_member(const struct btf *btf, const struct btf_type *type, lon
 static void see_structure(const struct btf *btf, const struct btf_type *type, const char *name,
 			  struct btf_findings *findings)
 {
-	for (size_t i = 0; i < I915_TRACE_OFFSET_COUNT; i++)
-		if (!strcmp(name, driver_members[i].structure))
-			check_member(btf, type, 0, 0, &driver_members[i], &findings->members[i]);
+	for (size_t i = 0; i < I915_TRACE_OFFSET_COUNT; i++) {
+		struct btf_finding *finding = &findings->members[i];
+		int steps = BTF_STEPS_MAX;
+
+		if (strcmp(name, driver_members[i].structure) != 0)
+			continue;
+		check_member(btf, type, 0, &steps, &driver_members[i], finding);
+
+		/* The probes reach it from the public structure, so its offset would mislead. */
+		if (finding->verdict == I915_TRACE_MATCHES && btf_missing_base(btf, type)) {
+			finding->verdict = I915_TRACE_DIFFERS;
+			TEXT_APPEND(finding->found.text, " [in a structure not beginning with %s]",
+				    btf_missing_base(btf, type));
+		}
+	}
 }
 
 static void see_function(const struct btf *btf, uint32_t id, const char *name, bool is_the_drivers,

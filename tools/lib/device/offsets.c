@@ -47,7 +47,10 @@ static void print_findings(FILE *out, const struct btf_findings *findings)
 			fprintf(out, ",%s.%s:%ld", driver_members[i].structure,
 				driver_members[i].name, findings->members[i].offset);
 	for (size_t i = 0; i < I915_TRACE_TARGET_COUNT; i++)
-		fprintf(out, ",%s:%d", driver_targets[i].name, findings->targets[i].verdict);
+		fprintf(out, ",%s:%u", driver_targets[i].name,
+			findings->targets[i].verdict == I915_TRACE_ABSENT ?
+				I915_TRACE_NO_SIGNATURE :
+				i915_trace_fingerprint(findings->targets[i].found.text));
 }
 
 /* The module is this machine's, so $I915_TRACE_ROOT has no say. */

@@ -27,8 +27,8 @@ struct given {
 	size_t build_id_size;
 	unsigned long known;
 	int offsets[I915_TRACE_OFFSET_COUNT];
-	u8 verdicts[I915_TRACE_TARGET_COUNT];
-	bool has_verdicts;
+	u32 fingerprints[I915_TRACE_TARGET_COUNT];
+	bool has_fingerprints;
 };
 
 int i915_trace_offsets[] = { [0 ... I915_TRACE_OFFSET_COUNT - 1] = -1 };
@@ -36,6 +36,19 @@ u8 i915_trace_verdicts[I915_TRACE_TARGET_COUNT];
 
 static struct given given;
 static bool in_use;
+
+static enum i915_trace_verdict judge(unsigned int target)
+{
+	u32 found = in_use ? given.fingerprints[target] : 0;
+
+	if (!found)
+		return I915_TRACE_UNCHECKED;
+	if (found == I915_TRACE_NO_SIGNATURE)
+		return I915_TRACE_ABSENT;
+	if (found != i915_trace_fingerprint(i915_trace_targets[target].signature))
+		return I915_TRACE_DIFFERS;
+	return I915_TRACE_MATCHES;
+}
 
 void i915_trace_offsets_apply(void)
 {
@@ -49,8 +62,7 @@ void i915_trace_offsets_apply(void)
 		WRITE_ONCE(i915_trace_offsets[i],
 			   in_use && (given.known & BIT(i)) ? given.offsets[i] : -1);
 	for (i = 0; i < I915_TRACE_TARGET_COUNT; i++)
-		WRITE_ONCE(i915_trace_verdicts[i],
-			   in_use ? given.verdicts[i] : I915_TRACE_UNCHECKED);
+		WRITE_ONCE(i915_trace_verdicts[i], judge(i));
 }
 
 static const char *offsets_state(void)
@@ -81,7 +93,7 @@ bool i915_trace_offsets_known(unsigned long members)
 void i915_trace_offsets_explain(unsigned long members, struct seq_file *m)
 {
 	seq_printf(m, "needs the offset of %s", first_unknown(members));
-	if (in_use && given.has_verdicts)
+	if (in_use && given.has_fingerprints)
 		seq_puts(m, ", which in this kernel is gone or has another type");
 }
 
@@ -128,9 +140,8 @@ static int parse_item(char *value, struct given *new)
 	}
 	for (index = 0; index < I915_TRACE_TARGET_COUNT; index++) {
 		if (!strcmp(name, i915_trace_targets[index].name)) {
-			new->verdicts[index] = number > I915_TRACE_ABSENT ? I915_TRACE_DIFFERS :
-									    number;
-			new->has_verdicts = true;
+			new->fingerprints[index] = number;
+			new->has_fingerprints = true;
 		}
 	}
 	return 0;
@@ -150,7 +161,7 @@ static int parse(const char *text, struct given *new)
 		if (*item)
 			err = parse_item(item, new);
 
-	return err || ((new->known || new->has_verdicts) && !new->build_id_size) ? -EINVAL : 0;
+	return err || ((new->known || new->has_fingerprints) && !new->build_id_size) ? -EINVAL : 0;
 }
 
 static int offsets_set(const char *text, const struct kernel_param *kp)
@@ -183,9 +194,9 @@ static int offsets_get(char *buffer, const struct kernel_param *kp)
 		length += scnprintf(buffer + length, PAGE_SIZE - length, ",%s:%d", names[i],
 				    given.offsets[i]);
 	for (i = 0; i < I915_TRACE_TARGET_COUNT; i++)
-		if (given.verdicts[i])
+		if (given.fingerprints[i])
 			length += scnprintf(buffer + length, PAGE_SIZE - length, ",%s:%u",
-					    i915_trace_targets[i].name, given.verdicts[i]);
+					    i915_trace_targets[i].name, given.fingerprints[i]);
 	return length + scnprintf(buffer + length, PAGE_SIZE - length, "\n");
 }
 
