@@ -56,7 +56,9 @@ test_ftrace_text_and_trace_dat_agree_with_the_workload() {
 	workload -n 3 -N 'two words' requests
 	trace-cmd stop -B selftest
 	cp /sys/kernel/tracing/instances/selftest/trace text
-	trace-cmd extract -B selftest -o v7 >/dev/null 2>&1
+	# The kernel's symbols would be most of the file, and of this test's time. No event of ours uses them.
+	head -n 100 /proc/kallsyms >symbols
+	unshare --mount sh -c 'mount --bind symbols /proc/kallsyms && trace-cmd extract -B selftest -o v7' >/dev/null 2>&1
 	trace-cmd convert -i v7 -o v6 --file-version 6 --compression none >/dev/null 2>&1
 
 	for file in text v6 v7; do

@@ -215,7 +215,8 @@ static bool judge_tracing(const struct health *health)
 	    "Lockdown closes debugfs even to a signed module. Turn Secure Boot off in the firmware,\n    or take lockdown= off the kernel's command line.");
 	FIX(!has_module && health->lockdown, "Once it is off:");
 	FIX(!has_module && !health->has_headers,
-	    "Install the kernel's headers. On Debian: sudo apt install linux-headers-%s", health->release);
+	    "Install the kernel's headers. On Debian: sudo apt install linux-headers-%s",
+	    health->release);
 	FIX(!has_module, "%s", MODULE_HOW_TO_BUILD);
 	FIX(!health->has_debugfs, "Mount debugfs: sudo mount -t debugfs debugfs /sys/kernel/debug");
 	FIX(!health->has_tracefs && !with_module,

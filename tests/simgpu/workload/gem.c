@@ -92,7 +92,7 @@ void gem_set_domain(int fd, uint32_t handle, uint32_t domain)
 static uint32_t context_create(int fd, int priority, const void *extension)
 {
 	struct drm_i915_gem_context_create_ext_setparam set = {
-		.base = { (uintptr_t)extension, I915_CONTEXT_CREATE_EXT_SETPARAM },
+		.base = { (uintptr_t)extension, .name = I915_CONTEXT_CREATE_EXT_SETPARAM },
 		.param = { .param = I915_CONTEXT_PARAM_PRIORITY, .value = priority },
 	};
 	struct drm_i915_gem_context_create_ext create = {

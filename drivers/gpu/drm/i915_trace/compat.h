@@ -9,11 +9,11 @@
 
 #include "features.h"
 
-#if __has_include(<linux/hex.h>)
+#ifdef HAVE_LINUX_HEX_H
 #include <linux/hex.h>
 #endif
 
-#if __has_include(<linux/unaligned.h>)
+#ifdef HAVE_LINUX_UNALIGNED_H
 #include <linux/unaligned.h>
 #else
 #include <asm/unaligned.h>

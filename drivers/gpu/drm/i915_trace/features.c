@@ -15,6 +15,14 @@ static typeof(dma_fence_enable_signaling) *tried __maybe_unused;
 static typeof(hrtimer_setup) *tried __maybe_unused;
 #endif
 
+#ifdef TRY_LINUX_HEX_H
+#include <linux/hex.h>
+#endif
+
+#ifdef TRY_LINUX_UNALIGNED_H
+#include <linux/unaligned.h>
+#endif
+
 #ifdef TRY_MODULE_MEMORY
 #include <linux/module.h>
 static_assert(sizeof_field(struct module, mem[MOD_RODATA]));
