@@ -121,7 +121,7 @@ test-programs: tools selftests $(UNIT_TESTS)
 # Nothing reads our own BTF, and making it would need pahole.
 define kbuild
 	@mkdir -p $(3)/$(1) $(3)/include
-	@find $(3)/$(1) -xtype l -delete
+	@find $(3)/$(1) -type l -delete
 	@ln -sfr include/uapi $(3)/include
 	@cp -rsf '$(CURDIR)/$(1)/.' $(3)/$(1)
 	+$(MAKE) -C $(2) M=$(abspath $(3)/$(1)) $(4) $(KBUILD_ARGS) CONFIG_DEBUG_INFO_BTF_MODULES= modules

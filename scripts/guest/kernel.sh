@@ -41,12 +41,17 @@ closure() {
 
 # A kernel's configuration suits its own compiler, and its build tools need their own C library.
 use_own_toolchain() {
-	local libraries=$folder/usr/lib/x86_64-linux-gnu:$folder/lib/x86_64-linux-gnu loader program
+	local libraries=$folder/usr/lib/x86_64-linux-gnu:$folder/lib/x86_64-linux-gnu loader programs program
 
 	loader=$folder/$(find lib/ usr/lib/ -type f -name 'ld-linux-x86-64.so.2' -print -quit)
-	find usr/bin usr/lib*/gcc usr/lib/linux-kbuild-* -type f -executable | while read -r program; do
-		! patchelf --print-interpreter "$program" >/dev/null 2>&1 ||
-			patchelf --set-interpreter "$loader" --force-rpath --set-rpath "$libraries" "$program"
+	mapfile -t programs < <(find usr/bin usr/lib*/gcc usr/lib/linux-kbuild-* -type f -executable)
+	for program in "${programs[@]}"; do
+		[[ $(readelf --program-headers "$program" 2>&1) == *INTERP* ]] || continue
+		mv "$program" "$program.elf"
+		# shellcheck disable=SC2016
+		printf '#!/bin/sh\nexec "%s" --library-path "%s" --argv0 "$0" "%s" "$@"\n' \
+			"$loader" "$libraries" "$folder/$program.elf" >"$program"
+		chmod +x "$program"
 	done
 	printf 'override %s = %s\n' CROSS_COMPILE "$folder/usr/bin/x86_64-linux-gnu-" \
 		PAHOLE "$folder/usr/bin/pahole" >>headers/.kernelvariables
