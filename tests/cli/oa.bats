@@ -19,8 +19,9 @@ recording() {
 		}' "${1:-1912}" "${2:-10}" "${3:-test-uuid}"
 }
 
+# Adding 0 makes every jq write a number in its shortest form.
 oa_is() {
-	equal "$(i915-trace oa report in --format json "${@:3}" 2>errors | jq -c "$1")" "$2"
+	equal "$(i915-trace oa report in --format json "${@:3}" 2>errors | jq -c "(.. | numbers) += 0 | $1")" "$2"
 }
 
 @test "built-in metrics are right though the clock and the timestamp wrap" {

@@ -70,7 +70,7 @@ spans_of() {
 @test "both real Mesa files have the spans that Mesa wrote" {
 	need_shared
 	for kind in txt json; do
-		cp "$shared/data/simulated/mesa-22.3-iris.$kind" in
+		cat "$shared/data/simulated/mesa-22.3-iris.$kind" >in
 		report_is '[.spans[] | {(.name): .count}] | sort_by(keys) | add' '{"batch":13,"blorp":12,"draw":30,"stall":25}'
 		report_is '[.frames, .batches.count, .unpaired_spans, .stalls[0].reason]' '[null,13,0,"fence: fine"]'
 	done

@@ -29,16 +29,23 @@ test_gem_wsim_gives_400_submits_each_completed_and_retired() {
 	watch --format json
 	gem_wsim -q -D "drm:/dev/dri/card$card" \
 		-w 1.RCS.3000.0.0,1.BCS.1000.-1.0,2.VCS.2000.-1.0,2.VECS.500.-1.1 -r 100
-	eventually has_lines 400 '"retire".*"gem_wsim"' trace
-	eventually has_lines 400 '"complete".*"gem_wsim"' trace
+	has_ended() {
+		local submits
+
+		submits=$(grep -c '"submit".*"gem_wsim"' trace) && ((submits >= 400)) &&
+			has_lines "$submits" '"retire".*"gem_wsim"' trace && has_lines "$submits" '"complete".*"gem_wsim"' trace
+	}
+	eventually has_ended
 	kill -INT $reader
 	ends_with 0 $reader
 
-	# After each submit, its request has one complete and one retire, in either order.
+	# After each submit, its request has one complete and one retire, in either order. A newer
+	# gem_wsim first tries the GPU with one request, on a context of its own.
 	equal "$(jq -sc '
 		(map(.time_ns) | . == sort) as $ordered
 		| map(select(.event | IN("submit", "complete", "retire")))
 		| group_by([.ctx, .seqno]) | map(select(any(.event == "submit")))
+		| [group_by(.[0].ctx)[] | select(length > 1)[]]
 		| [$ordered, length,
 		   all(.[0].event == "submit" and (map(.event) | sort) == ["complete", "retire", "submit"]),
 		   (group_by(.[0].engine) | map([.[0][0].engine, length]))]' trace)" \

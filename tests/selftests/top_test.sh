@@ -30,7 +30,8 @@ test_agrees_with_intel_gpu_top() {
 	eventually has_samples $((ours_then + 3)) ours
 	kill -INT $theirs $ours
 	wait $theirs $ours
-	jq -s . <(sed 's/^},$/}/' theirs) >theirs.json
+	# Newer releases put brackets round the samples, and give an engine's class in place of its name.
+	sed '/^[][]$/d; s/^},$/}/' theirs | jq -s 'map(.engines |= with_entries(.key |= rtrimstr("/0") + "/0"))' >theirs.json
 
 	# Each total is set against the same length of time.
 	total() { jq "[.[2:][] | ($1) * .period.duration] | add / 5000" "$2"; }
