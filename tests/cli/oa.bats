@@ -147,7 +147,7 @@ oa_is() {
 
 	case_is long '.metrics | [.AvgGpuCoreFrequency, .GpuBusy]' '[1000000000,50]'
 	case_is plain '[.reports, .metrics.GpuTime]' '[10,9000000]'
-	plain=$(i915-trace oa report in --format json "${xml[@]}" | jq -c .metrics)
+	plain=$(i915-trace oa report in --format json "${xml[@]}" | jq -c '(.. | numbers) += 0 | .metrics')
 	case_is wrap .metrics "$plain"
 	case_is lost '[.lost_records, .metrics.GpuTime]' '[1,8000000]'
 	case_is empty .reports 0
