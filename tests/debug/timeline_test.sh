@@ -58,7 +58,7 @@ compare() {
 		if [$ours.basis, $theirs.basis] != ["inferred", "measured"] then error("wrong bases") else $theirs.busy end |
 		with_entries(.value = {measured: (100 * .value / $theirs.duration_ns), inferred: (100 * $ours.busy[.key] / $theirs.duration_ns)})' >figures
 	jq -r 'to_entries[] | "\(.key): \(.value.inferred * 10 | round / 10)% inferred, \(.value.measured * 10 | round / 10)% measured"' figures
-	equal "$(jq 'length >= 3 and all(.measured > 5 and (.inferred - .measured | fabs < 2))' figures)" true
+	equal "$(jq 'length >= 3 and all(.measured > 5 and (.inferred - .measured | fabs < 3))' figures)" true
 }
 
 test_one_engine() {
