@@ -31,7 +31,8 @@ test_explanation_names_the_client_in_the_way() {
 test_hang_is_put_down_to_the_guilty_request() {
 	require_simulator "this resets an engine"
 	reported workload -N stuck hang
-	report_is '[(.processes[] | select(.resets > 0).name), (.waits.slowest[0] | .own_earlier_ns > .running_ns)]' \
+	# The second wait, for the guilty request itself, lasts until the driver next looks at its queue.
+	report_is '[(.processes[] | select(.resets > 0).name), (.waits.slowest | min_by(.time_ns) | .own_earlier_ns > .running_ns)]' \
 		'["stuck",true]'
 }
 
