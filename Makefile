@@ -18,7 +18,7 @@ OUT := build
 SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 KDIR ?= /lib/modules/$(shell uname -r)/build
 
-PACKAGES := expat libbpf libdrm libkmod libmicrohttpd libprotobuf-c libtracecmd libtraceevent libtracefs libzstd ncursesw yajl
+PACKAGES := expat libarchive libbpf libdrm libkmod libmicrohttpd libprotobuf-c libtracecmd libtraceevent libtracefs libzstd ncursesw yajl
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes
 OUR_CPPFLAGS = -std=gnu11 -D_GNU_SOURCE -DVERSION='"$(VERSION)"' -Iinclude -Itools/lib -isystem build/gen \
 	$(patsubst -I%,-isystem %,$(shell pkg-config --silence-errors --cflags-only-I $(PACKAGES)))

@@ -7,11 +7,12 @@ _i915_trace_values() {
 	cat:-f | cat:--format) echo text classic json csv ;;
 	report:-f | report:--format) echo text json html classic ;;
 	export:-f | export:--format) echo perfetto stream oa ;;
-	diff:-f | diff:--format) echo text json ;;
+	diff:-f | diff:--format) echo text json junit ;;
+	diff:--accept) echo cut loss status reset gone fewer ;;
 	oa:-f | oa:--format) echo text json csv ;;
 	top:-f | top:--format) echo text json csv prometheus ;;
 	*:--device | cat:-d | doctor:-d | events:-d | oa:-d | record:-d | top:-d) compgen -G '/dev/dri/card*' ;;
-	*:--engine) echo rcs0 bcs0 vcs0 vcs1 vecs0 ccs0 ;;
+	*:--engine) echo rcs bcs vcs vecs ccs rcs0 bcs0 vcs0 vcs1 vecs0 ccs0 ;;
 	esac
 }
 

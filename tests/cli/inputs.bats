@@ -130,8 +130,9 @@ complete(3) ctx=2'
 	fails 1 'has no i915 events' i915-trace report in
 	printf 'PERFILE2\x68\0\0\0' >in
 	fails 1 'perf script -i' i915-trace report in
-	two_requests | gzip >in
-	fails 1 'zcat' i915-trace report in
+	two_requests >text
+	tar czf in text
+	fails 1 'is a tar archive' i915-trace report in
 	two_requests | iconv -t UTF-16 >in
 	fails 1 'iconv' i915-trace report in
 	printf '\x17\x08\x44tracing7\0 and then nonsense' >in

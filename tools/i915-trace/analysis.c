@@ -9,16 +9,10 @@
 
 struct reading_job {
 	struct report *report;
+	const char *output;
 	struct input input;
 	struct source *source;
 };
-
-/* An interrupt ends the input, so that a live stream can be piped in. */
-static bool before_read(void *context, int fd)
-{
-	(void)context;
-	return !cli_interrupted() && cli_wait_readable(fd);
-}
 
 static bool is_file(const struct input *input)
 {
@@ -27,12 +21,19 @@ static bool is_file(const struct input *input)
 	return !fstat(input->fd, &file) && S_ISREG(file.st_mode);
 }
 
+/* An interrupt ends the input, so that a live stream can be piped in. */
 static int read_all(struct reading_job *job, const bool *stop)
 {
 	int err = report_read(job->report, job->source, is_file(&job->input), stop);
 
 	job->source->close(job->source);
-	if (!err && cli_interrupted())
+	if (!cli_interrupted())
+		return err;
+	if (is_file(&job->input) && (err || (job->output && strcmp(job->output, "-") != 0)))
+		return cli_fail_interrupted();
+
+	job->report->is_interrupted = true;
+	if (!err)
 		warning("interrupted: this covers what had been read");
 	return err;
 }
@@ -43,17 +44,16 @@ static int open_capture(struct reading_job *job, const char *path)
 
 	if (err)
 		return err;
-	cli_catch_interrupts();
-	job->input.wait = before_read;
+	cli_watch_input(&job->input);
 	err = source_open(&job->input, &job->source);
 	if (err)
 		input_close(&job->input);
-	return err;
+	return err && cli_interrupted() ? cli_fail_interrupted() : err;
 }
 
-int analyse(struct report *report, const char *path)
+int analyse(struct report *report, const char *path, const char *output)
 {
-	struct reading_job job = { .report = report };
+	struct reading_job job = { .report = report, .output = output };
 	int err = open_capture(&job, path);
 
 	if (!err) {
@@ -67,12 +67,12 @@ int analyse_to_picture(struct report *report, const char *path,
 		       struct picture *(*begin)(struct report *report, struct writer *writer),
 		       struct writer *writer, const char *output)
 {
-	struct reading_job job = { .report = report };
+	struct reading_job job = { .report = report, .output = output };
 	int err = open_capture(&job, path);
 
 	if (err)
 		return err;
-	err = cli_open_draft(writer, output, path);
+	err = cli_open_draft(writer, output);
 	if (err) {
 		job.source->close(job.source);
 	} else {

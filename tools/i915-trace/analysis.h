@@ -6,8 +6,9 @@
 #include "cli.h"
 #include "output/report.h"
 
-/* Reads all of @path, or until an interrupt, and finishes the report. */
-int analyse(struct report *report, const char *path);
+/* Reads all of @path, or until an interrupt, and finishes the report. If that is for a file,
+ * @output, a file must be read whole. */
+int analyse(struct report *report, const char *path, const char *output);
 
 /* The same, while @begin's picture of it goes to @output. */
 int analyse_to_picture(struct report *report, const char *path,

@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: MIT
+#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "analysis/process_events.h"
 #include "base/error.h"
 #include "cli.h"
 #include "output/events.h"
@@ -10,13 +12,15 @@
 #include "source/source.h"
 
 static const char usage[] =
-	"usage: i915-trace cat [FILE|-] [-d DEV] [-e EVENTS] [--format FORMAT]\n"
+	"usage: i915-trace cat [FILE|-] [-d DEV] [-e EVENTS] [OPTION]...\n"
 	"\n"
 	"Prints a GPU's events as they happen, or the events and spans of a capture.\n"
 	"\n"
 	"  -d, --device DEV     a card number, a device node or a PCI address\n"
 	"  -e, --events EVENTS  only these (submit,wait_*), or changes (-object_*)\n"
 	"  -f, --format FORMAT  text (the default), classic, json or csv\n"
+	"      --process PID|NAME\n"
+	"                       only this process's events, and no spans; may be repeated\n"
 	"      --no-module      use tracefs, as it does when the module cannot be had\n";
 
 struct cat {
@@ -24,6 +28,7 @@ struct cat {
 	const char *device;
 	bool without_module;
 	struct selection selection;
+	struct process_events processes;
 	struct live live;
 	struct writer writer;
 	struct event_printer printer;
@@ -58,6 +63,9 @@ static bool is_shown(struct cat *cat, struct event *event)
 	if (event->id == I915_TRACE_LOSS)
 		*(event_has(event, FIELD(MISSED)) ? &cat->missed :
 						    &cat->lost) += event_get(event, FIELD(LOST));
+	else if (cat->processes.choice.count && event->id != I915_TRACE_MASK &&
+		 !process_events_passes(&cat->processes, event))
+		return false;
 	if (event->id != I915_TRACE_MASK)
 		return !(cat->selection.off & I915_TRACE_BIT(event->id));
 
@@ -73,7 +81,8 @@ static void on_batch(void *context, const struct span_batch *batch)
 {
 	struct cat *cat = context;
 
-	if (!(cat->selection.on & I915_TRACE_ALL_EVENTS) || !cat->selection.off)
+	if (!cat->processes.choice.count &&
+	    (!(cat->selection.on & I915_TRACE_ALL_EVENTS) || !cat->selection.off))
 		cat->hid_spans |= !event_printer_batch(&cat->printer, batch);
 }
 
@@ -113,7 +122,14 @@ static int print_all(struct cat *cat, struct input *input)
 	}
 	event_printer_finish(&cat->printer);
 	source->close(source);
-	return ret < 0 ? ret : 0;
+	if (ret < 0 || !cat->path)
+		return MIN(ret, 0);
+
+	if (input->stopped && cli_interrupted() && lseek(input->fd, 0, SEEK_CUR) > 0)
+		return fail(EINTR, "interrupted, so this is only a part of %s", input->name);
+	return input->stopped ? 0 :
+				process_choice_check(&cat->processes.choice, cat->processes.matched,
+						     &cat->processes.seen);
 }
 
 static int open_input(struct cat *cat, struct input *input)
@@ -137,6 +153,7 @@ static int parse_arguments(struct cat *cat, int argc, char **argv)
 		{ "device", required_argument, NULL, 'd' },
 		{ "events", required_argument, NULL, 'e' },
 		{ "format", required_argument, NULL, 'f' },
+		{ "process", required_argument, NULL, 'P' },
 		{ "no-module", no_argument, NULL, 'M' },
 		{ 0 },
 	};
@@ -150,7 +167,8 @@ static int parse_arguments(struct cat *cat, int argc, char **argv)
 			cat->without_module = true;
 		else if (option == 'f')
 			format = optarg;
-		else if (selection_parse_option(&cat->selection, optarg))
+		else if (option == 'P' ? process_choice_add(&cat->processes.choice, optarg) :
+					 selection_parse_option(&cat->selection, optarg))
 			return -1;
 	}
 
@@ -191,11 +209,12 @@ static int run(int argc, char **argv)
 	err = open_input(&cat, &input);
 	if (!err) {
 		cli_catch_interrupts();
-		err = print_all(&cat, &input);
+		err = cli_open_output(&cat.writer, NULL) ?: print_all(&cat, &input);
 		input_close(&input);
 		live_finish(&cat.live);
 	}
 	event_printer_free(&cat.printer);
+	process_events_free(&cat.processes);
 
 	if (cat.hid_spans)
 		warning("this format has no room for the spans\nUse --format text or json.");

@@ -6,6 +6,7 @@
 #include <grp.h>
 #include <poll.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
@@ -13,9 +14,10 @@
 
 #include "base/error.h"
 #include "cli.h"
+#include "device/proc.h"
 #include "device/sysfs.h"
 
-#define ANCESTORS_MAX 256
+#define ANCESTORS_MAX 16
 
 /* A user that cannot be looked up must still not become root. */
 const struct passwd *child_invoker(void)
@@ -29,18 +31,82 @@ const struct passwd *child_invoker(void)
 	return geteuid() || !unlisted.pw_uid ? NULL : getpwuid(unlisted.pw_uid) ?: &unlisted;
 }
 
+static bool is_run_by(uint32_t pid, uid_t uid)
+{
+	char status[1024];
+	const char *line;
+
+	sysfs_read(path_of("/proc/%u/status", pid), status, sizeof(status));
+	line = strstr(status, "\nUid:");
+	return line && strtoul(line + strlen("\nUid:"), NULL, 10) == uid;
+}
+
+/* sudo itself still has the variables that it kept from us, and so has the shell that ran it. */
+static FILE *open_users_variables(const struct passwd *user)
+{
+	uint32_t pid = proc_self();
+
+	for (int i = 0; i < ANCESTORS_MAX && (pid = proc_stat("", pid).parent) > 1; i++) {
+		char name[16];
+
+		sysfs_read(path_of("/proc/%u/comm", pid), name, sizeof(name));
+		if (!strcmp(name, "sudo") || is_run_by(pid, user->pw_uid))
+			return fopen(path_of("/proc/%u/environ", pid).text, "re");
+	}
+	return NULL;
+}
+
+/* What is set already was kept by sudo, given on its command line, or set by us. */
+static void add_variables(FILE *variables)
+{
+	char *entry = NULL;
+	size_t size;
+
+	while (getdelim(&entry, &size, '\0', variables) > 0) {
+		char *value = entry, *name = strsep(&value, "=");
+
+		if (value)
+			setenv(name, value, false);
+	}
+	free(entry);
+}
+
+static void find_session(const struct passwd *user)
+{
+	struct path runtime = path_of("/run/user/%u", user->pw_uid);
+	glob_t displays;
+
+	if (sysfs_exists(runtime))
+		setenv("XDG_RUNTIME_DIR", runtime.text, false);
+	displays =
+		sysfs_glob(path_of("%s/wayland-[0-9]", getenv("XDG_RUNTIME_DIR") ?: runtime.text));
+	if (displays.gl_pathc)
+		setenv("WAYLAND_DISPLAY", basename(displays.gl_pathv[0]), false);
+	globfree(&displays);
+}
+
 static int become(const struct passwd *user)
 {
-	char *runtime = xasprintf("/run/user/%u", user->pw_uid);
+	FILE *variables = open_users_variables(user);
+
+	if (initgroups(user->pw_name, user->pw_gid) || setgid(user->pw_gid) || setuid(user->pw_uid))
+		return -1;
 
 	setenv("HOME", user->pw_dir, true);
 	setenv("USER", user->pw_name, true);
 	setenv("LOGNAME", user->pw_name, true);
-	if (!access(runtime, F_OK))
-		setenv("XDG_RUNTIME_DIR", runtime, false);
-	free(runtime);
-	return initgroups(user->pw_name, user->pw_gid) || setgid(user->pw_gid) ||
-	       setuid(user->pw_uid);
+	if (variables)
+		add_variables(variables);
+	if (!getenv("XDG_RUNTIME_DIR") || !variables)
+		find_session(user);
+	return 0;
+}
+
+void child_protect_files(char **argv)
+{
+	for (; argv && *argv; argv++)
+		if (strcmp(*argv, "-") != 0)
+			input_protect(*argv);
 }
 
 /* The pipe closes at a successful exec, and otherwise brings back the errno. */
@@ -92,14 +158,5 @@ bool child_wait_until(struct child *child, uint64_t deadline_ns, int *status)
 
 bool child_is_outsider(long pid)
 {
-	for (int i = 0; i < ANCESTORS_MAX && pid > 1 && pid != getpid(); i++) {
-		char stat[512], *after_name;
-
-		sysfs_read(path_of("/proc/%ld/stat", pid), stat, sizeof(stat));
-		after_name = strrchr(stat, ')');
-		if (!after_name || strlen(after_name) < strlen(") S 1"))
-			return false;
-		pid = strtol(after_name + strlen(") S"), NULL, 10);
-	}
-	return pid != getpid();
+	return !proc_descends_from("", pid, proc_self());
 }

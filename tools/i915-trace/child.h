@@ -17,7 +17,10 @@ struct child {
 /* Who ran us through sudo, or NULL. */
 const struct passwd *child_invoker(void);
 
-/* @user is who to run it as, or NULL. */
+/* Keeps our output off any file that the command line names. @argv may be NULL. */
+void child_protect_files(char **argv);
+
+/* @user is who to run it as, with their variables, or NULL. */
 int child_start(struct child *child, char **argv, const struct passwd *user);
 
 /*

@@ -11,6 +11,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "output/phrase.h"
 
 static const struct command *running;
 
@@ -50,7 +51,8 @@ int cli_usage_failure(void)
 
 int cli_option(int argc, char **argv, const char *letters, const struct option *options)
 {
-	char *quiet = xasprintf(":h%s", letters);
+	bool stops = *letters == '+';
+	char *quiet = xasprintf("%s:h%s", stops ? "+" : "", letters + stops);
 	int option = getopt_long(argc, argv, quiet, options, NULL);
 	const char *given = argv[optind - 1];
 
@@ -96,21 +98,47 @@ int cli_parse_format(const char *name, const char *const *names)
 	return fail(EINVAL, "no format is called '%s'\nThere are: %s", name, list);
 }
 
-int cli_parse_duration(const char *text, uint64_t *duration_ns)
+int cli_format_of_name(const char *path, const char *const *names)
+{
+	static const char *const formats[][2] = { { ".html", "html" }, { ".htm", "html" },
+						  { ".json", "json" }, { ".csv", "csv" },
+						  { ".xml", "junit" }, { ".pftrace", "perfetto" } };
+	const char *ending = path ? strrchr(path, '.') : NULL;
+
+	for (size_t i = 0; ending && i < ARRAY_SIZE(formats); i++) {
+		if (strcasecmp(ending, formats[i][0]) != 0)
+			continue;
+		if (cli_parse_format(formats[i][1], names) >= 0)
+			return cli_parse_format(formats[i][1], names);
+		return fail(
+			EINVAL,
+			"the name %s promises a format that %s does not write\nGive another name, or choose with --format.",
+			path, running->name);
+	}
+	return 0;
+}
+
+int cli_parse_duration(const char *option, const char *text, uint64_t *duration_ns)
 {
 	static const struct {
 		const char *name;
 		double ns;
-	} units[] = { { "", 1e9 }, { "us", 1e3 }, { "ms", 1e6 }, { "s", 1e9 }, { "m", 60e9 } };
+	} units[] = { { "", 1e9 },     { "ns", 1 },	{ "us", 1e3 }, { "\u00b5s", 1e3 },
+		      { "ms", 1e6 },   { "s", 1e9 },	{ "m", 60e9 }, { "min", 60e9 },
+		      { "h", 3600e9 }, { "d", 86400e9 } };
 	char *unit;
 	double value = strtod(text, &unit);
 
 	for (size_t i = 0; unit != text && i < ARRAY_SIZE(units); i++) {
-		if (!strcmp(unit, units[i].name) && value >= 0 && value * units[i].ns < 1e18) {
-			*duration_ns = llround(value * units[i].ns);
-			return 0;
-		}
+		if (strcmp(unit, units[i].name) != 0 || !(value >= 0 && value * units[i].ns < 1e18))
+			continue;
+		*duration_ns = llround(value * units[i].ns);
+		if (option && *duration_ns && !*unit)
+			warning("%s %s is taken as %s", option, text,
+				phrase_duration(*duration_ns).text);
+		return 0;
 	}
-	return fail(EINVAL, "'%s' is not a length of time\nGive seconds, or a unit: 1.5, 200ms, 2m",
+	return fail(EINVAL,
+		    "'%s' is not a length of time\nGive seconds, or a unit: 1.5, 200ms, 2m, 1h",
 		    text);
 }

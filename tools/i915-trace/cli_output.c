@@ -2,15 +2,18 @@
 /* Where results go. */
 #include <errno.h>
 #include <fcntl.h>
+#include <libgen.h>
 #include <limits.h>
 #include <pwd.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/chunk.h"
 #include "base/error.h"
+#include "base/hash.h"
 #include "cli.h"
 #include "device/sysfs.h"
 
@@ -23,15 +26,21 @@ static bool is_recording(const char *path)
 	return sysfs_read(path_of("%s", path), magic, sizeof(magic)) && !strcmp(magic, CHUNK_MAGIC);
 }
 
-static int check_output(const char *path, const char *input)
+static int check_not_input(const char *name, const struct stat *file)
 {
-	struct stat from, to;
+	return input_is_protected(file) ?
+		       fail(EINVAL, "%s is the input\nGive another name for the output.", name) :
+		       0;
+}
 
-	if (stat(path, &to) || !S_ISREG(to.st_mode))
+static int check_output(const char *path)
+{
+	struct stat file;
+
+	if (stat(path, &file) || !S_ISREG(file.st_mode))
 		return 0;
-	if (input && !(strcmp(input, "-") ? stat(input, &from) : fstat(STDIN_FILENO, &from)) &&
-	    from.st_dev == to.st_dev && from.st_ino == to.st_ino)
-		return fail(EINVAL, "%s is the input\nGive another name for the output.", path);
+	if (check_not_input(path, &file))
+		return -EINVAL;
 	return is_recording(path) ?
 		       fail(EINVAL,
 			    "%s is a recording\nGive another name for the output, or remove it.",
@@ -46,21 +55,36 @@ static int open_as(struct writer *writer, const char *path, const char *own_path
 	return writer->fd < 0 ? fail(errno, "cannot write %s: %m", path) : 0;
 }
 
-int cli_open_output(struct writer *writer, const char *path, const char *input)
-{
-	if (!path || !strcmp(path, "-"))
-		return 0;
-	return check_output(path, input) ?: open_as(writer, path, path, O_TRUNC);
-}
-
-int cli_open_draft(struct writer *writer, const char *path, const char *input)
+int cli_open_output(struct writer *writer, const char *path)
 {
 	struct stat file;
 
-	if (!path || !strcmp(path, "-") || (!lstat(path, &file) && !S_ISREG(file.st_mode)))
-		return cli_open_output(writer, path, input);
+	if (path && strcmp(path, "-") != 0)
+		return check_output(path) ?: open_as(writer, path, path, O_TRUNC);
+	return fstat(STDOUT_FILENO, &file) ? 0 : check_not_input("standard output", &file);
+}
+
+int cli_open_draft(struct writer *writer, const char *path)
+{
+	struct stat file;
+	bool exists = path && !lstat(path, &file);
+	int err;
+
+	if (!path || !strcmp(path, "-") ||
+	    (exists && (!S_ISREG(file.st_mode) || access(path, W_OK))))
+		return cli_open_output(writer, path);
+	if (check_output(path))
+		return -EINVAL;
+
 	snprintf(draft, sizeof(draft), "%s.%d.part", path, getpid());
-	return check_output(path, input) ?: open_as(writer, path, draft, O_EXCL);
+	err = open_as(writer, path, draft, O_EXCL);
+	if (!err && exists)
+		fchmod(writer->fd, file.st_mode & ACCESSPERMS);
+	if (!err)
+		return 0;
+	/* The file may be ours to write though its folder is not. */
+	*draft = '\0';
+	return exists && err == -EACCES ? cli_open_output(writer, path) : err;
 }
 
 int cli_close_draft(struct writer *writer, const char *path, int err)
@@ -75,32 +99,93 @@ int cli_close_draft(struct writer *writer, const char *path, int err)
 	return err;
 }
 
-int cli_create_file(const char *path, bool force, const struct passwd *owner)
+static int refuse_busy(const char *path)
 {
-	int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+	return fail(EBUSY,
+		    "another recorder is using %s\nGive another name with -o, or stop that one.",
+		    path);
+}
 
-	if (fd >= 0 && owner && fchown(fd, owner->pw_uid, owner->pw_gid))
-		warning("cannot give %s to %s: %m", path, owner->pw_name);
-	if (fd < 0 && errno == EEXIST && force)
-		fd = open(path, O_WRONLY | O_TRUNC | O_CLOEXEC | (owner ? O_NOFOLLOW : O_CREAT),
-			  0666);
+/* Opens a file that is there, and changes nothing in it. */
+static int open_existing(const char *path, bool force, const struct passwd *owner, int flags)
+{
+	struct stat file;
+	bool is_there = !stat(path, &file);
+	int fd;
+
+	if (is_there && S_ISDIR(file.st_mode))
+		return fail(EISDIR, "cannot write %s: it is a folder\nGive -o the name of a file.",
+			    path);
+	if (is_there && check_not_input(path, &file))
+		return -EINVAL;
+	if (!force)
+		return fail(EEXIST, "cannot write %s: %s\nGive another name with -o, or --force.",
+			    path, strerror(EEXIST));
+
+	fd = open(path, O_WRONLY | O_CLOEXEC | flags | (owner ? O_NOFOLLOW : O_CREAT), 0666);
 	if (fd < 0)
-		return fail(errno, "cannot write %s: %m%s", path,
-			    errno == EEXIST ? "\nGive another name with -o, or --force." : "");
+		return fail(errno, "cannot write %s: %s", path,
+			    errno == ELOOP && owner ?
+				    "it is a link, and under sudo none is followed" :
+				    strerror(errno));
+	if (is_there && S_ISREG(file.st_mode) && flock(fd, LOCK_EX | LOCK_NB) &&
+	    errno == EWOULDBLOCK) {
+		close(fd);
+		return refuse_busy(path);
+	}
 	return fd;
 }
 
-int cli_check_file(const char *path, bool force, const struct passwd *owner)
+int cli_create_file(const char *path, bool force, const struct passwd *owner)
 {
-	int fd = cli_create_file(path, false, NULL);
+	int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666), err;
 
+	if (fd >= 0) {
+		flock(fd, LOCK_EX | LOCK_NB);
+		if (owner && fchown(fd, owner->pw_uid, owner->pw_gid))
+			warning("cannot give %s to %s: %m", path, owner->pw_name);
+		return fd;
+	}
+	if (errno != EEXIST && errno != EISDIR)
+		return fail(errno, "cannot write %s: %m", path);
+
+	fd = open_existing(path, force, owner, 0);
+	if (fd < 0 || !ftruncate(fd, 0) || errno == EINVAL) /* a pipe or a device */
+		return fd;
+	err = fail(errno, "cannot write %s: %m", path);
+	close(fd);
+	return err;
+}
+
+/*
+ * A flight recorder makes no file until it saves, so the name is held by a lock on one byte
+ * of its folder, for as long as we run. A folder takes only locks for reading.
+ */
+static int hold_name(const char *path)
+{
+	struct path folder = path_of("%s", path), name = folder;
+	struct flock lock = { F_RDLCK, SEEK_SET, (off_t)(hash_text(basename(name.text)) >> 2),
+			      .l_len = 1 };
+	int fd = open(dirname(folder.text), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+
+	if (fd < 0 || fcntl(fd, F_OFD_SETLK, &lock))
+		return 0;
+	lock.l_type = F_WRLCK;
+	return !fcntl(fd, F_OFD_GETLK, &lock) && lock.l_type != F_UNLCK ? refuse_busy(path) : 0;
+}
+
+int cli_claim_file(const char *path, bool force, const struct passwd *owner)
+{
+	struct stat file;
+	int fd = !stat(path, &file) && !S_ISREG(file.st_mode) ? 0 : hold_name(path);
+
+	fd = fd ?: cli_create_file(path, false, NULL);
 	if (fd >= 0)
 		unlink(path);
-	if (fd == -EEXIST && force) {
-		fd = open(path, O_WRONLY | O_NONBLOCK | O_CLOEXEC | (owner ? O_NOFOLLOW : 0));
-		if (fd < 0)
-			return errno == ENXIO ? 0 : fail(errno, "cannot write %s: %m", path);
-	}
+	if (fd == -EEXIST && force)
+		fd = open_existing(path, force, owner, O_NONBLOCK);
+	if (fd == -ENXIO) /* a pipe that has no reader yet */
+		return 0;
 	return fd < 0 ? fd : close(fd);
 }
 

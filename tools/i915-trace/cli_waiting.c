@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: MIT
 /* Interrupts, and waits that they end. */
+#include <errno.h>
 #include <poll.h>
 #include <signal.h>
 #include <unistd.h>
 
+#include "base/error.h"
 #include "cli.h"
 
 static volatile sig_atomic_t interrupted, by_terminal;
@@ -72,6 +74,11 @@ bool cli_interrupted_by_terminal(void)
 	return by_terminal;
 }
 
+int cli_fail_interrupted(void)
+{
+	return fail(EINTR, "interrupted before the end of the input, so there is no result");
+}
+
 /* Returns @fd's events, or -1 if nobody reads our output. Any signal ends it. */
 static int wait_once(int fd, const struct timespec *timeout)
 {
@@ -96,6 +103,18 @@ bool cli_wait_readable(int fd)
 		events = wait_once(fd, NULL);
 	} while (!events && !last_try);
 	return events > 0;
+}
+
+static bool before_read(void *context, int fd)
+{
+	(void)context;
+	return !interrupted && cli_wait_readable(fd);
+}
+
+void cli_watch_input(struct input *input)
+{
+	cli_catch_interrupts();
+	input->wait = before_read;
 }
 
 bool cli_sleep_until(uint64_t deadline_ns, int fd)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include "output/diff.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <math.h>
 #include <unistd.h>
@@ -13,25 +14,35 @@
 #define DEFAULT_FLOOR_NS (10 * NS_PER_US)
 
 static const char usage[] =
-	"usage: i915-trace diff OLD NEW [OPTION]...\n"
+	"usage: i915-trace diff [OLD] NEW [OPTION]...\n"
 	"\n"
-	"Compares two captures by engine, process and span. Exits with 1 if a figure has\n"
-	"grown past its limit.\n"
+	"Compares two captures by engine, process and span, or holds one to --max and --min.\n"
+	"Exits with 1 if a figure is past its limit, or if a capture cannot be trusted.\n"
 	"\n"
 	"  -t, --threshold PERCENT  the limit for run, latency and span (40)\n"
 	"  -l, --limit METRIC=GROWTH\n"
 	"                         in their place, or beside -t: latency_p99=20%, run=500us\n"
 	"      --floor TIME       a time that grows by less is within any percentage (10us)\n"
-	"  -f, --format FORMAT    text (the default) or json\n" FILTER_USAGE "\n"
+	"      --max METRIC=VALUE a ceiling for NEW: latency_p99=20ms, busy=80%\n"
+	"      --min METRIC=VALUE the least that NEW must have: count=60\n"
+	"      --accept LIST      do not fail on these: cut, loss, status, reset, gone, fewer\n"
+	"  -f, --format FORMAT    text (the default), json or junit\n"
+	"  -o, --output FILE      instead of standard output; .json or .xml sets the format\n" FILTER_USAGE
+	"\n"
 	"Metrics: count, resets, busy, and the medians run, latency, wait and span, each also with _p99.\n";
 
+static const char *const format_names[] = { "text", "json", "junit", NULL };
+static diff_print_fn *const printers[] = { diff_print_text, diff_print_json, diff_print_junit };
+
 struct arguments {
-	char **paths;
-	bool as_json;
+	const char *paths[2];
+	const char *output;
+	int format;
 	double threshold;
 	uint64_t floor_ns;
-	struct diff_limit limits[METRICS];
-	bool was_given[METRICS];
+	struct gate_rules rules;
+	bool was_given[CHECK_KINDS][METRICS];
+	bool has_bounds;
 	struct report_filter filter;
 };
 
@@ -45,29 +56,73 @@ static int parse_percent(const char *text, double *percent)
 	return 0;
 }
 
+/* Takes "METRIC=VALUE". Returns the metric, and sets *@value. */
+static int parse_metric(const char *text, const char **value, const char *example)
+{
+	size_t length = strcspn(text, "=");
+
+	*value = text + length + 1;
+	for (int metric = 0; text[length] && **value && metric < METRICS; metric++)
+		if (strlen(diff_metric_names[metric]) == length &&
+		    !strncmp(diff_metric_names[metric], text, length))
+			return metric;
+	return fail(EINVAL, "'%s' is not a metric and its %s", text, example);
+}
+
 /* An amount of NaN stands for the floor, until that is known. */
 static int parse_limit(struct arguments *arguments, const char *text)
 {
-	const char *value = strchr(text, '=');
+	const char *value;
+	int metric = parse_metric(text, &value, "growth, such as latency=20%");
+	struct growth_limit *limit = &arguments->rules.limits[MAX(metric, 0)];
 	uint64_t growth_ns;
 
-	for (enum diff_metric metric = 0; value && metric < METRICS; metric++) {
-		const char *name = diff_metric_names[metric];
-		struct diff_limit *limit = &arguments->limits[metric];
+	if (metric < 0)
+		return -1;
+	arguments->was_given[CHECK_GROWTH][metric] = true;
+	limit->amount = NAN;
+	if (!metric_is_time(metric) || !isalpha((unsigned char)value[strlen(value) - 1]))
+		return parse_percent(value, &limit->percent);
+	if (cli_parse_duration(NULL, value, &growth_ns))
+		return -1;
+	*limit = (struct growth_limit){ 0, (double)growth_ns };
+	return 0;
+}
 
-		if (strlen(name) != (size_t)(value - text) ||
-		    strncmp(name, text, value - text) != 0)
-			continue;
-		arguments->was_given[metric] = true;
-		limit->amount = NAN;
-		if (!metric_is_time(metric) || value[strlen(value) - 1] != 's')
-			return parse_percent(value + 1, &limit->percent);
-		if (cli_parse_duration(value + 1, &growth_ns))
-			return -1;
-		*limit = (struct diff_limit){ 0, (double)growth_ns };
-		return 0;
+static int parse_bound(struct arguments *arguments, enum check_kind kind, const char *text)
+{
+	const char *value, *option = kind == CHECK_MAX ? "--max" : "--min";
+	int metric = parse_metric(text, &value, "bound, such as latency_p99=20ms or count=60");
+	double *bounds = kind == CHECK_MAX ? arguments->rules.max : arguments->rules.min;
+	uint64_t number;
+
+	if (metric < 0)
+		return -1;
+	arguments->was_given[kind][metric] = arguments->has_bounds = true;
+	if (metric == METRIC_BUSY)
+		return parse_percent(value, &bounds[metric]);
+	if (metric_is_time(metric) ? cli_parse_duration(option, value, &number) :
+				     cli_parse_number(option, value, 0, INT64_MAX, &number))
+		return -1;
+	bounds[metric] = (double)number;
+	return 0;
+}
+
+static int parse_accepted(struct gate_rules *rules, char *list)
+{
+	for (char *word; (word = strsep(&list, ","));) {
+		enum check_kind kind = 0;
+
+		while (kind < CHECKS_ACCEPTABLE && strcmp(word, check_names[kind]) != 0)
+			kind++;
+		if (kind == CHECKS_ACCEPTABLE)
+			return fail(
+				EINVAL,
+				"--accept does not take '%s'\nIt takes: cut, loss, status, reset, gone, fewer",
+				word);
+		rules->accepted |= 1u << kind;
 	}
-	return fail(EINVAL, "'%s' is not a metric and its growth, such as latency=20%%", text);
+	return 0;
 }
 
 static int parse_option(struct arguments *arguments, int option)
@@ -78,10 +133,18 @@ static int parse_option(struct arguments *arguments, int option)
 	case 'l':
 		return parse_limit(arguments, optarg);
 	case 'F':
-		return cli_parse_duration(optarg, &arguments->floor_ns);
+		return cli_parse_duration("--floor", optarg, &arguments->floor_ns);
+	case 'X':
+	case 'N':
+		return parse_bound(arguments, option == 'X' ? CHECK_MAX : CHECK_MIN, optarg);
+	case 'A':
+		return parse_accepted(&arguments->rules, optarg);
+	case 'o':
+		arguments->output = optarg;
+		return 0;
 	case 'f':
-		arguments->as_json = !strcmp(optarg, "json");
-		return cli_parse_format(optarg, (const char *[]){ "text", "json", NULL }) < 0;
+		arguments->format = cli_parse_format(optarg, format_names);
+		return arguments->format < 0;
 	default:
 		return filter_parse_option(&arguments->filter, option, optarg);
 	}
@@ -92,12 +155,12 @@ static void complete_limits(struct arguments *arguments)
 	bool has_limits = false;
 
 	for (enum diff_metric metric = 0; metric < METRICS; metric++)
-		has_limits |= !isnan(arguments->limits[metric].percent);
+		has_limits |= !isnan(arguments->rules.limits[metric].percent);
 	if (!has_limits && isnan(arguments->threshold))
 		arguments->threshold = DEFAULT_PERCENT;
 
 	for (enum diff_metric metric = 0; metric < METRICS; metric++) {
-		struct diff_limit *limit = &arguments->limits[metric];
+		struct growth_limit *limit = &arguments->rules.limits[metric];
 
 		if (isnan(limit->percent) &&
 		    (metric == METRIC_RUN || metric == METRIC_LATENCY || metric == METRIC_SPAN))
@@ -107,6 +170,7 @@ static void complete_limits(struct arguments *arguments)
 		if (isnan(limit->amount))
 			limit->amount = metric_is_time(metric) ? (double)arguments->floor_ns : 0;
 	}
+	arguments->rules.min_is_for_processes = arguments->filter.processes.count;
 }
 
 static int parse_arguments(struct arguments *arguments, int argc, char **argv)
@@ -115,65 +179,105 @@ static int parse_arguments(struct arguments *arguments, int argc, char **argv)
 		{ "threshold", required_argument, NULL, 't' },
 		{ "limit", required_argument, NULL, 'l' },
 		{ "floor", required_argument, NULL, 'F' },
+		{ "max", required_argument, NULL, 'X' },
+		{ "min", required_argument, NULL, 'N' },
+		{ "accept", required_argument, NULL, 'A' },
 		{ "format", required_argument, NULL, 'f' },
+		{ "output", required_argument, NULL, 'o' },
 		FILTER_OPTIONS,
 		{ 0 },
 	};
 	int option;
 
-	for (enum diff_metric metric = 0; metric < METRICS; metric++)
-		arguments->limits[metric] = (struct diff_limit){ NAN, NAN };
-	while ((option = cli_option(argc, argv, "t:l:f:", options)) != -1)
+	for (enum diff_metric metric = 0; metric < METRICS; metric++) {
+		arguments->rules.limits[metric] = (struct growth_limit){ NAN, NAN };
+		arguments->rules.max[metric] = arguments->rules.min[metric] = NAN;
+	}
+	while ((option = cli_option(argc, argv, "t:l:f:o:", options)) != -1)
 		if (parse_option(arguments, option))
 			return -1;
 	complete_limits(arguments);
-	arguments->paths = argv + optind;
-	return argc - optind == 2 ? 0 : fail(EINVAL, "diff reads two files");
+
+	if (argc - optind != 2 && (argc - optind != 1 || !arguments->has_bounds))
+		return fail(EINVAL, "diff reads two files, or one with --max or --min");
+	arguments->paths[0] = argc - optind == 2 ? argv[optind] : NULL;
+	arguments->paths[1] = argv[argc - 1];
+	if (arguments->format < 0)
+		arguments->format = cli_format_of_name(arguments->output, format_names);
+	return arguments->format < 0;
 }
 
 static int add_side(struct diff *diff, const struct arguments *arguments, int side)
 {
 	struct report *report = report_new(&arguments->filter);
-	int err = analyse(report, arguments->paths[side]);
+	int err = analyse(report, arguments->paths[side], NULL);
 
 	if (!err && cli_interrupted())
 		err = fail(EINTR, "a part cannot be compared with a whole");
-	if (!err && (report->lost_events > report->missed_probes || report->uncounted_gaps))
-		warning("%s has lost events, so its figures are doubtful", arguments->paths[side]);
+	if (err && !strstr(error_message(), arguments->paths[side]))
+		error_set("%s: %s", arguments->paths[side], error_message());
 	if (!err)
 		diff_add(diff, side, report);
 	report_free(report);
 	return err;
 }
 
+/* A gate that has checked nothing must not pass. */
+static int check_coverage(const struct gate *gate, const struct arguments *arguments)
+{
+	for (enum check_kind kind = CHECK_GROWTH; gate->figures_checked && kind < CHECK_KINDS;
+	     kind++)
+		for (enum diff_metric metric = 0; metric < METRICS; metric++)
+			if (arguments->was_given[kind][metric] && !gate->was_checked[kind][metric])
+				return fail(ENODATA,
+					    "nothing has %s in %s, so its limit checks nothing",
+					    diff_metric_names[metric],
+					    kind == CHECK_GROWTH ? "both captures" : "the capture");
+	return gate->figures_checked ?
+		       0 :
+		       fail(ENODATA,
+			    "the captures share no figure that has a limit\nChoose with --limit, --max or --min a metric that they have.");
+}
+
 static int run(int argc, char **argv)
 {
-	static struct arguments arguments = { .threshold = NAN, .floor_ns = DEFAULT_FLOOR_NS };
+	static struct arguments arguments = { .format = -1,
+					      .threshold = NAN,
+					      .floor_ns = DEFAULT_FLOOR_NS };
 	static struct writer writer;
 	struct diff diff = { 0 };
-	int err;
+	struct gate gate = { 0 };
+	int err = 0, write_err = 0;
+	bool is_judged;
 
 	if (parse_arguments(&arguments, argc, argv))
 		return cli_usage_failure();
 
-	writer_init(&writer, STDOUT_FILENO);
-	err = add_side(&diff, &arguments, 0) ?: add_side(&diff, &arguments, 1);
-	if (!err) {
-		diff_judge(&diff, arguments.limits);
-		(arguments.as_json ? diff_print_json : diff_print_text)(&diff, &writer);
+	diff.with_total = arguments.has_bounds;
+	input_protect(arguments.paths[1]);
+	for (int side = !arguments.paths[0]; !err && side < 2; side++)
+		err = add_side(&diff, &arguments, side);
+	is_judged = !err;
+	if (is_judged) {
+		diff_finish(&diff);
+		gate_judge(&gate, &diff, &arguments.rules);
+		err = check_coverage(&gate, &arguments);
 	}
-	/* A gate that has checked nothing must not pass. */
-	if (!err && !diff.checked)
-		err = fail(
-			ENODATA,
-			"the captures share no figure that has a limit\nCheck any --process or --engine against a report, or choose with --limit a metric that both have.");
-	for (enum diff_metric metric = 0; !err && metric < METRICS; metric++)
-		if (arguments.was_given[metric] && !diff.was_checked[metric])
-			err = fail(ENODATA,
-				   "nothing has %s in both captures, so its limit checks nothing",
-				   diff_metric_names[metric]);
+
+	/* Whatever has failed, an earlier run's verdict must not be left for CI to read. */
+	writer_init(&writer, STDOUT_FILENO);
+	if (is_judged || arguments.output || printers[arguments.format] == diff_print_junit) {
+		if (!is_judged)
+			diff_free(&diff);
+		write_err = cli_open_draft(&writer, arguments.output);
+		if (!write_err)
+			printers[arguments.format](&diff, &gate, err ? error_message() : NULL,
+						   &writer);
+		write_err = cli_close_draft(&writer, arguments.output, write_err);
+	}
+	gate_free(&gate);
 	diff_free(&diff);
-	return cli_finish_output(&writer, err) ?: diff.over != 0;
+	return cli_finish_output(&writer, write_err ?: err) ?: gate.failed != 0;
 }
 
 const struct command diff_command = { "diff", "compare two captures, with limits for CI", usage,

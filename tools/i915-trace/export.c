@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "filter.h"
 #include "source/part.h"
+#include "source/unpack.h"
 
 static const char usage[] =
 	"usage: i915-trace export FILE|- [--format FORMAT] -o OUT [OPTION]...\n"
@@ -47,11 +48,12 @@ static int parse_arguments(struct arguments *arguments, int argc, char **argv)
 		FILTER_OPTIONS,
 		{ 0 },
 	};
-	bool has_filter = false;
+	bool has_filter = false, has_format = false;
 	int option;
 
 	while ((option = cli_option(argc, argv, "f:o:", options)) != -1) {
 		has_filter |= option >= OPTION_ENGINE;
+		has_format |= option == 'f';
 		if (option == 'o')
 			arguments->output = optarg;
 		else if (option == 'f' ? parse_format(arguments, optarg) :
@@ -62,6 +64,9 @@ static int parse_arguments(struct arguments *arguments, int argc, char **argv)
 	arguments->path = argv[optind];
 	if (argc - optind != 1)
 		return fail(EINVAL, "export reads one file, or - for standard input");
+	if (!has_format &&
+	    cli_format_of_name(arguments->output, (const char *[]){ "perfetto", NULL }))
+		return -1;
 	if (has_filter && arguments->part != PARTS)
 		return fail(EINVAL, "only perfetto can be filtered");
 	if ((!arguments->output || !strcmp(arguments->output, "-")) && isatty(STDOUT_FILENO))
@@ -71,9 +76,11 @@ static int parse_arguments(struct arguments *arguments, int argc, char **argv)
 
 static int copy_part(const struct arguments *arguments, struct input *input, struct writer *writer)
 {
-	static struct part_input part;
-	ssize_t ret = input_fill(input, sizeof(CHUNK_MAGIC));
+	static struct part_input part = { .marks_cut = true };
+	ssize_t ret;
 
+	cli_watch_input(input);
+	ret = input_unpack(input) ?: input_fill(input, sizeof(CHUNK_MAGIC));
 	if (ret < 0)
 		return (int)ret;
 	if (!chunks_begin_here(input))
@@ -83,13 +90,14 @@ static int copy_part(const struct arguments *arguments, struct input *input, str
 			input->name);
 
 	part_open(&part, input, arguments->part);
-	ret = part_check(&part) ?: cli_open_output(writer, arguments->output, arguments->path);
+	ret = part_check(&part) ?: cli_open_draft(writer, arguments->output);
 	while (ret >= 0 && !writer->error && (ret = input_fill(&part.input, 1)) > 0) {
 		writer_write(writer, part.input.next, ret);
 		part.input.next += ret;
 	}
 	part_close(&part);
-	return (int)MIN(ret, 0);
+	return cli_close_draft(writer, arguments->output,
+			       cli_interrupted() ? cli_fail_interrupted() : (int)MIN(ret, 0));
 }
 
 static int run(int argc, char **argv)

@@ -21,13 +21,12 @@ enum {
 		"to", required_argument, NULL, OPTION_TO                \
 	}
 
-#define FILTER_USAGE                                                                 \
-	"      --engine NAME      only this engine, such as rcs0; may be repeated\n" \
-	"      --process PID|NAME only this process\n"                               \
-	"      --from TIME, --to TIME\n"                                             \
+#define FILTER_USAGE                                                                       \
+	"      --engine NAME      only this engine or class: rcs0, vcs; may be repeated\n" \
+	"      --process PID|NAME only this process; may be repeated\n"                    \
+	"      --from TIME, --to TIME\n"                                                   \
 	"                         only this part, counted from the start: 1.5, 1500ms\n"
 
 int filter_parse_option(struct report_filter *filter, int option, const char *value);
-int filter_choose_engines(struct report_filter *filter, const char *names, bool wanted);
 
 #endif

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: MIT
+#include <errno.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "base/error.h"
 #include "cli.h"
@@ -25,7 +27,7 @@ static int run(int argc, char **argv)
 		options = longer;
 	}
 
-	err = module_load(options);
+	err = geteuid() ? fail(EPERM, MODULE_NEEDS_ROOT) : module_load(options);
 	free(options);
 	if (err)
 		return cli_failure();

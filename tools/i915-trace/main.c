@@ -18,19 +18,23 @@ static void usage(FILE *out)
 	      out);
 	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
 		fprintf(out, "  %-8s %s\n", commands[i]->name, commands[i]->summary);
-	fputs("\nEach command takes --help.\n", out);
+	fputs("\nFor a command's options: i915-trace help COMMAND\n", out);
 }
 
 int main(int argc, char **argv)
 {
 	setlinebuf(stderr);
-	if (!strcmp(program_invocation_short_name, "intel_gpu_top")) {
+	if (!strcmp(program_invocation_short_name, TOP_ALIAS)) {
 		cli_start(&top_command);
 		return top_command.run(argc, argv);
 	}
 	if (argc < 2) {
 		usage(stderr);
 		return EXIT_USAGE;
+	}
+	if (!strcmp(argv[1], "help") && argc > 2) {
+		memmove(argv + 1, argv + 2, (argc - 2) * sizeof(*argv));
+		argv[argc - 1] = "--help";
 	}
 	if (!strcmp(argv[1], "--help") || !strcmp(argv[1], "-h") || !strcmp(argv[1], "help")) {
 		usage(stdout);

@@ -19,6 +19,7 @@ static const char usage[] =
 	"  -o, --output FILE     where to (i915-trace.rec)\n"
 	"      --force           overwrite it\n"
 	"  -t, --duration TIME   stop after this long\n"
+	"      --follow          go on until all that the command started has ended too\n"
 	"  -e, --events EVENTS   only these (submit,wait_*), or changes (-prompt_completion)\n"
 	"  -p, --period TIME     between samples of the counters; 0 for none (100ms)\n"
 	"      --mesa            the command's spans too, from Mesa or libi915span\n"
@@ -27,7 +28,10 @@ static const char usage[] =
 	"      --oa-period TIME  between OA reports, at most (1ms)\n"
 	"      --no-module       use tracefs, as it does when the module cannot be had\n"
 	"\n"
-	"The flight recorder saves only on a GPU reset, SIGUSR1, Ctrl-C or one of these:\n"
+	"A TIME has a unit, as in 100ms, 2s, 5m or 1h. A bare number is seconds.\n"
+	"\n"
+	"The flight recorder saves only on a GPU reset, SIGUSR1, Ctrl-C, the command's\n"
+	"failure or one of these:\n"
 	"      --last TIME       keep only this much\n"
 	"      --wait-over TIME  a wait takes longer\n"
 	"      --request-over TIME\n"
@@ -38,6 +42,7 @@ static const struct option long_options[] = {
 	{ "output", required_argument, NULL, 'o' },
 	{ "force", no_argument, NULL, 'F' },
 	{ "duration", required_argument, NULL, 't' },
+	{ "follow", no_argument, NULL, 'C' },
 	{ "events", required_argument, NULL, 'e' },
 	{ "period", required_argument, NULL, 'p' },
 	{ "mesa", no_argument, NULL, 'S' },
@@ -51,11 +56,11 @@ static const struct option long_options[] = {
 	{ 0 },
 };
 
-static int parse_length(uint64_t *length_ns)
+static int parse_length(const char *option, uint64_t *length_ns)
 {
-	return cli_parse_duration(optarg, length_ns) ?:
-		       *length_ns		     ? 0 :
-						       fail(EINVAL, "'%s' is no time at all", optarg);
+	return cli_parse_duration(option, optarg, length_ns) ?:
+		       *length_ns			     ? 0 :
+				    fail(EINVAL, "'%s' is no time at all", optarg);
 }
 
 static int parse_option(struct record_options *options, int option, char **argv)
@@ -69,6 +74,9 @@ static int parse_option(struct record_options *options, int option, char **argv)
 		return 0;
 	case 'F':
 		options->force = true;
+		return 0;
+	case 'C':
+		options->follows = true;
 		return 0;
 	case 'S':
 		options->with_spans = true;
@@ -85,17 +93,17 @@ static int parse_option(struct record_options *options, int option, char **argv)
 	case 'e':
 		return selection_parse_option(&options->selection, optarg);
 	case 'p':
-		return cli_parse_duration(optarg, &options->period_ns);
+		return cli_parse_duration("--period", optarg, &options->period_ns);
 	case 't':
-		return parse_length(&options->duration_ns);
+		return parse_length("--duration", &options->duration_ns);
 	case 'P':
-		return parse_length(&options->oa_period_ns);
+		return parse_length("--oa-period", &options->oa_period_ns);
 	case 'L':
-		return parse_length(&options->window_ns);
+		return parse_length("--last", &options->window_ns);
 	case 'W':
-		return parse_length(&options->wait_limit_ns);
+		return parse_length("--wait-over", &options->wait_limit_ns);
 	default:
-		return parse_length(&options->request_limit_ns);
+		return parse_length("--request-over", &options->request_limit_ns);
 	}
 }
 
@@ -105,6 +113,8 @@ static int check(const struct record_options *options)
 
 	if (options->with_spans && !options->command)
 		return fail(EINVAL, "--mesa needs a command to take the spans of, after --");
+	if (options->follows && !options->command)
+		return fail(EINVAL, "--follow needs a command to follow, after --");
 	if (options->oa_metrics && !options->with_oa)
 		return fail(EINVAL, "--metrics is for --oa");
 	if (options->oa_period_ns > OA_PERIOD_MAX_NS)
@@ -133,7 +143,7 @@ static int parse_arguments(struct record_options *options, const char **device, 
 	struct selection *selection = &options->selection;
 	int option;
 
-	while ((option = cli_option(argc, argv, "d:o:t:e:p:m:", long_options)) != -1) {
+	while ((option = cli_option(argc, argv, "+d:o:t:e:p:m:", long_options)) != -1) {
 		if (option == 'd')
 			*device = optarg;
 		else if (parse_option(options, option, argv))
@@ -145,7 +155,7 @@ static int parse_arguments(struct record_options *options, const char **device, 
 
 	options->command = optind < argc ? argv + optind : NULL;
 	if (options->command && strcmp(argv[optind - 1], "--") != 0)
-		return fail(EINVAL, "a command goes after --");
+		return fail(EINVAL, "a command goes after --, as in: record -- %s", argv[optind]);
 	return check(options);
 }
 

@@ -14,7 +14,7 @@ static const char usage[] =
 	"a trace.dat, the text of perf script, ftrace or trace-cmd report, or Mesa's u_trace.\n"
 	"\n"
 	"  -f, --format FORMAT    text (the default), json, html, or classic for trace.pl's lines\n"
-	"  -o, --output FILE      instead of standard output\n" FILTER_USAGE
+	"  -o, --output FILE      instead of standard output; .html or .json sets the format\n" FILTER_USAGE
 	"  -i, --ignore-ring N    leave out ring N, or an engine by name or CLASS:INSTANCE\n"
 	"  -d, --avg-delay-stats  add mean delays to the classic lines\n";
 
@@ -41,7 +41,7 @@ static int parse_option(struct arguments *arguments, int option)
 		arguments->delays = true;
 		return 0;
 	case 'i':
-		return filter_choose_engines(filter, optarg, false);
+		return report_filter_choose_engines(filter, optarg, false);
 	default:
 		return filter_parse_option(filter, option, optarg);
 	}
@@ -57,7 +57,8 @@ static int parse_arguments(struct arguments *arguments, int argc, char **argv)
 		{ "avg-delay-stats", no_argument, NULL, 'd' },
 		{ 0 },
 	};
-	int option;
+	static const char *const formats[] = { "text", "json", "classic", "html", NULL };
+	int option, format;
 
 	while ((option = cli_option(argc, argv, "f:o:i:d", options)) != -1)
 		if (parse_option(arguments, option))
@@ -66,8 +67,10 @@ static int parse_arguments(struct arguments *arguments, int argc, char **argv)
 	arguments->path = argv[optind];
 	if (argc - optind != 1)
 		return fail(EINVAL, "report reads one file, or - for standard input");
-	return cli_parse_format(arguments->format,
-				(const char *[]){ "text", "json", "classic", "html", NULL }) < 0;
+	format = arguments->format ? cli_parse_format(arguments->format, formats) :
+				     cli_format_of_name(arguments->output, formats);
+	arguments->format = formats[MAX(format, 0)];
+	return format < 0;
 }
 
 static void print_classic(const struct arguments *arguments, const struct report *report,
@@ -82,7 +85,8 @@ static void print_classic(const struct arguments *arguments, const struct report
 	if (report->total.busy_basis == BASIS_INFERRED)
 		warning("these figures are inferred, not measured");
 	for (size_t i = 0; i < count; i++) {
-		if (report->total.busy_basis != BASIS_MEASURED || report->lost_events)
+		if (report->total.busy_basis != BASIS_MEASURED || report_is_incomplete(report) ||
+		    report->coverage.partial || *report_filter_describe(report->filter).text)
 			warning("%s", notes[i]);
 		free(notes[i]);
 	}
@@ -91,7 +95,7 @@ static void print_classic(const struct arguments *arguments, const struct report
 static int print(const struct arguments *arguments, const struct report *report,
 		 struct writer *writer)
 {
-	int err = cli_open_output(writer, arguments->output, arguments->path);
+	int err = cli_open_draft(writer, arguments->output);
 
 	if (err)
 		return err;
@@ -101,12 +105,12 @@ static int print(const struct arguments *arguments, const struct report *report,
 		print_classic(arguments, report, writer);
 	else
 		report_print_text(report, writer);
-	return 0;
+	return cli_close_draft(writer, arguments->output, 0);
 }
 
 static int run(int argc, char **argv)
 {
-	static struct arguments arguments = { .format = "text" };
+	static struct arguments arguments;
 	static struct writer writer;
 	struct report *report;
 	int err;
@@ -120,7 +124,8 @@ static int run(int argc, char **argv)
 		err = analyse_to_picture(report, arguments.path, report_begin_html, &writer,
 					 arguments.output);
 	else
-		err = analyse(report, arguments.path) ?: print(&arguments, report, &writer);
+		err = analyse(report, arguments.path, arguments.output) ?:
+			      print(&arguments, report, &writer);
 	report_free(report);
 	return cli_finish_output(&writer, err);
 }

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+#include <ctype.h>
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -15,7 +16,7 @@ static const char usage[] =
 	"Shows how busy each GPU is, and who keeps it busy. With a command, runs it and\n"
 	"sums up the run. Under the name intel_gpu_top, it stands in for that program.\n"
 	"\n"
-	"  -s MS                the period (1000; with a command, 100)\n"
+	"  -s MS                the period, or with a unit: 2s (1000; with a command, 100)\n"
 	"  -n COUNT             stop after this many samples\n"
 	"  -d DEV               a card number, a device node, a PCI address, or a filter:\n"
 	"                       sys:PATH, drm:NODE, pci:vendor=,device=,card=,slot=, sriov:\n"
@@ -31,6 +32,8 @@ static const char usage[] =
 #define PERIOD_MS	  1000
 #define COMMAND_PERIOD_MS 100
 #define PERIOD_MAX_MS	  86400000
+/* intel_gpu_top prints its first sample at once, and its readers do not wait long for one. */
+#define ALIAS_FIRST_PERIOD_NS (200 * NS_PER_MS)
 
 enum {
 	OPTION_LISTEN = 256,
@@ -73,11 +76,59 @@ static int choose_format(struct top *top, const char *name)
 		    name);
 }
 
+static int parse_period(struct top *top, const char *text)
+{
+	uint64_t period_ns;
+
+	if (!*text || !isalpha((unsigned char)text[strlen(text) - 1]))
+		return cli_parse_number("-s", text, 1, PERIOD_MAX_MS, &top->period_ms);
+	if (cli_parse_duration(NULL, text, &period_ns))
+		return -1;
+	top->period_ms = period_ns / NS_PER_MS;
+	return top->period_ms && top->period_ms <= PERIOD_MAX_MS ?
+		       0 :
+		       fail(EINVAL, "-s takes from 1ms to 24h, not '%s'", text);
+}
+
+static int parse_dialect(struct top *top)
+{
+	const char *version = getenv("I915_TRACE_IGT") ?: "";
+	unsigned int major, minor;
+
+	if (!*version)
+		return 0;
+	if (sscanf(version, "%u.%u", &major, &minor) != 2)
+		return fail(
+			EINVAL,
+			"I915_TRACE_IGT is '%s', which is no version of IGT\nGive 1.27, or unset it.",
+			version);
+	top->printer.as_igt_1_27 = major < 1 || (major == 1 && minor <= 27);
+	return 0;
+}
+
+static bool is_alias(void)
+{
+	return !strcmp(program_invocation_short_name, TOP_ALIAS);
+}
+
+/* intel_gpu_top goes by no file's name. */
+static int choose_default_format(struct top *top)
+{
+	const char *names[] = { top->command ? "text" : "-l", "json", "csv", NULL };
+	int format = is_alias() ? 0 : cli_format_of_name(top->output, names);
+
+	if (format < 0)
+		return format;
+	return top->command || top->output || !isatty(STDOUT_FILENO) ?
+		       choose_format(top, names[format]) :
+		       0;
+}
+
 static int parse_option(struct top *top, int option)
 {
 	switch (option) {
 	case 's':
-		return cli_parse_number("-s", optarg, 1, PERIOD_MAX_MS, &top->period_ms);
+		return parse_period(top, optarg);
 	case 'n':
 		return cli_parse_number("-n", optarg, 0, INT64_MAX, &top->limit);
 	case 'f':
@@ -115,7 +166,7 @@ static int parse_arguments(struct top *top, int argc, char **argv)
 	};
 	int option;
 
-	while ((option = cli_option(argc, argv, "s:n:d:o:f:LlcJpm", options)) != -1)
+	while ((option = cli_option(argc, argv, "+s:n:d:o:f:LlcJpm", options)) != -1)
 		if (parse_option(top, option))
 			return -1;
 
@@ -126,10 +177,8 @@ static int parse_arguments(struct top *top, int argc, char **argv)
 			    (top->format && top->format->print != samples_print_prometheus)))
 		return fail(EINVAL, "--listen goes with no command, -o or other format");
 
-	if (!top->format && top->command)
-		choose_format(top, "text");
-	if (!top->format && !top->listen && (top->output || !isatty(STDOUT_FILENO)))
-		choose_format(top, "-l");
+	if (parse_dialect(top) || (!top->format && !top->listen && choose_default_format(top)))
+		return -1;
 	if (top->format && top->format->print == samples_print_prometheus && !top->listen)
 		top->limit = 1;
 	top->period_ms = top->period_ms ?: top->command ? COMMAND_PERIOD_MS : PERIOD_MS;
@@ -156,14 +205,18 @@ static void list(struct writer *writer, const struct gpu *gpus, int count)
 	}
 }
 
-/* Where there is room for one: a GPU with a PMU and then, as intel_gpu_top has it, a discrete one. */
+/* Where there is room for one: a physical function, then a discrete GPU, then one with a PMU. */
+static int rank_of(const struct gpu *gpu)
+{
+	return 4 * !gpu_is_virtual_function(gpu) + 2 * !gpu_is_integrated(gpu) + !!*gpu->pmu;
+}
+
 static const struct gpu *best_of(const struct gpu *gpus, int count)
 {
 	const struct gpu *best = gpus;
 
 	for (const struct gpu *gpu = gpus; gpu < gpus + count; gpu++)
-		if (*gpu->pmu &&
-		    (!*best->pmu || (gpu_is_integrated(best) && !gpu_is_integrated(gpu))))
+		if (rank_of(gpu) > rank_of(best))
 			best = gpu;
 	return best;
 }
@@ -226,8 +279,9 @@ static int run(int argc, char **argv)
 		return cli_usage_failure();
 	cli_catch_interrupts();
 	writer_init(&writer, STDOUT_FILENO);
+	child_protect_files(top.command);
 	count = gpu_select(top.device, gpus);
-	if (count < 0 || cli_open_output(&writer, top.output, NULL))
+	if (count < 0 || cli_open_output(&writer, top.output))
 		return cli_failure();
 	if (top.list) {
 		list(&writer, gpus, count);
@@ -238,6 +292,8 @@ static int run(int argc, char **argv)
 	session_open(&session, one_gpu ? best_of(gpus, count) : gpus, one_gpu ? 1 : count,
 		     (struct session_options){ top.period_ms * NS_PER_MS, top.command, !one_gpu,
 					       top.prompt });
+	if (is_alias() && top.limit != 1 && session.options.period_ns > ALIAS_FIRST_PERIOD_NS)
+		session.due_ns -= session.options.period_ns - ALIAS_FIRST_PERIOD_NS;
 	ret = show(&top, &session);
 	session_close(&session);
 	return cli_finish_output(&writer, MIN(ret, 0)) ?: ret;

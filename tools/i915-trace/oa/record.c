@@ -66,16 +66,15 @@ static int copy_reports(struct recorder *recorder)
 }
 
 /* Returns the command's status. If recording fails, the command is left to finish. */
-static int follow(struct recorder *recorder)
+static int follow(struct recorder *recorder, struct child *child, int err)
 {
 	uint64_t start_ns = monotonic_ns(), correlated_ns = start_ns, now_ns = start_ns;
-	struct child child;
-	int status = 0, err = recorder->command ? child_start(&child, recorder->command, NULL) : 0;
-	bool going = !err;
+	bool going = true;
+	int status = 0;
 
 	while (going) {
 		if (recorder->command)
-			going = !child_wait_until(&child, now_ns + READ_EVERY_NS, &status);
+			going = !child_wait_until(child, now_ns + READ_EVERY_NS, &status);
 		else
 			going = cli_sleep_until(now_ns + READ_EVERY_NS, -1) && !err &&
 				!recorder->writer.error;
@@ -95,13 +94,19 @@ static int record(struct recorder *recorder)
 {
 	const struct oa_sampler *sampler = &recorder->sampler;
 	char head[OA_HEAD_MAX];
-	int ret;
+	struct child child;
+	int ret = cli_claim_file(recorder->output, recorder->force, NULL);
 
+	/* The file is made only now, so that a slip in the command's name overwrites nothing. */
+	if (!ret && recorder->command)
+		ret = child_start(&child, recorder->command, NULL);
+	if (ret)
+		return ret;
 	recorder->writer.fd = cli_create_file(recorder->output, recorder->force, NULL);
 	if (recorder->writer.fd < 0)
-		return recorder->writer.fd;
+		return follow(recorder, &child, recorder->writer.fd);
 	writer_write(&recorder->writer, head, oa_sampler_head(sampler, &sampler->first, head));
-	ret = follow(recorder);
+	ret = follow(recorder, &child, 0);
 	if (!recorder->writer.error)
 		warning("%s has %" PRIu64 " reports of %.64s%s, and %" PRIu64 " loss records",
 			recorder->output, sampler->reports, sampler->set->symbol,
@@ -113,9 +118,9 @@ static int record(struct recorder *recorder)
 static int parse_option(struct recorder *recorder, int option)
 {
 	if (option == 'p')
-		return cli_parse_duration(optarg, &recorder->sampler.period_ns);
+		return cli_parse_duration("--period", optarg, &recorder->sampler.period_ns);
 	if (option == 't')
-		return cli_parse_duration(optarg, &recorder->duration_ns);
+		return cli_parse_duration("--duration", optarg, &recorder->duration_ns);
 
 	if (option == 'd')
 		recorder->device = optarg;
@@ -144,7 +149,7 @@ static int parse_arguments(struct recorder *recorder, int argc, char **argv)
 	};
 	int option;
 
-	while ((option = cli_option(argc, argv, "d:o:m:s:p:t:", options)) != -1)
+	while ((option = cli_option(argc, argv, "+d:o:m:s:p:t:", options)) != -1)
 		if (parse_option(recorder, option))
 			return -1;
 
@@ -171,6 +176,7 @@ static int run(int argc, char **argv)
 	if (gpu_find(recorder.device, &gpu))
 		return cli_failure();
 
+	child_protect_files(recorder.command);
 	cli_catch_interrupts();
 	cli_set_output(-1);
 	writer_init(&recorder.writer, -1);

@@ -9,6 +9,7 @@
 #include "source/metric_xml.h"
 #include "source/oa_file.h"
 #include "source/part.h"
+#include "source/unpack.h"
 
 static const char usage[] =
 	"usage: i915-trace oa report FILE|- [OPTION]...\n"
@@ -30,6 +31,9 @@ struct job {
 	const char *output;
 	const char *layout;
 	bool raw;
+	bool has_format;
+	const struct input *input;
+	const struct chunks *chunks; /* of a recording, or NULL */
 	uint64_t interval_ns;
 
 	struct oa_file file;
@@ -37,21 +41,23 @@ struct job {
 	struct oa_printer printer;
 };
 
+static const char *const formats[] = {
+	[OA_TEXT] = "text", [OA_JSON] = "json", [OA_CSV] = "csv", NULL
+};
+
 static int parse_option(struct job *job, int option)
 {
-	static const char *const formats[] = {
-		[OA_TEXT] = "text", [OA_JSON] = "json", [OA_CSV] = "csv", NULL
-	};
 	int format;
 
 	switch (option) {
 	case 'f':
 		format = cli_parse_format(optarg, formats);
 		job->printer.format = format;
+		job->has_format = true;
 		return MIN(format, 0);
 	case 'i':
 		job->printer.has_series = true;
-		return cli_parse_duration(optarg, &job->interval_ns);
+		return cli_parse_duration("--interval", optarg, &job->interval_ns);
 	case 'm':
 		job->metrics = optarg;
 		break;
@@ -88,6 +94,13 @@ static int parse_arguments(struct job *job, int argc, char **argv)
 		if (parse_option(job, option))
 			return -1;
 	job->path = argv[optind];
+	if (!job->has_format) {
+		int format = cli_format_of_name(job->output, formats);
+
+		if (format < 0)
+			return -1;
+		job->printer.format = format;
+	}
 	if (job->printer.has_series && job->split.by_context && job->printer.format != OA_JSON)
 		return fail(EINVAL, "only json has room for both --interval and --by-context");
 	return argc - optind == 1 ?
@@ -144,6 +157,12 @@ static void tell_doubts(const struct job *job, const struct equations *equations
 	if (file->backward_steps)
 		warning("%s goes back in time at %" PRIu64 " reports; no delta is taken there",
 			file->input->name, file->backward_steps);
+	if (file->off_rate_steps)
+		warning("%s has a clock that did not keep the rate in its header, so times and rates may be wrong\n"
+			"A suspend does that too, and is harmless.",
+			file->input->name);
+	if (split->has_too_many_contexts)
+		warning("contexts after the first %d count as no context", OA_CONTEXTS_MAX);
 	if (split->impossible)
 		warning("%" PRIu64
 			" intervals are impossible for their clocks; the first is number %" PRIu64
@@ -188,6 +207,8 @@ static int add_up(struct job *job, const struct metric_set *set)
 	summary.reports = file->reports;
 	summary.lost_reports = file->lost_reports;
 	summary.lost_buffers = file->lost_buffers;
+	summary.is_cut_short = file->is_cut_short || job->input->is_cut_short ||
+			       job->input->stopped || (job->chunks && !job->chunks->is_complete);
 	oa_print_end(&job->printer, &summary);
 	tell_doubts(job, job->printer.equations);
 	oa_split_free(split);
@@ -206,9 +227,14 @@ static int report_on(struct job *job)
 
 	err = err ?: choose_set(job, sets, &set);
 	err = err ?: equations_compile(&equations, set, &job->file.device, job->file.format);
-	err = err ?: cli_open_output(job->printer.writer, job->output, job->path);
+	err = err ?: cli_open_draft(job->printer.writer, job->output);
 	job->printer.equations = &equations;
-	err = err ?: add_up(job, set);
+	if (!err) {
+		err = add_up(job, set);
+		err = cli_close_draft(job->printer.writer, job->output,
+				      cli_interrupted() && job->output ? cli_fail_interrupted() :
+									 err);
+	}
 	job->printer.equations = NULL;
 	equations_free(&equations);
 	metric_sets_free(sets);
@@ -218,15 +244,17 @@ static int report_on(struct job *job)
 static int open_and_report(struct job *job, struct input *input)
 {
 	static struct part_input part;
-	ssize_t have = input_fill(input, sizeof(CHUNK_MAGIC));
+	ssize_t have = input_unpack(input) ?: input_fill(input, sizeof(CHUNK_MAGIC));
 	int err;
 
+	job->input = input;
 	if (have < 0)
 		return (int)have;
 	if (!chunks_begin_here(input))
 		return oa_file_open(&job->file, input, job->layout) ?: report_on(job);
 
 	part_open(&part, input, PART_OA);
+	job->chunks = &part.chunks;
 	err = part_check(&part)						 ?:
 		      oa_file_open(&job->file, &part.input, job->layout) ?:
 									   report_on(job);
@@ -247,6 +275,7 @@ static int run(int argc, char **argv)
 		return cli_failure();
 
 	writer_init(&writer, STDOUT_FILENO);
+	cli_watch_input(&input);
 	err = open_and_report(&job, &input);
 	input_close(&input);
 	return cli_finish_output(&writer, err);

@@ -8,6 +8,7 @@
 
 #include "analysis/equations.h"
 #include "base/error.h"
+#include "base/text.h"
 #include "source/metric_xml.h"
 
 static bool is_for(const struct metric_set *set, const struct oa_device *device)
@@ -16,6 +17,27 @@ static bool is_for(const struct metric_set *set, const struct oa_device *device)
 
 	strncpy(family, set->chipset, sizeof(family) - 1);
 	return strstr(oa_platform_of(device->pci_id)->chipsets, family);
+}
+
+static int explain_no_set(const struct metric_set *sets, const char *name,
+			  const struct oa_device *device)
+{
+	const char *chipsets = oa_platform_of(device->pci_id)->chipsets;
+	char names[1400] = "";
+
+	for (const struct metric_set *set = sets->next; set; set = set->next)
+		if (is_for(set, device))
+			TEXT_APPEND(names, ", %.64s", set->symbol);
+	if (*names)
+		return fail(ENOENT, "there is no metric set %s for this GPU\nIt has: %s%s", name,
+			    sets->symbol, names);
+	return fail(
+		ENOENT,
+		"there is no metric set %s for this GPU, which is a %s: %s, so the only set is %s\n"
+		"For the rest, give --metrics its oa-*.xml from IGT.",
+		name, chipsets,
+		sets->next ? "the metric XML is another GPU's" : "no metric XML was found",
+		sets->symbol);
 }
 
 /* Another GPU's configuration would count something else, and say nothing of it. */
@@ -37,10 +59,7 @@ static int choose_set(const struct oa_sampler *sampler, const struct metric_set 
 		*chosen = set;
 	}
 	if (!*chosen)
-		return fail(
-			ENOENT,
-			"there is no metric set %s for this GPU, which is a %s\nGive --metrics its oa-*.xml from IGT; oa list shows the sets.",
-			name, oa_platform_of(device->pci_id)->chipsets);
+		return explain_no_set(sets, name, device);
 	if (strstr((*chosen)->format, "MPEC"))
 		return fail(
 			ENOTSUP,

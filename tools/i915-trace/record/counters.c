@@ -2,10 +2,10 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
-#include <unistd.h>
 
 #include "analysis/clients.h"
 #include "base/text.h"
+#include "device/proc.h"
 #include "feeds.h"
 
 static void add(struct counter_feed *feed, const struct client_sample *process, const char *group,
@@ -71,9 +71,9 @@ void counter_feed_sample(struct counter_feed *feed)
 	add_gpu(feed, sample);
 
 	clients_sum(sample);
-	for (size_t i = 0; i < sample->processes.count; i++) {
+	for (size_t i = 0; feed->with_processes && i < sample->processes.count; i++) {
 		const struct client_sample *process = &sample->processes.items[i];
-		if (process->pid == (uint32_t)getpid())
+		if (process->pid == proc_self())
 			continue;
 		for (int class = 0; class < ENGINE_CLASSES; ++class)
 			add(feed, process, engine_classes[class].name, "busy_percent",

@@ -1,22 +1,39 @@
 // SPDX-License-Identifier: MIT
 #include "details.h"
 
+#include <inttypes.h>
 #include <string.h>
 #include <sys/utsname.h>
 #include <time.h>
 
 #include "base/text.h"
 #include "device/debugfs.h"
+#include "device/proc.h"
+
+void details_add_number(struct recording *recording, const char *key, uint64_t number)
+{
+	recording_add_detail(recording, key, path_of("%" PRIu64, number).text);
+}
 
 void details_add_unavailable(struct recording *recording, const struct gpu *gpu)
 {
-	char text[512] = "", name[EVENT_NAME_SIZE];
+	char text[1000] = "", name[EVENT_NAME_SIZE];
 	struct unavailable unavailable;
 
 	debugfs_find_unavailable(gpu, &unavailable);
-	for_each_bit(id, unavailable.events)
-		TEXT_APPEND(text, "%s%s (%s)", *text ? "; " : "", event_name(name, id),
-			    unavailable.reasons[id]);
+	for (uint64_t left = unavailable.events; left;) {
+		const char *reason = unavailable.reasons[__builtin_ctzll(left)];
+		const char *separator = *text ? "; " : "";
+
+		for_each_bit(id, left) {
+			if (strcmp(unavailable.reasons[id], reason) != 0)
+				continue;
+			TEXT_APPEND(text, "%s%s", separator, event_name(name, id));
+			separator = ", ";
+			left &= ~I915_TRACE_BIT(id);
+		}
+		TEXT_APPEND(text, " (%s)", reason);
+	}
 	if (*text)
 		recording_add_detail(recording, "unavailable", text);
 }
@@ -43,6 +60,8 @@ void details_add(struct recording *recording, const struct record_options *optio
 	recording_add_detail(recording, "pci_id",
 			     path_of("%04x:%04x", gpu->vendor_id, gpu->device_id).text);
 	recording_add_detail(recording, "gpu", gpu->simulated ? "simulated" : "hardware");
+	if (!proc_has_kernel_pids())
+		recording_add_detail(recording, "pid_namespace", "other");
 	if (options->with_spans)
 		recording_add_detail(recording, "spans", "yes");
 }

@@ -107,6 +107,11 @@ static void see(struct event_feed *feed, const struct i915_trace_event *record)
 		feed->lost += record->obj;
 	else if (record->id != I915_TRACE_MASK && !is_name(record))
 		feed->events++;
+	if (record->id == I915_TRACE_MASK) {
+		feed->mask_changed |= !!(feed->last_mask & ~record->obj & feed->wanted);
+		feed->last_mask = record->obj;
+	}
+	feed->last_ns = MAX(feed->last_ns, record->time);
 	feed->requests += record->id == I915_TRACE_SUBMIT;
 	if (feed->trigger)
 		trigger_see(feed->trigger, record);
@@ -155,6 +160,7 @@ int event_feed_open(struct event_feed *feed, const struct gpu *gpu,
 
 	if (err)
 		return err;
+	feed->wanted = selection->on;
 	feed->recording->parts[PART_EVENTS].describe = describe;
 	feed->recording->parts[PART_EVENTS].context = feed;
 	return 0;

@@ -21,8 +21,12 @@ struct event_feed {
 	uint64_t events;
 	uint64_t requests;
 	uint64_t lost;
+	uint64_t last_ns;
+	uint64_t last_mask;
+	bool mask_changed; /* an event went off, though we had not asked for that */
 
 	struct live live;
+	uint64_t wanted;
 	struct i915_trace_event header;
 	struct i915_trace_event mask; /* as of the last chunk's end */
 	uint64_t chunk_ns;
@@ -46,6 +50,7 @@ struct counter_feed {
 	uint64_t time_ns; /* of the last sample, as is the next */
 	uint64_t period_ns;
 	uint64_t samples;
+	bool with_processes;
 };
 
 void counter_feed_sample(struct counter_feed *feed);
@@ -67,6 +72,8 @@ struct oa_feed {
 
 /* Whether or not it succeeds, oa_feed_close() must follow. */
 int oa_feed_open(struct oa_feed *feed, const struct gpu *gpu);
+/* Drops the reports so far. */
+void oa_feed_restart(struct oa_feed *feed);
 int oa_feed_read(struct oa_feed *feed);
 void oa_feed_correlate(struct oa_feed *feed, const struct oa_correlation *correlation);
 /* Adds each metric over the reports since the last call. */

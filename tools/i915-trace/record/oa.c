@@ -57,6 +57,17 @@ static void accumulate(struct oa_feed *feed, const char *report)
 	feed->has_last = true;
 }
 
+void oa_feed_restart(struct oa_feed *feed)
+{
+	char records[READ_SIZE];
+
+	for (int reads = 0; reads < READS_MAX; reads++)
+		if (oa_sampler_read(&feed->sampler, records, sizeof(records)) <=
+		    (ssize_t)READ_SIZE / 2)
+			break;
+	feed->sampler.reports = feed->sampler.losses = 0;
+}
+
 int oa_feed_read(struct oa_feed *feed)
 {
 	static char records[READ_SIZE];

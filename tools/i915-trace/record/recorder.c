@@ -6,15 +6,15 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-#include "../child.h"
 #include "../cli.h"
 #include "base/error.h"
 #include "base/text.h"
+#include "command.h"
+#include "destination.h"
 #include "details.h"
+#include "device/proc.h"
 #include "feeds.h"
 #include "output/phrase.h"
 
@@ -31,8 +31,7 @@
 struct recorder {
 	const struct record_options *options;
 	const struct gpu *gpu;
-	const struct passwd *user;
-	char *path;
+	struct destination destination;
 	struct recording recording;
 	struct event_feed events;
 	struct counter_feed counters;
@@ -41,9 +40,7 @@ struct recorder {
 	struct oa_stream *clock; /* NULL if nothing is on the GPU's */
 	struct trigger trigger;
 
-	struct child child;
-	bool child_is_running;
-	int status;
+	struct recorded_command command;
 	uint64_t start_ns;
 	uint64_t end_ns; /* NO_TIME until it is known */
 	uint64_t flushed_ns;
@@ -126,16 +123,6 @@ static int gather(struct recorder *recorder, bool is_last)
 	return err;
 }
 
-/* The command's orphans are ours to reap. So is the command, but not here. */
-static void reap_orphans(const struct recorder *recorder)
-{
-	siginfo_t ended = { 0 };
-
-	while (!waitid(P_ALL, 0, &ended, WEXITED | WNOHANG | WNOWAIT) && ended.si_pid &&
-	       ended.si_pid != recorder->child.pid)
-		waitpid(ended.si_pid, NULL, 0);
-}
-
 static void end_by(struct recorder *recorder, uint64_t time_ns)
 {
 	recorder->end_ns = MIN(recorder->end_ns, time_ns);
@@ -146,33 +133,14 @@ static void pass_time(struct recorder *recorder)
 	uint64_t until_ns = monotonic_ns() +
 			    MIN(READ_EVERY_NS, recorder->options->period_ns ?: NO_TIME);
 
-	if (!recorder->child_is_running) {
+	if (!command_is_active(&recorder->command)) {
 		if (!cli_sleep_until(until_ns, -1))
 			end_by(recorder, 0);
-	} else if (child_wait_until(&recorder->child, until_ns, &recorder->status)) {
-		recorder->child_is_running = false;
+	} else if (command_wait_until(&recorder->command, until_ns)) {
 		end_by(recorder, monotonic_ns() + LAST_REQUESTS_NS);
-	} else {
-		reap_orphans(recorder);
-		if (cli_interrupted())
-			end_by(recorder, monotonic_ns() + LAST_WORDS_NS);
+	} else if (cli_interrupted()) {
+		end_by(recorder, monotonic_ns() + LAST_WORDS_NS);
 	}
-}
-
-/* Whatever has become of the name since the start, that is no reason to lose it all. */
-static int save(struct recorder *recorder)
-{
-	int fd = cli_create_file(recorder->path, recorder->options->force, recorder->user);
-
-	if (fd < 0) {
-		warning("%s", error_message());
-		free(recorder->path);
-		recorder->path = xasprintf("%s/i915-trace-%d.rec", temp_folder(), getpid());
-		fd = cli_create_file(recorder->path, false, recorder->user);
-	}
-	if (fd >= 0)
-		recording_save(&recorder->recording, fd);
-	return MIN(fd, 0);
 }
 
 /* Returns @err, unless the saving fails too. */
@@ -180,18 +148,20 @@ static int save_if_triggered(struct recorder *recorder, int err)
 {
 	bool by_signal = asked_to_save || cli_interrupted();
 	struct trigger *trigger = &recorder->trigger;
+	int status = recorder->command.status;
 
-	if (!*trigger->reason && (by_signal || err || recorder->status > 128))
+	if (!*trigger->reason && (by_signal || err || status))
 		TEXT_APPEND(trigger->reason, "%s",
-			    err	      ? "an error" :
-			    by_signal ? "a signal" :
-					"the command's death by a signal");
+			    err		 ? "an error" :
+			    by_signal	 ? "a signal" :
+			    status > 128 ? "the command's death by a signal" :
+					   "the command's failure");
 	if (!*trigger->reason)
 		return 0;
 
 	recording_add_detail(&recorder->recording, "trigger", trigger->reason);
 	end_by(recorder, monotonic_ns() + (by_signal ? 0 : AFTERMATH_NS));
-	return save(recorder) ?: err;
+	return destination_save(&recorder->destination) ?: err;
 }
 
 static int follow(struct recorder *recorder)
@@ -206,8 +176,24 @@ static int follow(struct recorder *recorder)
 		err = gather(recorder, is_last);
 		if (recording->window_ns)
 			err = save_if_triggered(recorder, err);
+		destination_rescue(&recorder->destination);
 	}
 	return err;
+}
+
+static void tell_of_launcher(const struct recorder *recorder)
+{
+	const struct recorded_command *command = &recorder->command;
+
+	if (!recorder->options->command || command->is_running || cli_interrupted())
+		return;
+	if (command->orphans && !recorder->options->follows)
+		warning("the command has ended, but %u of the processes that it started have not\n"
+			"If it is a launcher, add --follow to record until they end.",
+			command->orphans);
+	else if (!recorder->events.events && !command->status)
+		warning("the command did not use this GPU\n"
+			"If it passed its work to a program that was running already, record with no command.");
 }
 
 static void summarise(const struct recorder *recorder)
@@ -215,6 +201,7 @@ static void summarise(const struct recorder *recorder)
 	const struct record_options *options = recorder->options;
 	struct sentence summary = counts(recorder);
 
+	tell_of_launcher(recorder);
 	if (recorder->recording.window_ns) {
 		warning("nothing triggered the flight recorder, so it saved nothing");
 		return;
@@ -235,9 +222,9 @@ static void summarise(const struct recorder *recorder)
 		TEXT_APPEND(summary.text, "\nOf that, %s %s before %s was saved.",
 			    recorder->recording.window_was_cut ? "only a part of the" : "up to",
 			    phrase_duration(options->window_ns).text, recorder->trigger.reason);
-	warning("wrote %s%s\n%s\nNext: i915-trace report %s", recorder->path,
+	warning("wrote %s%s\n%s\nNext: i915-trace report %s", recorder->destination.path,
 		recorder->gpu->simulated ? ", from a SIMULATED GPU" : "", summary.text,
-		recorder->path);
+		recorder->destination.path);
 }
 
 /* Nothing is written until the command has started, so that a slip in its name overwrites nothing. */
@@ -247,62 +234,102 @@ static int begin(struct recorder *recorder)
 	struct recording *recording = &recorder->recording;
 	int err;
 
+	if (!recorder->events.live.relay)
+		details_add_unavailable(recording, recorder->gpu);
+
+	/* What came while the feeds were being opened belongs to no recording. */
+	if (options->with_oa)
+		oa_feed_restart(&recorder->oa);
+	if (recorder->counters.monitor)
+		monitor_sample(recorder->counters.monitor);
 	recorder->start_ns = recorder->counters.time_ns = monotonic_ns();
 	recorder->end_ns = options->duration_ns ? recorder->start_ns + options->duration_ns :
 						  NO_TIME;
 	details_add(recording, options, recorder->gpu);
 	recording_add_detail(recording, "events_from",
 			     recorder->events.live.relay ? "tracefs" : "module");
-	if (!recorder->events.live.relay)
-		details_add_unavailable(recording, recorder->gpu);
+	details_add_number(recording, "began_ns", recorder->start_ns);
 	if (options->with_oa)
 		recording_add_detail(recording, "oa_set", recorder->oa.sampler.set->symbol);
 
 	err = gather(recorder, false);
 	if (!err && !options->window_ns && !options->command)
-		err = save(recorder);
+		err = destination_save(&recorder->destination);
 	if (err)
 		return err;
 	show_progress(recorder, true);
 	if (options->window_ns)
 		warning("keeping the last %s of card%u for %s\nTo save it now: kill -USR1 %d",
 			phrase_duration(options->window_ns).text, recorder->gpu->card,
-			recorder->path, getpid());
+			recorder->destination.path, getpid());
 	else
-		warning("recording card%u to %s%s", recorder->gpu->card, recorder->path,
+		warning("recording card%u to %s%s", recorder->gpu->card, recorder->destination.path,
 			options->command || options->duration_ns ? "" : ", until Ctrl-C");
 	if (!options->command)
 		return 0;
 
-	prctl(PR_SET_CHILD_SUBREAPER, options->with_spans);
-	err = child_start(&recorder->child, options->command, recorder->user);
-	recorder->child_is_running = !err;
-	return err ?: options->window_ns ? 0 : save(recorder);
+	recorder->command.helpers = !!recorder->events.live.relay;
+	err = command_start(&recorder->command, options->command, recorder->destination.owner);
+	return err ?: options->window_ns ? 0 : destination_save(&recorder->destination);
+}
+
+/* A recording may be ended twice: again once the command's status is known. */
+static int end_file(struct recorder *recorder)
+{
+	struct recording *recording = &recorder->recording;
+
+	if (recording->window_ns)
+		return 0;
+	if (recorder->options->command && !recorder->command.is_running)
+		details_add_number(recording, "exit_status", recorder->command.status);
+	recording_end(recording);
+	/* Some file systems tell of a failed write only at a close. */
+	if (!recording->error && close(dup(recording->fd)))
+		recording->error = errno;
+	destination_rescue(&recorder->destination);
+
+	return !recording->error ? 0 :
+				   fail(recording->error,
+					"cannot write %s: %s\nThe %s before that can be read.",
+					recorder->destination.path, strerror(recording->error),
+					phrase_bytes(recording->bytes).text);
 }
 
 static int run(struct recorder *recorder)
 {
 	struct recording *recording = &recorder->recording;
-	int err = begin(recorder);
+	int err = begin(recorder), write_err;
 	bool has_begun = !err;
 
 	err = err ?: follow(recorder);
+	if (recorder->events.mask_changed)
+		details_add_unavailable(recording, recorder->gpu);
 	err = event_feed_close(&recorder->events) ?: err;
 	show_progress(recorder, true);
 	if (!has_begun)
 		return err;
 
-	if (!recording->window_ns)
-		recording_end(recording);
-	if (!recording->error && recording->fd >= 0 && close(recording->fd))
-		recording->error = errno;
-	if (recording->error)
-		return fail(recording->error,
-			    "cannot write %s: %s\nThe %s before that can be read.", recorder->path,
-			    strerror(recording->error), phrase_bytes(recording->bytes).text);
-	if (!err || !recording->window_ns)
+	recorder->flushed_ns = MAX(recorder->flushed_ns,
+				   MAX(recorder->events.last_ns, recorder->counters.time_ns));
+	details_add_number(recording, "ended_ns", recorder->flushed_ns);
+	write_err = end_file(recorder);
+	if (!write_err && (!err || !recording->window_ns))
 		summarise(recorder);
-	return err;
+	return write_err ?: err;
+}
+
+/* However the recording has ended, the command is left to finish. */
+static int finish_command(struct recorder *recorder, int err)
+{
+	struct recorded_command *command = &recorder->command;
+
+	if (!command->is_running)
+		return err;
+	warning("%swaiting for the command to end", err ? "recording has failed, and is " : "");
+	command->follows = false;
+	for (recorder->spans.recording = NULL; command->is_running; pass_time(recorder))
+		span_feed_read(&recorder->spans);
+	return err ?: end_file(recorder);
 }
 
 /* Opening OA makes requests, so that comes before the events. */
@@ -320,7 +347,7 @@ static int open_feeds(struct recorder *recorder)
 		err = oa_stream_prepare(&clock, recorder->gpu);
 	}
 	if (!err && options->with_spans)
-		err = span_feed_open(&recorder->spans, recorder->user);
+		err = span_feed_open(&recorder->spans, recorder->destination.owner);
 	if (!err && options->period_ns)
 		recorder->counters.monitor = monitor_new(recorder->gpu, 1, false);
 	return err   ?:
@@ -341,19 +368,29 @@ static void close_gpu_feeds(struct recorder *recorder)
 int record(const struct record_options *options, const struct gpu *gpu)
 {
 	static struct recorder recorder;
-	int err = cli_check_file(options->output, options->force, child_invoker());
+	bool has_kernel_pids = proc_has_kernel_pids();
+	int err;
 
+	child_protect_files(options->command);
+	if (options->oa_metrics)
+		input_protect(options->oa_metrics);
+	err = cli_claim_file(options->output, options->force, child_invoker());
 	if (err)
 		return err;
+
 	recorder.options = options;
 	recorder.gpu = gpu;
-	recorder.user = child_invoker();
-	recorder.path = xasprintf("%s", options->output);
+	recorder.destination = (struct destination){ &recorder.recording,
+						     xasprintf("%s", options->output),
+						     options->force, .owner = child_invoker() };
+	recorder.command.follows = options->follows;
+	recorder.counters.with_processes = has_kernel_pids;
+	recorder.recording.keeps_saved = options->window_ns;
 	recorder.recording.fd = -1;
 	recorder.recording.window_ns = options->window_ns ?: NO_TIME;
 	recorder.events.recording = recorder.counters.recording = recorder.oa.recording =
 		recorder.spans.recording = &recorder.recording;
-	recorder.events.notes_outsiders = options->with_spans;
+	recorder.events.notes_outsiders = options->with_spans && has_kernel_pids;
 	recorder.oa.sampler = (struct oa_sampler){ options->oa_metrics, options->oa_set,
 						   .period_ns = options->oa_period_ns };
 	recorder.trigger = (struct trigger){ options->wait_limit_ns,
@@ -366,17 +403,12 @@ int record(const struct record_options *options, const struct gpu *gpu)
 	err = open_feeds(&recorder) ?: run(&recorder);
 	close_gpu_feeds(&recorder);
 
-	/* However the recording has ended, the command is left to finish. */
-	if (recorder.child_is_running)
-		warning("%swaiting for the command to end",
-			err ? "recording has failed, and is " : "");
-	for (recorder.spans.recording = NULL; recorder.child_is_running; pass_time(&recorder))
-		span_feed_read(&recorder.spans);
+	err = finish_command(&recorder, err);
 
 	span_feed_close(&recorder.spans);
 	event_feed_free(&recorder.events);
 	trigger_free(&recorder.trigger);
 	recording_free(&recorder.recording);
-	free(recorder.path);
-	return err ?: recorder.status;
+	free(recorder.destination.path);
+	return err ?: recorder.command.status;
 }

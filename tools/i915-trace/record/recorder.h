@@ -9,6 +9,7 @@
 struct record_options {
 	const char *output;
 	bool force;
+	bool follows;
 	struct selection selection;
 	bool without_module;
 	bool with_spans;

@@ -12,6 +12,7 @@
 #include "analysis/clients.h"
 #include "base/error.h"
 #include "modes.h"
+#include "output/phrase.h"
 
 #define HISTORY	      20
 #define FIGURES_WIDTH 27
@@ -52,6 +53,7 @@ struct screen {
 
 	struct gpu_sample *samples; /* NULL until the first */
 	size_t count;
+	uint64_t period_ns;
 	struct histories *histories;
 	int filled;
 	int row;
@@ -202,7 +204,8 @@ static void draw(struct screen *screen)
 		screen->row = MIN(screen->row + 1, screen->last_row + 1);
 	}
 
-	snprintf(status, sizeof(status), "q quit  h help  s sorted by %s%s", orders[screen->order],
+	snprintf(status, sizeof(status), "q quit  h help  s sorted by %s  every %.16s%s",
+		 orders[screen->order], phrase_duration(screen->period_ns).text,
 		 screen->hide_idle ? "  i idle hidden" : "");
 	mvaddnstr(LINES - 1, 0, status, COLS - 1);
 	refresh();
@@ -267,7 +270,8 @@ int top_screen(struct session *session, const struct sample_printer *options, ui
 	static const int crashes[] = { SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT };
 	struct screen screen = { .physical = options->physical,
 				 .columns.regions = options->memory,
-				 .count = session->count };
+				 .count = session->count,
+				 .period_ns = session->options.period_ns };
 	bool going = true;
 	uint64_t taken = 0;
 	SCREEN *terminal;

@@ -9,12 +9,14 @@
 #include "analysis/clients.h"
 #include "base/error.h"
 #include "device/debugfs.h"
+#include "device/proc.h"
 #include "source/source.h"
 
 struct feed {
 	struct input input;
 	struct source *source; /* NULL without the module */
 	struct activity *activity;
+	const char *note;
 };
 
 static bool is_readable(void *context, int fd)
@@ -34,6 +36,12 @@ static void open_feed(struct feed *feed, const struct gpu *gpu, bool prompt)
 
 	if (!debugfs_has_stream(gpu))
 		return;
+	if (!proc_has_kernel_pids()) {
+		feed->note =
+			"requests and latency are missing: the module has the host's pids, and this container others\n"
+			"Run this on the host, or share its pids with the container.";
+		return;
+	}
 	fd = debugfs_open_stream(gpu, &selection);
 	if (fd >= 0) {
 		input_from_fd(&feed->input, fd, "i915_trace");
@@ -64,6 +72,7 @@ static void read_feed(struct feed *feed, struct gpu_sample *sample, bool cumulat
 	int ret;
 
 	sample->has_requests = false;
+	sample_note(sample, feed->note);
 	if (!feed->source)
 		return;
 

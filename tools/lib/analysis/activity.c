@@ -62,7 +62,7 @@ static void clear_tallies(struct activity *activity)
 
 static void stop(struct activity *activity)
 {
-	timeline_finish(activity->timeline);
+	timeline_finish(activity->timeline, 0);
 	timeline_free(activity->timeline);
 	clear_tallies(activity);
 	free(activity->tallies);
@@ -113,11 +113,12 @@ void activity_fill(struct activity *activity, struct gpu_sample *sample, bool cu
 
 		if (!tally->process)
 			continue;
-		process = clients_process(sample, tally->process->key);
+		process = clients_process(sample, tally->process->pid);
 		if (!*process->name)
 			memcpy(process->name, tally->process->name, sizeof(process->name));
-		process->requests_per_s = (double)tally->requests * NS_PER_S /
-					  (double)sample->period_ns;
+		process->requests_per_s =
+			add_known(process->requests_per_s,
+				  (double)tally->requests * NS_PER_S / (double)sample->period_ns);
 		process->latency_inferred = tally->latency.inferred;
 		if (tally->latency.count)
 			process->latency_p99_ns = (double)histogram_percentile(&tally->latency, 99);

@@ -17,14 +17,14 @@ struct counter_row {
 	char comm[COMM_SIZE];
 	double min;
 	double max;
-	double sum; /* of each value times its period */
+	double sum; /* of each value times its weight: the part of its period that counts */
 	double periods_ns;
 	UT_hash_handle hh;
 };
 
 /* Returns the point's row in @table, which starts NULL, or NULL if it is full. */
 const struct counter_row *counters_add(struct counter_row **table,
-				       const struct counter_point *point);
+				       const struct counter_point *point, uint64_t weight_ns);
 
 static inline double counter_mean(const struct counter_row *row)
 {

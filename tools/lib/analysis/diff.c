@@ -6,7 +6,9 @@
 
 #include "base/text.h"
 
-const char *const diff_kind_names[] = { "engine", "process", "span" };
+#define FIGURE_EVENTS (EVENT_BIT(SUBMIT) | EXECUTION_EVENTS | WAIT_EVENTS | EVENT_BIT(RESET))
+
+const char *const diff_kind_names[] = { "gpu", "engine", "process", "span" };
 const char *const diff_metric_names[] = { "count",    "resets",	 "busy",	"run",
 					  "run_p99",  "latency", "latency_p99", "wait",
 					  "wait_p99", "span",	 "span_p99" };
@@ -34,7 +36,7 @@ static struct diff_side *get_side(struct diff *diff, int side, enum diff_kind ki
 }
 
 static void add_usage(struct diff_side *side, const struct report *report,
-		      const struct usage *usage)
+		      const struct usage *usage, const void *owner)
 {
 	side->count += report_has(report, EVENT_BIT(SUBMIT)) ? (double)usage->requests : NAN;
 	side->resets += report_has(report, EVENT_BIT(RESET)) ? (double)usage->resets : NAN;
@@ -45,12 +47,45 @@ static void add_usage(struct diff_side *side, const struct report *report,
 	/* Or else an engine that hangs would have nothing to be judged by. */
 	histogram_merge(times_of(side, METRIC_LATENCY), &usage->unfinished);
 	histogram_merge(times_of(side, METRIC_WAIT), &usage->waits);
+
+	for (const struct wait *wait = report->slowest;
+	     wait < report->slowest + report->slowest_count; wait++)
+		if ((wait->unfinished || wait->began_earlier) &&
+		    (!owner || owner == wait->engine || owner == wait->process))
+			histogram_add(times_of(side, METRIC_WAIT), wait->end_ns - wait->begin_ns,
+				      true);
+}
+
+static void add_capture(struct diff *diff, int side, const struct report *report)
+{
+	diff->simulated |= report->simulated;
+	diff->filter = report_filter_describe(report->filter);
+	diff->captures[side] = (struct diff_capture){
+		.is_present = true,
+		.is_cut = report_is_cut(report),
+		.has_losses = report_has_losses(report),
+		.lost_events = report->lost_events - report->missed_probes,
+		.switched_off = report->coverage.partial & report->coverage.went_off &
+				FIGURE_EVENTS,
+		.exit_status = report_exit_status(report),
+		.has_waits = report_has(report, WAIT_EVENTS),
+		.innocent_resets = report->total.resets ? 0 : report->innocent_resets,
+		.batches = report->spans.batches.gpu.count,
+	};
+
+	if (diff->with_total) {
+		struct diff_side *total = get_side(diff, side, DIFF_GPU, "all");
+
+		add_usage(total, report, &report->total, NULL);
+		if (!report_has_kernel(report))
+			total->count = (double)report->spans.batches.gpu.count;
+	}
 }
 
 /* Pids differ from run to run, so processes go by name, and those of one name together. */
 void diff_add(struct diff *diff, int side, const struct report *report)
 {
-	diff->simulated |= report->simulated;
+	add_capture(diff, side, report);
 	for (size_t i = 0; i < report->engine_count; i++) {
 		const struct engine *engine = report->engines[i]->engine;
 		char name[64] = "", own[ENGINE_NAME_SIZE];
@@ -59,7 +94,7 @@ void diff_add(struct diff *diff, int side, const struct report *report)
 			TEXT_APPEND(name, "card%u ", engine->device);
 		TEXT_APPEND(name, "%s", engine->id ? engine_name(own, engine->id) : "unknown");
 		add_usage(get_side(diff, side, DIFF_ENGINE, name), report,
-			  &report->engines[i]->usage);
+			  &report->engines[i]->usage, engine);
 	}
 
 	for (size_t i = 0; i < report->process_count; i++) {
@@ -67,7 +102,7 @@ void diff_add(struct diff *diff, int side, const struct report *report)
 
 		if (process && process->is_named)
 			add_usage(get_side(diff, side, DIFF_PROCESS, process->name), report,
-				  &report->processes[i]->usage);
+				  &report->processes[i]->usage, process);
 	}
 
 	for (const struct span_row *row = report->spans.names; row; row = row->hh.next) {
@@ -100,30 +135,15 @@ static int by_kind(const struct diff_row *a, const struct diff_row *b)
 	return COMPARE(a->kind, b->kind);
 }
 
-void diff_judge(struct diff *diff, const struct diff_limit limits[METRICS])
+void diff_finish(struct diff *diff)
 {
 	HASH_SORT(diff->rows, by_kind);
-	for (struct diff_row *row = diff->rows; row; row = row->hh.next) {
-		for (enum diff_metric metric = 0; metric < METRICS; metric++) {
-			struct diff_figure *figure = &row->figures[metric];
-			double growth;
-
+	for (struct diff_row *row = diff->rows; row; row = row->hh.next)
+		for (enum diff_metric metric = 0; metric < METRICS; metric++)
 			for (int side = 0; side < 2; side++)
-				figure->values[side] = value_of(&row->sides[side], metric,
-								&figure->is_inferred);
-			growth = figure->values[1] - figure->values[0];
-			figure->is_gone = !isnan(limits[metric].percent) &&
-					  !isnan(figure->values[0]) && isnan(figure->values[1]);
-			if (isnan(growth) || isnan(limits[metric].percent))
-				continue;
-
-			figure->is_over = growth > limits[metric].amount &&
-					  growth > figure->values[0] * limits[metric].percent / 100;
-			diff->was_checked[metric] = true;
-			diff->checked += metric != METRIC_RESETS || figure->is_over;
-			diff->over += figure->is_over;
-		}
-	}
+				row->figures[metric].values[side] =
+					value_of(&row->sides[side], metric,
+						 &row->figures[metric].is_inferred);
 }
 
 static void free_row(struct diff_row *row)

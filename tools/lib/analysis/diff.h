@@ -6,6 +6,7 @@
 #include "analysis/report.h"
 
 enum diff_kind {
+	DIFF_GPU, /* all together; only for bounds */
 	DIFF_ENGINE,
 	DIFF_PROCESS,
 	DIFF_SPAN,
@@ -30,17 +31,10 @@ enum diff_metric {
 extern const char *const diff_kind_names[DIFF_KINDS];
 extern const char *const diff_metric_names[METRICS];
 
-/* How much a metric may grow: past both is too much. NaN in @percent is no limit. */
-struct diff_limit {
-	double percent;
-	double amount;
-};
-
 struct diff_figure {
 	double values[2]; /* NaN if unknown */
 	bool is_inferred;
-	bool is_over;
-	bool is_gone; /* it has a limit, and only the old has it */
+	bool is_over; /* it has failed a check */
 };
 
 struct diff_row {
@@ -48,7 +42,6 @@ struct diff_row {
 	enum diff_kind kind;
 	char name[SPAN_VALUE_SIZE];
 	struct diff_figure figures[METRICS];
-
 	struct diff_side {
 		bool is_present;
 		bool busy_is_inferred;
@@ -60,13 +53,26 @@ struct diff_row {
 	UT_hash_handle hh;
 };
 
-/* Zeroed, it is empty. */
+/* What a capture says of itself. */
+struct diff_capture {
+	bool is_present;
+	bool is_cut;
+	bool has_losses;
+	uint64_t lost_events;
+	uint64_t switched_off; /* events that figures come from */
+	int exit_status;
+	bool has_waits;
+	uint64_t innocent_resets;
+	uint64_t batches; /* of spans */
+};
+
+/* Set @with_total before the first call, and zero the other members. */
 struct diff {
+	bool with_total;
+	struct diff_capture captures[2];
 	struct diff_row *rows;
 	bool simulated;
-	uint64_t checked; /* figures that both sides have, and that have a limit */
-	bool was_checked[METRICS];
-	uint64_t over;
+	struct filter_text filter;
 };
 
 static inline bool metric_is_time(enum diff_metric metric)
@@ -76,7 +82,8 @@ static inline bool metric_is_time(enum diff_metric metric)
 
 /* @side is 0 for the old and 1 for the new. The report may be freed afterwards. */
 void diff_add(struct diff *diff, int side, const struct report *report);
-void diff_judge(struct diff *diff, const struct diff_limit limits[METRICS]);
+/* Orders the rows, and works out their figures. */
+void diff_finish(struct diff *diff);
 void diff_free(struct diff *diff);
 
 #endif

@@ -58,6 +58,8 @@ void execution_forget(struct request *request)
 
 	while ((slot = find_slot(request->engine, request)))
 		remove_slot(request->engine, slot);
+	if (request->engine->unwound == request)
+		request->engine->unwound = NULL;
 }
 
 static void give(struct timeline *timeline, const struct slice *slice, struct request *request,
@@ -80,6 +82,13 @@ static void give(struct timeline *timeline, const struct slice *slice, struct re
 		timeline->observer.slice(timeline->observer.context, slice);
 }
 
+/* For a slice of a request whose start was not seen. */
+void execution_give(struct timeline *timeline, const struct slice *slice, struct request *request)
+{
+	give(timeline, slice, request, false, false);
+	request->start_basis = request->run_basis = BASIS_UNKNOWN;
+}
+
 /* Waking an idle engine and signalling take time that is not execution; see note_delay(). */
 static uint64_t unaccounted_since(const struct timeline *timeline, const struct engine *engine)
 {
@@ -96,6 +105,10 @@ static void give_out(struct timeline *timeline, struct engine *engine,
 {
 	struct slice slice = { engine, .end_ns = unaccounted_since(timeline, engine) };
 
+	if (sharers->count)
+		engine->first_run_ns = MIN(engine->first_run_ns, slice.end_ns);
+	timeline->omissions.crowdings += sharers->count == SHARERS_MAX;
+
 	for (unsigned int i = 0; i < sharers->count; i++) {
 		struct request *request = sharers->requests[i];
 		uint64_t next_came = i + 1 < sharers->count ?
@@ -111,7 +124,6 @@ static void give_out(struct timeline *timeline, struct engine *engine,
 	}
 	engine->since_ns = timeline->now_ns;
 	engine->was_idle = false;
-	engine->has_run = true;
 	engine->given_ns = timeline->now_ns;
 }
 
@@ -152,6 +164,8 @@ void execution_enter(struct timeline *timeline, struct request *request, uint64_
 	struct engine *engine = request->engine;
 	struct slot *slot;
 
+	earlier_settle(timeline, engine);
+
 	/* A second hand-over means a preemption that we did not see. A second "in" has its "out". */
 	if (engine->basis == BASIS_INFERRED) {
 		execution_preempt(timeline, request);
@@ -159,6 +173,7 @@ void execution_enter(struct timeline *timeline, struct request *request, uint64_
 			return;
 	}
 	if (engine->queue_length == QUEUE_MAX) {
+		timeline->omissions.crowdings++;
 		remove_slot(engine, engine->queue);
 		engine->since_ns = timeline->now_ns;
 	}
@@ -236,7 +251,7 @@ static void infer_completion(struct timeline *timeline, struct request *request,
 
 	if (request->is_drivers && last == engine->queue && engine->was_idle) {
 		note_delay(engine, timeline->now_ns - engine->since_ns);
-		request->context->gave_delays = true;
+		request->context->delays_given++;
 	}
 
 	sharers.count = 0;
@@ -292,6 +307,13 @@ void execution_complete(struct timeline *timeline, struct request *request)
 {
 	struct slot *slot;
 
+	earlier_settle(timeline, request->engine);
+	if (earlier_is(timeline, request)) {
+		earlier_end(timeline, request);
+		return;
+	}
+	request->engine->has_completion |= !request->is_drivers;
+
 	if (request->engine->basis == BASIS_MEASURED) {
 		if (is_in_front(request))
 			measure_completion(timeline, request);
@@ -337,22 +359,17 @@ void execution_out(struct timeline *timeline, struct request *request, bool comp
 /* It would not yield, so it has had the engine all along, whatever was handed over since. */
 void execution_hung(struct timeline *timeline, struct request *request)
 {
-	if (request->engine->queue && request->start_ns != NO_TIME)
+	earlier_settle(timeline, request->engine);
+	if (earlier_is(timeline, request))
+		earlier_end(timeline, request);
+	else if (request->engine->queue && request->start_ns != NO_TIME)
 		give_out(timeline, request->engine, &(struct sharers){ { request }, 1 });
-}
-
-/* A request from before the capture has ended, so what is queued cannot have run until now. */
-void execution_of_unseen(struct timeline *timeline, struct engine *engine)
-{
-	if (engine->basis == BASIS_INFERRED && !engine->has_run) {
-		engine->since_ns = timeline->now_ns;
-		engine->was_idle = false;
-	}
 }
 
 /* We see no further. What was running is taken to have run until now. */
 void execution_stop(struct timeline *timeline, struct engine *engine)
 {
+	earlier_settle(timeline, engine);
 	if (engine->queue)
 		give_to_running(timeline, engine);
 	while (engine->queue)

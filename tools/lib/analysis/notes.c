@@ -7,68 +7,80 @@
 
 #define STREAM_FILE "/sys/kernel/debug/dri/N/i915_trace"
 
-static bool has_threads(const struct report *report)
-{
-	for (size_t i = 0; i < report->process_count; i++)
-		if (report->processes[i]->process && report->processes[i]->process->is_thread)
-			return true;
-	return false;
-}
-
-static const char *about_execution(const struct report *report)
-{
-	if (!report->engine_count)
-		return NULL;
-	if (report->total.busy_basis == BASIS_UNKNOWN && !report->engines[0]->engine->id)
-		return "Engines are unknown, and so are busy, queue and run times. Before capturing, run: i915-trace load";
-	if (report->total.busy_basis == BASIS_UNKNOWN)
-		return "Busy, queue and run times are unknown: the capture does not show when requests reach "
-		       "an engine and leave it. Capture " STREAM_FILE
-		       " with handover, preempt, complete and "
-		       "prompt_completion on, or i915_request_in and _out from a kernel with "
-		       "CONFIG_DRM_I915_LOW_LEVEL_TRACEPOINTS.";
-	if (report->total.busy_basis == BASIS_INFERRED && !report_has(report, EVENT_BIT(PREEMPT)))
-		return "Time may be given to the wrong process: capture with preempt on.";
-	return NULL;
-}
-
-size_t report_notes(const struct report *report, char *notes[REPORT_NOTES_MAX])
-{
-	uint64_t dropped = report->lost_events - report->missed_probes;
-	const char *unavailable = report_detail(report, "unavailable");
-	char escaped[TEXT_SIZE(sizeof(report->details->value))];
-	size_t count = 0;
-
-	text_escape(escaped, sizeof(escaped), unavailable ?: "");
-
 #define NOTE_IF(condition, ...) \
-	((condition) ? (void)(notes[count++] = xasprintf(__VA_ARGS__)) : (void)0)
+	((condition) ? (void)(notes->texts[notes->count++] = xasprintf(__VA_ARGS__)) : (void)0)
 
+struct notes {
+	char **texts;
+	size_t count;
+};
+
+bool report_is_cut(const struct report *report)
+{
+	return report->is_cut_short || report->is_interrupted;
+}
+
+bool report_has_losses(const struct report *report)
+{
+	return report->lost_events > report->missed_probes || report->uncounted_gaps ||
+	       report->late_events || report->damaged_lines || report->damaged_places ||
+	       report->omissions.waits || report->omissions.requests;
+}
+
+bool report_is_incomplete(const struct report *report)
+{
+	return report_is_cut(report) || report_has_losses(report);
+}
+
+static double seconds(uint64_t time_ns)
+{
+	return (double)time_ns / NS_PER_S;
+}
+
+static void note_file(struct notes *notes, const struct report *report)
+{
+	struct filter_text filter = report_filter_describe(report->filter);
+	bool is_recording = report->kind && !strcmp(report->kind, "recording");
+
+	NOTE_IF(*filter.text, "This report is filtered, and has only: %s.", filter.text);
+	NOTE_IF(report->is_interrupted,
+		"Reading was interrupted, so this report is of only a part of the capture.");
+	NOTE_IF(report->damaged_places,
+		"The file is damaged in %" PRIu64 " places, and what was there is missing.",
+		report->damaged_places);
+	NOTE_IF(report->is_cut_short && !report->is_interrupted, "%s",
+		is_recording ?
+			"The recording is cut short, and what came after is missing. If its recorder was killed, that is under a second." :
+			"The file is cut short, and what came after is missing.");
+	NOTE_IF(report->has_too_many_counters, "Only the first %d counters are kept.",
+		COUNTER_ROWS_MAX);
+	NOTE_IF(report->has_xe, "The events of a GPU that xe drives are left out.");
+}
+
+static void note_spans(struct notes *notes, const struct report *report)
+{
 	NOTE_IF(report->unpaired_marks,
 		"%" PRIu64 " spans are left out, as their begin or end is missing.",
 		report->unpaired_marks);
 	NOTE_IF(report->spans.overflowed, "Only the first %d names and reasons are told apart.",
 		SPAN_NAMES_MAX);
-	NOTE_IF(report->damaged_places,
-		"The file is damaged in %" PRIu64 " places, and what was there is missing.",
-		report->damaged_places);
-	NOTE_IF(report->is_cut_short,
-		"The recording was not ended properly, so up to its last second is missing.");
 	NOTE_IF(report->ties_batches && !report->spans.batches_seen,
 		"The command gave no spans. It must use Mesa's Intel drivers or libi915span, and exit cleanly.");
 	NOTE_IF(report->ties_batches && report->tied_batches < report->spans.batches.gpu.count,
 		"%" PRIu64 " batches of spans fit no request of the command's.",
 		report->spans.batches.gpu.count - report->tied_batches);
-	if (!report->events && !report->has_mask) {
-		NOTE_IF(report->filter->process || report->filter->only_some_engines,
-			"u_trace does not say what process or engine a span is from, so none was chosen.");
-		return count;
-	}
+}
 
-	NOTE_IF(dropped || report->uncounted_gaps,
+static void note_losses(struct notes *notes, const struct report *report)
+{
+	uint64_t dropped = report->lost_events - report->missed_probes;
+
+	NOTE_IF(dropped,
 		"%s%" PRIu64
 		" events were lost, so counts and busy times are too low. Capture fewer events, or with a larger buffer.",
 		report->uncounted_gaps ? "More than " : "", dropped);
+	NOTE_IF(!dropped && report->uncounted_gaps,
+		"An unknown number of events were lost, so counts and busy times are too low.");
 	NOTE_IF(report->missed_probes,
 		"Up to %" PRIu64
 		" events were missed, as the kernel skips a kprobe inside another.",
@@ -79,33 +91,174 @@ size_t report_notes(const struct report *report, char *notes[REPORT_NOTES_MAX])
 		report->late_events);
 	NOTE_IF(report->damaged_lines, "%" PRIu64 " damaged lines were skipped.",
 		report->damaged_lines);
-	NOTE_IF(report->mask_changed,
-		"Events were switched during the capture, so some figures cover only part of it.");
-	NOTE_IF(unavailable,
-		"That kernel could not give these events, so what depends on them is unknown: %s.",
-		escaped);
-	NOTE_IF(about_execution(report), "%s", about_execution(report));
-	NOTE_IF(report->total.busy_basis != BASIS_MEASURED && report->total.latency.inferred &&
-			!report_has(report, EVENT_BIT(PROMPT_COMPLETION)),
-		"A request that nobody waits for is signalled late, so latency is an upper bound and "
-		"execution is rough. Capture " STREAM_FILE " with prompt_completion on.");
-	NOTE_IF(report->total.requests && !report->total.latency.count,
-		"Latency is unknown: no completion was captured. Capture complete, or dma_fence_signaled.");
-	NOTE_IF(!report_has(report, WAIT_EVENTS),
-		"Waits are unknown. Capture wait_*, or i915_request_wait_begin and _end.");
-	NOTE_IF(!report_has(report, LIFE_EVENTS),
-		"Object lifetimes are unknown. Capture object_*, or i915_gem_object_create and _destroy.");
-	NOTE_IF(has_threads(report),
-		"This capture names threads, not processes. For processes, use perf script -F +pid, or ftrace's record-tgid option.");
+}
+
+static void note_limits(struct notes *notes, const struct report *report)
+{
+	const struct timeline_omissions *omitted = &report->omissions;
+
+	NOTE_IF(omitted->waits, "%" PRIu64 " waits are left out, as over %d were open at once.",
+		omitted->waits, OPEN_WAITS_MAX);
+	NOTE_IF(omitted->requests,
+		"%" PRIu64
+		" requests are counted but have no times, as over %d were in flight at once.",
+		omitted->requests, LIVE_REQUESTS_MAX);
+	NOTE_IF(omitted->crowdings,
+		"An engine had more requests at once than can be told apart, so some have no run time and others too much.");
 	NOTE_IF(report->process_table.overflowed, "Only the first %d processes are told apart.",
 		PROCESSES_MAX);
 	NOTE_IF(report->objects.unfollowed,
 		"%" PRIu64 " objects are left out of the live figures, which hold %u at most.",
 		report->objects.unfollowed, LIVE_OBJECTS_MAX);
-	NOTE_IF(report->filter->process && !report->process_count &&
-			!report->objects.totals.created,
-		"No process with that pid or name used the GPU.");
-	NOTE_IF(report->filter->only_some_engines && !report->engine_count,
-		"No such engine was used.");
-	return count;
+}
+
+/* Events that were on for the same time are named together. */
+static void note_switches(struct notes *notes, const struct report *report)
+{
+	const struct coverage *coverage = &report->coverage;
+	char text[768] = "", name[EVENT_NAME_SIZE];
+
+	for (uint64_t left = coverage->partial; left;) {
+		uint64_t on_ns = coverage->on_ns[__builtin_ctzll(left)];
+		const char *separator = *text ? "; " : "";
+
+		for_each_bit(id, left) {
+			if (coverage->on_ns[id] != on_ns)
+				continue;
+			TEXT_APPEND(text, "%s%s", separator, event_name(name, id));
+			separator = ", ";
+			left &= ~I915_TRACE_BIT(id);
+		}
+		TEXT_APPEND(text, " for %.3f s", seconds(on_ns));
+	}
+	NOTE_IF(*text,
+		"Some events were switched on for only a part of the capture, and their figures are of that part: %s.",
+		text);
+}
+
+static void note_recorder(struct notes *notes, const struct report *report)
+{
+	const char *unavailable = report_detail(report, "unavailable");
+	char escaped[TEXT_SIZE(sizeof(report->details->value))];
+
+	text_escape(escaped, sizeof(escaped), unavailable ?: "");
+	NOTE_IF(unavailable,
+		"That kernel could not give these events, so what depends on them is unknown: %s.",
+		escaped);
+	NOTE_IF(report_detail(report, "pid_namespace"),
+		"This was recorded in a container. Pids are the host's, and processes have no counters.");
+}
+
+static bool has_unplaced(const struct report *report)
+{
+	for (size_t i = 0; i < report->engine_count; i++)
+		if (report->engines[i]->engine->is_unplaced)
+			return true;
+	return false;
+}
+
+static const char *about_execution(const struct report *report)
+{
+	if (!report->engine_count)
+		return NULL;
+	if (has_unplaced(report))
+		return "Under GuC, load-balanced requests run on engines that the firmware does not name. Their busy, "
+		       "queue and run times are unknown, and so is any sum that they are in.";
+	if (report->total.busy_basis == BASIS_UNKNOWN && !report->engines[0]->engine->id)
+		return "Engines are unknown, and so are busy, queue and run times. Before capturing, run: i915-trace load";
+	if (report->total.busy_basis == BASIS_UNKNOWN)
+		return "Busy, queue and run times are unknown: the capture does not show when requests reach "
+		       "an engine and leave it. Capture " STREAM_FILE
+		       " with handover, preempt, complete and "
+		       "prompt_completion on, or i915_request_in and _out from a kernel with "
+		       "CONFIG_DRM_I915_LOW_LEVEL_TRACEPOINTS. If they were on, see: i915-trace doctor";
+	if (report->total.busy_basis == BASIS_INFERRED && !report_has(report, EVENT_BIT(PREEMPT)))
+		return "Time may be given to the wrong process: capture with preempt on.";
+	return NULL;
+}
+
+static void note_unseen_work(struct notes *notes, const struct report *report)
+{
+	char names[512] = "", name[TEXT_SIZE(COMM_SIZE)];
+
+	for (size_t i = 0; i < report->process_count; i++) {
+		const struct process *process = report->processes[i]->process;
+
+		if (!report->processes[i]->usage.is_from_counters)
+			continue;
+		text_escape(name, sizeof(name), process->name);
+		TEXT_APPEND(names, "%s%s (pid %" PRIu64 ")", *names ? ", " : "", name,
+			    process->pid);
+	}
+	NOTE_IF(report->total.is_from_counters,
+		"%s kept the GPU busy with a request from before the capture, which may be stuck. That busy time is from "
+		"the driver's counters, and what others are given on the same engine may be a part of it.",
+		*names ? names : "Something");
+	NOTE_IF(report->omissions.doubted_ns > MAX(report->duration_ns / 20, 50 * NS_PER_MS),
+		"A request from before the capture ended at some time in its first %.3f s. Nobody waited for it, "
+		"so it is not known when, and it is given no time.",
+		seconds(report->omissions.doubted_ns));
+}
+
+static void note_objects(struct notes *notes, const struct report *report)
+{
+	const struct object_totals *totals = &report->objects.totals;
+	bool has_lives = report_has(report, LIFE_EVENTS);
+
+	NOTE_IF(!has_lives,
+		"Object lifetimes are unknown. Capture object_*, or i915_gem_object_create and _destroy.");
+	NOTE_IF(report->objects.has_nameless,
+		"The kernel hid its pointers, so objects are counted but cannot be told apart. It does that "
+		"until it has random numbers, soon after boot; a trace.dat has them.");
+	NOTE_IF(has_lives && totals->doubtful,
+		"What is still live is unknown, and may be no leak: %" PRIu64
+		" objects may have been freed while "
+		"events were lost or off. %" PRIu64 " others are known to be live.",
+		totals->doubtful, totals->live - totals->doubtful);
+}
+
+static bool has_threads(const struct report *report)
+{
+	for (size_t i = 0; i < report->process_count; i++)
+		if (report->processes[i]->process && report->processes[i]->process->is_thread)
+			return true;
+	return false;
+}
+
+static void note_requests(struct notes *notes, const struct report *report)
+{
+	NOTE_IF(report->innocent_resets && !report->total.resets,
+		"A GPU reset caught %" PRIu64 " requests that did not cause it.",
+		report->innocent_resets);
+	NOTE_IF(about_execution(report), "%s", about_execution(report));
+	NOTE_IF(report->total.busy_basis != BASIS_MEASURED && report->total.latency.inferred &&
+			!report_has(report, EVENT_BIT(PROMPT_COMPLETION)),
+		"A request that nobody waits for is signalled late, so latency is an upper bound and "
+		"execution is rough. Capture " STREAM_FILE " with prompt_completion on.");
+	NOTE_IF(report->total.requests && !report->total.latency.count, "Latency is unknown: %s.",
+		report->total.unfinished.count ?
+			"no request completed within the capture" :
+			"no completion was captured. Capture complete, or dma_fence_signaled");
+	NOTE_IF(!report_has(report, WAIT_EVENTS),
+		"Waits are unknown. Capture wait_*, or i915_request_wait_begin and _end.");
+	NOTE_IF(has_threads(report),
+		"This capture names threads, not processes. For processes, use perf script -F +pid, or ftrace's record-tgid option.");
+}
+
+size_t report_notes(const struct report *report, char *texts[REPORT_NOTES_MAX])
+{
+	struct notes notes = { texts, 0 };
+
+	note_file(&notes, report);
+	note_spans(&notes, report);
+	if (report_has_kernel(report)) {
+		note_unseen_work(&notes, report);
+		note_losses(&notes, report);
+		note_limits(&notes, report);
+		note_switches(&notes, report);
+		note_recorder(&notes, report);
+		note_requests(&notes, report);
+		note_objects(&notes, report);
+	}
+	return notes.count;
 }

@@ -16,8 +16,10 @@ static struct oa_deltas *of_context(struct oa_split *split, uint32_t id)
 {
 	struct oa_context *context = hash_find(split->contexts, id);
 
-	if (!context && HASH_COUNT(split->contexts) >= OA_CONTEXTS_MAX)
+	if (!context && HASH_COUNT(split->contexts) >= OA_CONTEXTS_MAX) {
+		split->has_too_many_contexts |= id != OA_NO_CONTEXT;
 		context = hash_find(split->contexts, id = OA_NO_CONTEXT);
+	}
 	if (!context) {
 		context = xalloc(sizeof(*context));
 		context->key = id;

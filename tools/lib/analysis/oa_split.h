@@ -28,6 +28,7 @@ struct oa_split {
 
 	struct oa_deltas total;
 	struct oa_context *contexts;
+	bool has_too_many_contexts;
 	uint64_t impossible; /* intervals */
 	uint64_t first_impossible; /* its number, from 0 */
 	int first_impossible_value;

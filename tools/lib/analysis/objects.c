@@ -7,6 +7,7 @@ struct object {
 	uint64_t key;
 	uint64_t size;
 	uint64_t created_ns;
+	uint64_t gaps; /* the capture's, when it was made */
 	uint32_t creator;
 	uint32_t binds;
 	uint32_t unbinds; /* not yet followed by a bind */
@@ -55,7 +56,8 @@ static void forget(struct objects *objects, struct object *object)
 static void create(struct objects *objects, const struct event *event,
 		   const struct process *process)
 {
-	struct object *object = follow(objects, event->value[FIELD(OBJ)]);
+	bool has_id = event_has(event, FIELD(OBJ));
+	struct object *object = has_id ? follow(objects, event->value[FIELD(OBJ)]) : NULL;
 	uint64_t size = event_get(event, FIELD(SIZE));
 	uint32_t index = process ? process->index + 1 : 0;
 
@@ -64,12 +66,13 @@ static void create(struct objects *objects, const struct event *event,
 	objects->creators[index].process = process;
 	count_created(&objects->totals, size, object);
 	count_created(&objects->creators[index].totals, size, object);
-	objects->unfollowed += !object;
+	objects->unfollowed += has_id && !object;
 	if (!object)
 		return;
 
 	object->size = size;
 	object->created_ns = event->time_ns;
+	object->gaps = objects->gaps;
 	object->creator = index;
 	object->was_created = true;
 }
@@ -96,13 +99,20 @@ void objects_add(struct objects *objects, const struct event *event, const struc
 	struct object *object;
 
 	if (!event_has(event, FIELD(OBJ))) {
-		objects->counts[event->id] += selected;
+		objects->has_nameless |= !!(event_types[event->id].args & I915_TRACE_F(OBJ));
+		if (selected && event->id == I915_TRACE_OBJECT_CREATE)
+			create(objects, event, process);
+		else
+			objects->counts[event->id] += selected;
 		return;
 	}
 
 	object = hash_find(objects->table, event->value[FIELD(OBJ)]);
 	if (event->id == I915_TRACE_OBJECT_CREATE) {
 		/* Its address is in use again, so its end was not captured. */
+		if (object && object->was_created)
+			objects->totals.peak_is_doubtful =
+				objects->creators[object->creator].totals.peak_is_doubtful = true;
 		if (object)
 			forget(objects, object);
 		if (selected)
@@ -124,6 +134,16 @@ void objects_add(struct objects *objects, const struct event *event, const struc
 			histogram_add(&objects->lifetime, event->time_ns - object->created_ns,
 				      false);
 		forget(objects, object);
+	}
+}
+
+void objects_finish(struct objects *objects)
+{
+	for (const struct object *object = objects->table; object; object = object->hh.next) {
+		if (object->was_created && object->gaps != objects->gaps) {
+			objects->totals.doubtful++;
+			objects->creators[object->creator].totals.doubtful++;
+		}
 	}
 }
 

@@ -6,6 +6,11 @@
 #include "analysis/histogram.h"
 #include "analysis/process.h"
 
+#define OBJECT_EVENTS                                                                          \
+	(EVENT_BIT(OBJECT_CREATE) | EVENT_BIT(OBJECT_BIND) | EVENT_BIT(OBJECT_CHANGE_DOMAIN) | \
+	 EVENT_BIT(OBJECT_GET_FENCE) | EVENT_BIT(OBJECT_UNBIND) | EVENT_BIT(OBJECT_DESTROY) |  \
+	 EVENT_BIT(EVICT) | EVENT_BIT(SHRINK) | EVENT_BIT(FAULT))
+
 /* Later ones are counted, but not followed. */
 #define LIVE_OBJECTS_MAX (1u << 20)
 
@@ -15,6 +20,8 @@ struct object_totals {
 	uint64_t live;
 	uint64_t live_bytes;
 	uint64_t peak_bytes;
+	uint64_t doubtful; /* of the live, those whose end may have been missed */
+	bool peak_is_doubtful;
 };
 
 struct creator {
@@ -30,6 +37,8 @@ struct objects {
 	uint64_t most_binds; /* of any one object */
 	uint64_t most_domain_changes;
 	uint64_t unfollowed;
+	bool has_nameless; /* the capture does not say which object some event is about */
+	uint64_t gaps; /* for the caller to count: where ends may have been missed */
 
 	/* By process index, plus one. Some are unused. */
 	struct creator *creators;
@@ -43,6 +52,20 @@ struct objects {
  */
 void objects_add(struct objects *objects, const struct event *event, const struct process *process,
 		 bool selected, bool only_created);
+void objects_finish(struct objects *objects);
+
+static inline bool objects_know_live(const struct objects *objects,
+				     const struct object_totals *totals)
+{
+	return !objects->has_nameless && !totals->doubtful;
+}
+
+static inline bool objects_know_peak(const struct objects *objects,
+				     const struct object_totals *totals)
+{
+	return objects_know_live(objects, totals) && !totals->peak_is_doubtful;
+}
+
 void objects_free(struct objects *objects);
 
 #endif

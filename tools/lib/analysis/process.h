@@ -10,11 +10,16 @@
 #define PROCESSES_MAX 32768
 
 struct process {
-	uint64_t key; /* the pid */
+	uint64_t key; /* the pid, for the first to have it */
+	uint64_t pid;
 	unsigned int index; /* from 0, in order of appearance */
 	bool is_thread; /* the capture gave only a thread id */
 	bool is_named;
 	char name[COMM_SIZE];
+
+	bool has_threads_name; /* for want of its own */
+	uint32_t last_ctx;
+	struct process *current; /* of the first: which has the pid now */
 	UT_hash_handle hh;
 };
 
@@ -23,7 +28,7 @@ struct processes {
 	bool overflowed;
 };
 
-/* NULL if the event names none. */
+/* NULL if the event names none. A pid that comes with a new name and context is a new process. */
 struct process *processes_get(struct processes *processes, const struct event *event);
 void processes_free(struct processes *processes);
 

@@ -7,43 +7,12 @@
 
 #include "base/error.h"
 
-#define SETTLING_NS (2 * NS_PER_S)
-
-#define OBJECT_EVENTS                                                                          \
-	(EVENT_BIT(OBJECT_CREATE) | EVENT_BIT(OBJECT_BIND) | EVENT_BIT(OBJECT_CHANGE_DOMAIN) | \
-	 EVENT_BIT(OBJECT_GET_FENCE) | EVENT_BIT(OBJECT_UNBIND) | EVENT_BIT(OBJECT_DESTROY) |  \
-	 EVENT_BIT(EVICT) | EVENT_BIT(SHRINK) | EVENT_BIT(FAULT))
-
-bool report_passes_engine(const struct report *report, const struct engine *engine)
-{
-	const struct report_filter *filter = report->filter;
-
-	return filter->engines[engine->id % ENGINE_IDS] ==
-	       (filter->only_some_engines ? ENGINE_WANTED : ENGINE_DEFAULT);
-}
-
-bool report_passes_process(const struct report *report, const struct process *process)
-{
-	const struct report_filter *filter = report->filter;
-	char *end;
-
-	if (!filter->process || !process)
-		return !filter->process;
-	return !strcmp(filter->process, process->name) ||
-	       (strtoull(filter->process, &end, 10) == process->key && !*end);
-}
-
-bool report_passes_time(const struct report *report, uint64_t time_ns)
-{
-	return time_ns >= report->from_ns && time_ns <= report->to_ns;
-}
-
 static bool overlaps(const struct report *report, uint64_t begin_ns, uint64_t end_ns)
 {
 	return end_ns >= report->from_ns && begin_ns <= report->to_ns;
 }
 
-static struct engine_usage *of_engine(struct report *report, const struct engine *engine)
+struct engine_usage *report_engine(struct report *report, const struct engine *engine)
 {
 	struct engine_usage **usage = &report->engines[engine->index];
 
@@ -54,7 +23,7 @@ static struct engine_usage *of_engine(struct report *report, const struct engine
 	return *usage;
 }
 
-static struct process_usage *of_process(struct report *report, const struct process *process)
+struct process_usage *report_process(struct report *report, const struct process *process)
 {
 	size_t index = process ? process->index + 1 : 0;
 
@@ -89,13 +58,6 @@ static struct engine_share *of_share(struct process_usage *usage, const struct e
 	return &usage->shares[usage->share_count++];
 }
 
-/* A figure is no better founded than the worst of what went into it. */
-void report_weaken(enum basis *basis, enum basis other)
-{
-	*basis = *basis == BASIS_UNKNOWN || other == BASIS_UNKNOWN ? MAX(*basis, other) :
-								     MIN(*basis, other);
-}
-
 static void on_slice(void *context, const struct slice *slice)
 {
 	struct report *report = context;
@@ -108,9 +70,10 @@ static void on_slice(void *context, const struct slice *slice)
 	    !report_passes_process(report, slice->request->process))
 		return;
 
-	engine = &of_engine(report, slice->engine)->usage;
-	process = of_process(report, slice->request->process);
-	report_weaken(&engine->busy_basis, slice->engine->basis);
+	engine = &report_engine(report, slice->engine)->usage;
+	process = report_process(report, slice->request->process);
+	engine->busy_basis = MIN(engine->busy_basis ?: BASIS_MEASURED,
+				 slice->engine->basis ?: BASIS_MEASURED);
 	of_share(process, slice->engine)->busy_ns += end - start;
 	busy_add(&engine->busy, start, end);
 	busy_add(&process->usage.busy, start, end);
@@ -126,13 +89,11 @@ static void count_request(const struct report *report, struct usage *usage,
 			  const struct request *request)
 {
 	usage->preemptions += request->preemptions;
-	usage->resets += request->guilty;
 	if (request->submit_ns == NO_TIME)
 		return;
 
 	usage->requests++;
-	if (request->complete_ns == NO_TIME &&
-	    (report->captured & (EVENT_BIT(COMPLETE) | EVENT_BIT(OUT))))
+	if (request->is_open)
 		histogram_add(&usage->unfinished, report->last_ns - request->submit_ns, true);
 	if (request->start_basis != BASIS_UNKNOWN && request->start_ns >= request->submit_ns)
 		histogram_add(&usage->queue, request->start_ns - request->submit_ns,
@@ -188,8 +149,8 @@ static void on_request(void *context, const struct request *request)
 	if (first_ns == NO_TIME || !report_passes_time(report, first_ns))
 		return;
 
-	engine = of_engine(report, request->engine);
-	process = of_process(report, request->process);
+	engine = report_engine(report, request->engine);
+	process = report_process(report, request->process);
 	of_share(process, request->engine);
 	count_request(report, &engine->usage, request);
 	count_request(report, &process->usage, request);
@@ -215,19 +176,36 @@ static void on_wait(void *context, const struct wait *wait)
 		return;
 
 	ranking_offer(report->slowest, report->slowest_count, wait, length_of);
-	if (wait->unfinished) {
-		report->unfinished_waits++;
+	report->unfinished_waits += wait->unfinished;
+	if (wait->unfinished || wait->began_earlier)
+		return;
+	histogram_add(&report_engine(report, wait->engine)->usage.waits, length_of(wait), false);
+	histogram_add(&report_process(report, wait->process)->usage.waits, length_of(wait), false);
+	histogram_add(&report->total.waits, length_of(wait), false);
+}
+
+static void on_reset(void *context, const struct request *request, uint64_t time_ns)
+{
+	struct report *report = context;
+
+	if (!report_passes_time(report, time_ns) ||
+	    !report_passes_engine(report, request->engine) ||
+	    !report_passes_process(report, request->process))
+		return;
+	if (!request->guilty) {
+		report->innocent_resets++;
 		return;
 	}
-	histogram_add(&of_engine(report, wait->engine)->usage.waits, length_of(wait), false);
-	histogram_add(&of_process(report, wait->process)->usage.waits, length_of(wait), false);
-	histogram_add(&report->total.waits, length_of(wait), false);
+	report_engine(report, request->engine)->usage.resets++;
+	report_process(report, request->process)->usage.resets++;
+	report->total.resets++;
 }
 
 struct report *report_new(const struct report_filter *filter)
 {
 	struct report *report = xalloc(sizeof(*report));
-	const struct timeline_observer observer = { on_slice, on_request, on_wait, report };
+	const struct timeline_observer observer = { on_slice, on_request, on_wait, on_reset,
+						    report };
 
 	report->filter = filter;
 	report->ties = (struct ties){ report_take_batch, .context = report };
@@ -258,22 +236,20 @@ static void add_loss(struct report *report, const struct event *event)
 {
 	if (event_has(event, FIELD(MISSED)))
 		report->missed_probes += event_get(event, FIELD(LOST));
+	else if (report->start_ns != NO_TIME && event->time_ns <= report->to_ns)
+		report->objects.gaps++;
 	report->lost_events += event_get(event, FIELD(LOST));
 	report->uncounted_gaps += !event_has(event, FIELD(LOST));
 }
 
-/* A reader's first mask is the default, and may give way to its own choice at once. */
 static void add_mask(struct report *report, const struct event *event)
 {
-	uint64_t events = event->value[FIELD(EVENTS)];
+	uint64_t mask = event->value[FIELD(EVENTS)];
 
-	if (report->has_mask && events == report->last_mask)
-		return;
-	report->last_mask = events;
-	report->mask_changed |= report->has_mask && report->events &&
-				event->time_ns - report->start_ns > SETTLING_NS;
-	report->captured = report->mask_changed ? report->captured | events : events;
-	report->has_mask = true;
+	if (((mask ^ report->coverage.mask) & EVENT_BIT(OBJECT_DESTROY)) &&
+	    event->time_ns <= report->to_ns)
+		report->objects.gaps++;
+	coverage_set_mask(&report->coverage, event->time_ns, mask);
 }
 
 static void add_object_event(struct report *report, const struct event *event)
@@ -285,7 +261,7 @@ static void add_object_event(struct report *report, const struct event *event)
 		objects_add(&report->objects, event, process,
 			    report_passes_time(report, event->time_ns) &&
 				    report_passes_process(report, process),
-			    filter->process);
+			    filter->processes.count);
 }
 
 void report_begin(struct report *report, uint64_t time_ns)
@@ -297,6 +273,9 @@ void report_begin(struct report *report, uint64_t time_ns)
 		report->from_ns = NO_TIME;
 	if (!filter->to_ns || __builtin_add_overflow(time_ns, filter->to_ns, &report->to_ns))
 		report->to_ns = NO_TIME;
+	report->coverage.start_ns = time_ns;
+	report->coverage.from_ns = report->from_ns;
+	report->coverage.to_ns = report->to_ns;
 }
 
 /* A frequency holds until the next. A loss ahead of the first event has no place to be shown. */
@@ -311,8 +290,12 @@ static void observe(const struct report *report, const struct event *event)
 
 int report_add(struct report *report, const struct event *event, uint64_t seen)
 {
-	int ret = timeline_add(report->timeline, event,
-			       report->has_mask ? seen | report->captured : seen);
+	int ret;
+
+	/* The timeline may tell of a reset at once, and so needs the start first. */
+	if (event->id == I915_TRACE_RESET && report->start_ns == NO_TIME)
+		report_begin(report, event->time_ns);
+	ret = timeline_add(report->timeline, event, seen | report->coverage.mask);
 
 	if (event->id == I915_TRACE_LOSS)
 		add_loss(report, event);
@@ -331,8 +314,8 @@ int report_add(struct report *report, const struct event *event, uint64_t seen)
 		return 0;
 	}
 	report->events++;
-	if (!report->has_mask)
-		report->captured |= seen;
+	report->captured |= seen;
+	coverage_see(&report->coverage, event);
 
 	if (I915_TRACE_BIT(event->id) & OBJECT_EVENTS) {
 		add_object_event(report, event);
@@ -344,33 +327,62 @@ int report_add(struct report *report, const struct event *event, uint64_t seen)
 	return 0;
 }
 
+static void settle_coverage(struct report *report)
+{
+	const struct coverage *coverage = &report->coverage;
+
+	report->execution_ns = report->duration_ns;
+	if (!coverage->has_mask)
+		return;
+	coverage_finish(&report->coverage, report->last_ns);
+	report->captured = coverage->captured;
+	report->execution_ns = coverage->execution_ns ?: report->duration_ns;
+	timeline_set_bases(report->timeline, report->captured);
+}
+
+static void settle_objects(struct report *report)
+{
+	const struct coverage *coverage = &report->coverage;
+
+	report->objects.gaps += report->damaged_lines || report->late_events ||
+				(coverage->has_mask && report->to_ns >= report->last_ns &&
+				 !(coverage->mask & EVENT_BIT(OBJECT_DESTROY)));
+	objects_finish(&report->objects);
+}
+
 static void wind_up(struct report *report)
 {
 	if (report->is_arranged)
 		return;
 	report->is_arranged = true;
-	timeline_finish(report->timeline);
+	report->duration_ns = MAX(MIN(report->last_ns, report->to_ns), report->from_ns) -
+			      report->from_ns;
+
+	timeline_finish(report->timeline, report->last_ns);
+	report->omissions = timeline_omissions(report->timeline);
+	settle_coverage(report);
+	settle_objects(report);
 	ties_advance(&report->ties, NO_TIME);
 	advance_frequency(report, report->last_ns);
-	report_take_frequency(report);
+	report_take_counters(report);
 	report_arrange(report);
 	spans_finish(&report->spans);
 }
 
 int report_finish(struct report *report)
 {
-	uint64_t end_ns = MIN(report->last_ns, report->to_ns);
-
 	wind_up(report);
+	if (!report->events && report->has_xe)
+		return fail(ENODATA, "the capture " IS_FROM_XE);
 	if (!report->events && !report->spans.batches_seen && !report->detail_count)
 		return fail(
 			ENODATA,
 			"the capture has no i915 events\nCapture while something uses the GPU.");
-	if (end_ns < report->from_ns)
+	if (MIN(report->last_ns, report->to_ns) < report->from_ns)
 		return fail(ERANGE, "--from is past the end of the capture, which is %.3f s long",
 			    (double)(report->last_ns - report->start_ns) / NS_PER_S);
-	report->duration_ns = end_ns - report->from_ns;
-	return 0;
+	return report_filter_check(report->filter, report->timeline, &report->process_table,
+				   report->chosen_processes);
 }
 
 void report_free(struct report *report)
@@ -389,7 +401,7 @@ void report_free(struct report *report)
 
 double report_percent(const struct report *report, uint64_t time_ns, enum basis basis)
 {
-	if (basis == BASIS_UNKNOWN || !report->duration_ns)
+	if (basis == BASIS_UNKNOWN || !report->execution_ns)
 		return NAN;
-	return 100.0 * (double)time_ns / (double)report->duration_ns;
+	return 100.0 * (double)time_ns / (double)report->execution_ns;
 }

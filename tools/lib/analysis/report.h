@@ -5,28 +5,16 @@
 
 #include "analysis/busy.h"
 #include "analysis/counters.h"
+#include "analysis/coverage.h"
 #include "analysis/histogram.h"
 #include "analysis/objects.h"
+#include "analysis/report_filter.h"
 #include "analysis/spans.h"
 #include "analysis/ties.h"
 #include "analysis/timeline.h"
 
 #define SLOWEST_WAITS 10
 #define DETAILS_MAX   32
-#define ENGINE_IDS    2048
-
-/* Zeroed, it passes everything. */
-struct report_filter {
-	bool only_some_engines;
-	enum {
-		ENGINE_DEFAULT,
-		ENGINE_WANTED,
-		ENGINE_IGNORED
-	} engines[ENGINE_IDS];
-	const char *process; /* a pid or a name */
-	uint64_t from_ns; /* after the capture's start */
-	uint64_t to_ns; /* 0 for its end */
-};
 
 /* Of all GPUs, of an engine or of a process. */
 struct usage {
@@ -35,6 +23,7 @@ struct usage {
 	uint64_t resets; /* that one of its requests was guilty of */
 	struct busy busy;
 	enum basis busy_basis;
+	bool is_from_counters; /* as no request of it was captured */
 	struct histogram queue;
 	struct histogram run;
 	struct histogram latency;
@@ -118,17 +107,22 @@ struct report {
 	uint64_t unpaired_marks;
 	uint64_t damaged_places;
 	bool is_cut_short;
+	bool is_interrupted; /* we did not read to the end */
+	bool has_xe;
 	struct report_observer observer;
 
 	uint64_t events;
 	uint64_t captured; /* the ids that were switched on or, failing a mask, seen */
-	bool has_mask;
-	bool mask_changed; /* after the first event */
+	struct coverage coverage;
 	uint64_t start_ns; /* of the capture */
 	uint64_t duration_ns; /* of what the filter passes */
+	uint64_t execution_ns; /* the part of that in which execution could be seen */
 	uint64_t lost_events;
 	uint64_t uncounted_gaps;
 	uint64_t missed_probes;
+	uint64_t innocent_resets; /* requests that a reset caught, and that did not cause it */
+	struct timeline_omissions omissions;
+	bool has_too_many_counters;
 
 	struct usage total;
 	uint64_t unfinished_waits;
@@ -157,7 +151,7 @@ struct report {
 	uint64_t from_ns;
 	uint64_t to_ns;
 	uint64_t last_ns;
-	uint64_t last_mask;
+	uint64_t chosen_processes; /* the words of the filter that a counter has matched */
 	bool is_arranged;
 	bool ties_batches;
 	struct ties ties;
@@ -182,7 +176,7 @@ void report_add_detail(struct report *report, const char *key, const char *value
 /* NULL if the capture does not say. */
 const char *report_detail(const struct report *report, const char *key);
 
-/* Fails if the capture has nothing to report on. */
+/* Fails if the capture has nothing to report on, or nothing that a filter names. */
 int report_finish(struct report *report);
 
 static inline bool report_has(const struct report *report, uint64_t events)
@@ -190,11 +184,25 @@ static inline bool report_has(const struct report *report, uint64_t events)
 	return (report->captured & events) == events;
 }
 
+/* Whether it has more than spans. */
+static inline bool report_has_kernel(const struct report *report)
+{
+	return report->events || report->coverage.has_mask;
+}
+
+/* These three are false of a whole capture. The last is either of the others. */
+bool report_is_cut(const struct report *report);
+bool report_has_losses(const struct report *report);
+bool report_is_incomplete(const struct report *report);
+
+/* The recorded command's, or -1. */
+int report_exit_status(const struct report *report);
+
 /* NaN if the basis is unknown, or the report covers no time. */
 double report_percent(const struct report *report, uint64_t time_ns, enum basis basis);
 
 /* What the capture cannot show, and how to capture it. Returns how many notes it stored. */
-#define REPORT_NOTES_MAX 32
+#define REPORT_NOTES_MAX 48
 size_t report_notes(const struct report *report, char *notes[REPORT_NOTES_MAX]);
 
 #endif

@@ -1,10 +1,8 @@
 // SPDX-License-Identifier: MIT
-/* What a report takes that is not an event: spans, counters and a recording's details. */
+/* What a report takes that is not an event: spans and a recording's details. */
 #include <stdio.h>
 
 #include "analysis/report_private.h"
-
-#define FREQUENCY_COUNTER "gt0.actual_mhz"
 
 const char *report_detail(const struct report *report, const char *key)
 {
@@ -12,6 +10,13 @@ const char *report_detail(const struct report *report, const char *key)
 		if (!strcmp(report->details[i].key, key))
 			return report->details[i].value;
 	return NULL;
+}
+
+int report_exit_status(const struct report *report)
+{
+	const char *status = report_detail(report, "exit_status");
+
+	return status ? (int)(strtoul(status, NULL, 10) & 0xff) : -1;
 }
 
 void report_add_detail(struct report *report, const char *key, const char *value)
@@ -29,22 +34,6 @@ void report_add_detail(struct report *report, const char *key, const char *value
 	}
 }
 
-void report_add_counter(struct report *report, const struct counter_point *point)
-{
-	struct process process = { .key = point->pid };
-	const struct counter_row *row;
-
-	report->last_ns = MAX(report->last_ns, point->time_ns);
-	snprintf(process.name, sizeof(process.name), "%s", point->comm ?: "");
-	if (point->time_ns < report->from_ns || point->time_ns - point->period_ns > report->to_ns ||
-	    (point->pid && !report_passes_process(report, &process)))
-		return;
-
-	row = counters_add(&report->counters, point);
-	if (row && report->observer.counter)
-		report->observer.counter(report->observer.context, row, point);
-}
-
 /* A batch with no request has no process or engine to be chosen by. */
 void report_take_batch(void *context, const struct span_batch *batch, const struct tie *tie)
 {
@@ -52,7 +41,7 @@ void report_take_batch(void *context, const struct span_batch *batch, const stru
 	bool selected = report_passes_time(report, batch->begin_ns) &&
 			report_passes_process(report, tie ? tie->process : NULL) &&
 			(tie ? report_passes_engine(report, tie->engine) :
-			       !report->filter->only_some_engines);
+			       !*report->filter->wanted_engines);
 
 	spans_add(&report->spans, batch, selected);
 	if (selected && tie) {
@@ -77,16 +66,4 @@ void report_add_batch(struct report *report, const struct span_batch *batch, boo
 		ties_add_batch(&report->ties, batch);
 	else
 		report_take_batch(report, batch, NULL);
-}
-
-/* A recording has samples where another capture has each change. */
-void report_take_frequency(struct report *report)
-{
-	const struct counter_row *row = hash_find(report->counters, hash_text(FREQUENCY_COUNTER));
-
-	if (row && row->min >= 0 && row->max < UINT32_MAX && row->periods_ns < 1e18)
-		report->frequency = (struct frequency){ .min_mhz = (uint64_t)row->min,
-							.max_mhz = (uint64_t)row->max,
-							.known_ns = (uint64_t)row->periods_ns,
-							.mhz_ns = row->sum };
 }

@@ -52,7 +52,7 @@ static int by_use(const void *first, const void *second)
 
 	return COMPARE(b->usage.busy.total_ns, a->usage.busy.total_ns) ?:
 		       COMPARE(b->usage.requests, a->usage.requests)   ?:
-		       COMPARE(a->process ? a->process->key : 0, b->process ? b->process->key : 0);
+		       COMPARE(a->process ? a->process->pid : 0, b->process ? b->process->pid : 0);
 }
 
 static int by_live_bytes(const void *first, const void *second)
@@ -61,7 +61,29 @@ static int by_live_bytes(const void *first, const void *second)
 
 	return COMPARE(b->totals.live_bytes, a->totals.live_bytes)   ?:
 		       COMPARE(b->totals.created, a->totals.created) ?:
-		       COMPARE(a->process ? a->process->key : 0, b->process ? b->process->key : 0);
+		       COMPARE(a->process ? a->process->pid : 0, b->process ? b->process->pid : 0);
+}
+
+/* Of a device or of all. A sum is as weak as its weakest part, but an engine with no work is no part. */
+static enum basis basis_of_sum(const struct report *report, const struct device_usage *device)
+{
+	/* Counters do not say how much the engines overlapped. */
+	enum basis weakest = report->total.is_from_counters ? BASIS_INFERRED : BASIS_MEASURED;
+	enum basis of_idle = report->total.is_from_counters ? BASIS_INFERRED : BASIS_UNKNOWN;
+	bool has_work = false;
+
+	for (size_t i = 0; i < report->engine_count; i++) {
+		const struct usage *usage = &report->engines[i]->usage;
+
+		if (device && report->engines[i]->engine->device != device->device)
+			continue;
+		of_idle = MAX(of_idle, usage->busy_basis);
+		if (usage->requests || usage->busy.total_ns) {
+			weakest = MIN(weakest, usage->busy_basis);
+			has_work = true;
+		}
+	}
+	return has_work ? weakest : of_idle;
 }
 
 static void arrange_engines(struct report *report)
@@ -78,13 +100,17 @@ static void arrange_engines(struct report *report)
 	qsort(report->engines, report->engine_count, sizeof(void *), by_place);
 
 	for (size_t i = 0; i < report->engine_count; i++) {
-		struct engine_usage *engine = report->engines[i];
+		struct usage *usage = &report->engines[i]->usage;
 
-		report_weaken(&engine->usage.busy_basis, engine->engine->basis);
-		report_weaken(&report_device(report, engine->engine->device)->busy_basis,
-			      engine->usage.busy_basis);
-		report_weaken(&report->total.busy_basis, engine->usage.busy_basis);
+		usage->busy_basis = usage->is_from_counters ?
+					    BASIS_MEASURED :
+					    MIN(usage->busy_basis ?: BASIS_MEASURED,
+						report->engines[i]->engine->basis);
+		report_device(report, report->engines[i]->engine->device);
 	}
+	for (size_t i = 0; i < report->device_count; i++)
+		report->devices[i].busy_basis = basis_of_sum(report, &report->devices[i]);
+	report->total.busy_basis = basis_of_sum(report, NULL);
 	qsort(report->devices, report->device_count, sizeof(*report->devices), by_device);
 }
 
@@ -104,11 +130,12 @@ static void arrange_processes(struct report *report)
 
 	for (size_t i = 0; i < kept; i++) {
 		struct process_usage *process = report->processes[i];
+		enum basis basis = process->share_count ? BASIS_MEASURED : report->total.busy_basis;
 
 		for (size_t j = 0; j < process->share_count; j++)
-			report_weaken(&process->usage.busy_basis, process->shares[j].engine->basis);
-		if (!process->share_count)
-			process->usage.busy_basis = report->total.busy_basis;
+			basis = MIN(basis, process->shares[j].engine->basis);
+		process->usage.busy_basis = process->usage.is_from_counters ? BASIS_MEASURED :
+									      basis;
 	}
 	if (kept)
 		qsort(report->processes, kept, sizeof(void *), by_use);

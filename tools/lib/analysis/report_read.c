@@ -57,7 +57,12 @@ int report_read(struct report *report, struct source *source, bool is_file, cons
 	report->kind = source->kind;
 	report->damaged_lines = source->damaged_lines;
 	report->damaged_places = source->damaged_places;
-	report->is_cut_short = source->is_cut_short;
+	report->is_cut_short = source->is_cut_short ||
+			       (source->input && source->input->is_cut_short);
+	report->is_interrupted = source->input && source->input->stopped;
+	report->has_xe = source->has_xe;
+	if (report->start_ns != NO_TIME)
+		report->last_ns = MAX(report->last_ns, source->end_ns);
 	report->unpaired_marks = source->unpaired_marks;
 	report->late_events = reorder_late(reorder);
 	reorder_free(reorder);

@@ -42,7 +42,7 @@ void ties_add_request(struct ties *ties, const struct request *request)
 	size_t place;
 
 	if (request->submit_ns == NO_TIME || request->complete_ns == NO_TIME || !request->process ||
-	    hash_find(ties->outsiders, request->process->key))
+	    hash_find(ties->outsiders, request->process->pid))
 		return;
 
 	if (ties->count == REQUESTS_MAX) {
@@ -103,7 +103,7 @@ static bool may_have_run(const struct tie *tie, const char *engine)
 	if (tie->is_taken || !tie->engine->id)
 		return !tie->is_taken;
 	engine_name(name, tie->engine->id);
-	if (I915_TRACE_ENGINE_INSTANCE(tie->engine->id) == I915_TRACE_INSTANCE_VIRTUAL)
+	if (engine_is_virtual(tie->engine->id))
 		return true;
 	return engine ? !strncmp(name, engine, strlen(engine)) : *name != 'v';
 }
@@ -137,7 +137,7 @@ static struct tie *find(const struct ties *ties, const struct span_batch *batch)
 		struct tie *tie = &ties->requests[i];
 		uint64_t excess_ns = tie_excess_ns(tie, batch);
 		uint64_t doubt = excess_ns +
-				 (wanted && tie->process->key != wanted ? 2 * EXCESS_MAX_NS : 0);
+				 (wanted && tie->process->pid != wanted ? 2 * EXCESS_MAX_NS : 0);
 
 		if (excess_ns <= EXCESS_MAX_NS && doubt < least_doubt &&
 		    may_have_run(tie, engine)) {

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Finds the request that each event is about, and follows it from first sight to its end. */
 #include <errno.h>
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include "analysis/timeline_private.h"
@@ -15,6 +16,10 @@
 #define SORT_STEPS_MAX 256
 /* Idle contexts are kept, up to this many, because most come back. */
 #define IDLE_CONTEXTS_MAX 1024
+/* No context is freed and its id used again as soon as this. */
+#define REUSE_MIN_NS (20 * NS_PER_US)
+/* A user's context does not begin a capture with this many requests that each find the engine idle. */
+#define DRIVERS_DELAYS 8
 
 struct timeline *timeline_new(struct processes *processes, const struct timeline_observer *observer)
 {
@@ -27,9 +32,9 @@ struct timeline *timeline_new(struct processes *processes, const struct timeline
 	return timeline;
 }
 
-static enum basis basis_of(uint64_t captured, uint32_t engine_id)
+static enum basis basis_of(uint64_t captured, const struct engine *engine)
 {
-	if (!engine_id)
+	if (!engine->id || engine->is_unplaced)
 		return BASIS_UNKNOWN;
 	if ((captured & EVENT_BIT(IN)) && (captured & EVENT_BIT(OUT)))
 		return BASIS_MEASURED;
@@ -38,27 +43,51 @@ static enum basis basis_of(uint64_t captured, uint32_t engine_id)
 	return BASIS_UNKNOWN;
 }
 
-static struct engine *get_engine(struct timeline *timeline, const struct event *event)
+void timeline_set_bases(struct timeline *timeline, uint64_t captured)
 {
-	uint32_t id = event_get(event, FIELD(ENGINE));
+	for (unsigned int i = 0; i < timeline->engine_count; i++)
+		timeline->engines[i]->basis = basis_of(captured, timeline->engines[i]);
+}
+
+struct engine *timeline_engine(struct timeline *timeline, uint32_t device, uint32_t id)
+{
 	struct engine **engine = timeline->engines;
 
-	/* Kernels differ in the class that they give a load-balanced engine. */
-	if (I915_TRACE_ENGINE_INSTANCE(id) == I915_TRACE_INSTANCE_VIRTUAL)
-		id = I915_TRACE_ENGINE(0, I915_TRACE_INSTANCE_VIRTUAL);
-
 	while (engine < timeline->engines + timeline->engine_count &&
-	       ((*engine)->id != id || (*engine)->device != event->device))
+	       ((*engine)->id != id || (*engine)->device != device))
 		engine++;
 
 	if (engine == timeline->engines + timeline->engine_count) {
 		if (timeline->engine_count == ENGINES_MAX)
 			return NULL;
 		*engine = xalloc(sizeof(**engine));
-		**engine = (struct engine){ event->device, id, .index = timeline->engine_count++ };
+		**engine = (struct engine){ device, id, .index = timeline->engine_count++,
+					    .first_run_ns = NO_TIME };
 	}
-	(*engine)->basis = basis_of(timeline->captured, id);
 	return *engine;
+}
+
+const struct engine *timeline_engine_at(const struct timeline *timeline, unsigned int index)
+{
+	return index < timeline->engine_count ? timeline->engines[index] : NULL;
+}
+
+struct timeline_omissions timeline_omissions(const struct timeline *timeline)
+{
+	return timeline->omissions;
+}
+
+static struct engine *get_engine(struct timeline *timeline, const struct event *event)
+{
+	struct engine *engine = timeline_engine(timeline, event->device,
+						event_get(event, FIELD(ENGINE)));
+
+	if (!engine)
+		error_set("the capture names more than %d engines, so it is most likely damaged",
+			  ENGINES_MAX);
+	else
+		engine->basis = basis_of(timeline->captured, engine);
+	return engine;
 }
 
 static uint32_t ring_of(const struct event *event)
@@ -112,6 +141,15 @@ static void drop_idle_contexts(struct timeline *timeline)
 	}
 }
 
+static struct context *find_context(const struct timeline *timeline, const struct event *event)
+{
+	struct context *context = hash_find(timeline->contexts, event_get(event, FIELD(CTX)));
+
+	while (context && !may_be_in(context, event))
+		context = context->same_key;
+	return context;
+}
+
 static struct context *get_context(struct timeline *timeline, const struct event *event)
 {
 	struct context *first, *context;
@@ -119,11 +157,11 @@ static struct context *get_context(struct timeline *timeline, const struct event
 	if (HASH_COUNT(timeline->contexts) > IDLE_CONTEXTS_MAX + 2 * HASH_COUNT(timeline->requests))
 		drop_idle_contexts(timeline);
 
-	first = hash_find(timeline->contexts, event_get(event, FIELD(CTX)));
-	for (context = first; context; context = context->same_key)
-		if (may_be_in(context, event))
-			return context;
+	context = find_context(timeline, event);
+	if (context)
+		return context;
 
+	first = hash_find(timeline->contexts, event_get(event, FIELD(CTX)));
 	context = xalloc(sizeof(*context));
 	context->key = event_get(event, FIELD(CTX));
 	context->serial = timeline->context_serial++;
@@ -173,8 +211,12 @@ static struct request *new_request(struct timeline *timeline, const struct event
 {
 	struct request *request = xalloc(sizeof(*request));
 
-	if (HASH_COUNT(timeline->requests) == LIVE_REQUESTS_MAX)
+	if (HASH_COUNT(timeline->requests) == LIVE_REQUESTS_MAX) {
+		/* With no event to end them by, nothing is lost. */
+		timeline->omissions.requests += !!(timeline->captured &
+						   (COMPLETIONS | EVENT_BIT(OUT)));
 		finish_request(timeline, timeline->requests);
+	}
 
 	request->serial = ++timeline->request_serial;
 	request->ctx = event_get(event, FIELD(CTX));
@@ -273,7 +315,11 @@ static void on_handover(struct timeline *timeline, struct request *request,
 	enum basis basis = request->engine->basis;
 	bool prefer_in = basis == BASIS_MEASURED || !(timeline->captured & EVENT_BIT(HANDOVER));
 
-	if (basis != BASIS_UNKNOWN && prefer_in == (event->id == I915_TRACE_IN))
+	/* The firmware runs these side by side, on engines that it does not name. */
+	if (engine_is_virtual(request->engine->id)) {
+		request->engine->is_unplaced = true;
+		request->engine->basis = BASIS_UNKNOWN;
+	} else if (basis != BASIS_UNKNOWN && prefer_in == (event->id == I915_TRACE_IN))
 		execution_enter(timeline, request, event_get(event, FIELD(PORT)));
 }
 
@@ -288,17 +334,39 @@ static void on_out(struct timeline *timeline, struct request *request, const str
 }
 
 /* Its earlier requests were a user's too, whose submits came before the capture. */
-static void note_submit(struct request *request)
+static void note_submit(const struct timeline *timeline, struct request *request)
 {
 	struct context *context = request->context;
 
-	if (context->gave_delays)
-		request->engine->delay_count = request->engine->delay_ns = 0;
-	for (struct request *other = context->requests; other && !context->has_submits;
-	     other = other->next)
-		other->is_drivers = false;
-	context->gave_delays = false;
+	if (!context->has_submits && context->delays_given < DRIVERS_DELAYS) {
+		if (context->delays_given)
+			request->engine->delay_count = request->engine->delay_ns = 0;
+		for (struct request *other = context->requests; other; other = other->next)
+			other->is_drivers = false;
+	}
 	context->has_submits = true;
+	context->last_submit = request->seqno;
+	context->last_submit_gaps = timeline->gaps;
+}
+
+static void note_arrival(const struct request *request)
+{
+	struct context *context = request->context;
+
+	if (precedes_capture(context, request->seqno))
+		context->first_arrival = request->seqno;
+	context->has_arrivals = true;
+}
+
+static void on_reset(struct timeline *timeline, struct request *request, bool is_guilty)
+{
+	bool was_guilty = request->guilty;
+
+	if (is_guilty)
+		execution_hung(timeline, request);
+	request->guilty |= is_guilty;
+	if (!was_guilty && timeline->observer.reset)
+		timeline->observer.reset(timeline->observer.context, request, timeline->now_ns);
 }
 
 /* A fence is signalled on time only if somebody asked for that. */
@@ -314,17 +382,23 @@ static void apply(struct timeline *timeline, struct request *request, const stru
 	switch (event->id) {
 	case I915_TRACE_SUBMIT:
 		request->submit_ns = event->time_ns;
-		note_submit(request);
+		note_arrival(request);
+		note_submit(timeline, request);
 		break;
 	case I915_TRACE_READY:
+		note_arrival(request);
 		request->ready_ns = MIN(request->ready_ns, event->time_ns);
 		break;
 	case I915_TRACE_HANDOVER:
 	case I915_TRACE_IN:
+		note_arrival(request);
 		on_handover(timeline, request, event);
 		break;
 	case I915_TRACE_PREEMPT:
-		execution_preempt(timeline, request);
+		if (earlier_is(timeline, request))
+			earlier_preempt(timeline, request);
+		else
+			execution_preempt(timeline, request);
 		break;
 	case I915_TRACE_OUT:
 		on_out(timeline, request, event);
@@ -336,9 +410,7 @@ static void apply(struct timeline *timeline, struct request *request, const stru
 		on_retire(timeline, request);
 		break;
 	case I915_TRACE_RESET:
-		request->guilty |= event_get(event, FIELD(GUILTY));
-		if (request->guilty)
-			execution_hung(timeline, request);
+		on_reset(timeline, request, event_get(event, FIELD(GUILTY)));
 		break;
 	case I915_TRACE_WAIT_BEGIN:
 		waits_begin(timeline, request, event);
@@ -346,14 +418,33 @@ static void apply(struct timeline *timeline, struct request *request, const stru
 	}
 }
 
-/* A request that nobody submitted shows up first where it becomes ready. */
-static bool shows_drivers_own(const struct timeline *timeline, const struct event *event)
+/*
+ * A request that nobody submitted shows up first where it becomes ready. The driver has those on
+ * any context, and a few of its own do have a submit. In the module's stream a submit that was
+ * lost still gives its request a pid.
+ */
+static bool shows_drivers_own(const struct timeline *timeline, const struct request *request,
+			      const struct event *event)
 {
+	const struct context *context = request->context;
 	uint32_t first = timeline->captured & EVENT_BIT(READY) ? I915_TRACE_READY :
 								 I915_TRACE_HANDOVER;
 
+	if (context->has_submits &&
+	    (!seqno_before(context->last_submit, request->seqno) ||
+	     (context->last_submit_gaps != timeline->gaps && !timeline->has_mask)))
+		return false;
 	return event->id == first && !event_has(event, FIELD(PID)) &&
 	       (timeline->captured & EVENT_BIT(SUBMIT));
+}
+
+static int refuse_copy(const struct request *request)
+{
+	return fail(EINVAL,
+		    "the capture has request %" PRIu32 ":%" PRIu32
+		    " twice at one moment, so it holds two copies of its events\n"
+		    "Give one file, or one buffer, at a time.",
+		    request->ctx, request->seqno);
 }
 
 static int add_request_event(struct timeline *timeline, const struct event *event)
@@ -365,35 +456,37 @@ static int add_request_event(struct timeline *timeline, const struct event *even
 	if (!request && is_fence)
 		return 0;
 	timeline->first_ns = MIN(timeline->first_ns, event->time_ns);
-	if (!request || event_has(event, FIELD(ENGINE))) {
-		engine = get_engine(timeline, event);
-		if (!engine)
-			return fail(
-				E2BIG,
-				"the capture names more than %d engines, so it is most likely damaged",
-				ENGINES_MAX);
-	}
 
 	/* Context ids are reused, and then seqnos are too. */
 	if (request && event->id == I915_TRACE_SUBMIT && request->submit_ns != NO_TIME) {
+		if (event->time_ns - request->submit_ns < REUSE_MIN_NS)
+			return refuse_copy(request);
 		finish_request(timeline, request);
 		request = NULL;
-		engine = engine ?: get_engine(timeline, event);
 	}
-	if (!request && (event->id == I915_TRACE_COMPLETE || event->id == I915_TRACE_RETIRE)) {
-		if (event->id == I915_TRACE_COMPLETE)
-			execution_of_unseen(timeline, engine);
-		return 1;
+
+	if (!request || event_has(event, FIELD(ENGINE))) {
+		engine = get_engine(timeline, event);
+		if (!engine)
+			return -E2BIG;
 	}
+	if (engine && event->id == I915_TRACE_RETIRE)
+		engine->last_retired = event_get(event, FIELD(CTX)) << 32 |
+				       event_get(event, FIELD(SEQNO));
+
 	if (!request) {
+		if (event->id == I915_TRACE_RETIRE ||
+		    (event->id == I915_TRACE_COMPLETE &&
+		     !(earlier_may_run_on(timeline, engine) &&
+		       precedes_capture(find_context(timeline, event),
+					event_get(event, FIELD(SEQNO))))))
+			return 1;
 		request = new_request(timeline, event, engine);
-		request->is_drivers = !request->context->has_submits &&
-				      shows_drivers_own(timeline, event);
+		request->is_drivers = shows_drivers_own(timeline, request, event);
 	}
 
 	/* A load-balanced request keeps the last real engine that it was on. */
-	if (engine && engine != request->engine &&
-	    I915_TRACE_ENGINE_INSTANCE(engine->id) != I915_TRACE_INSTANCE_VIRTUAL) {
+	if (engine && engine != request->engine && !engine_is_virtual(engine->id)) {
 		execution_preempt(timeline, request);
 		execution_forget(request);
 		request->engine = engine;
@@ -420,29 +513,66 @@ static void begin_gap(struct timeline *timeline)
 	timeline->gaps++;
 }
 
+/* Returns since when all of @events have been on, after a mask that has @now on. */
+static uint64_t on_since(const struct timeline *timeline, uint64_t since_ns, uint64_t events,
+			 uint64_t now)
+{
+	if ((now & events) != events)
+		return NO_TIME;
+	return (timeline->switched_on & events) == events ? since_ns : timeline->now_ns;
+}
+
+static void on_mask(struct timeline *timeline, uint64_t mask)
+{
+	if (timeline->first_ns != NO_TIME && (timeline->switched_on & ~mask & NEEDED_TO_FOLLOW))
+		begin_gap(timeline);
+	timeline->execution_since_ns = on_since(timeline, timeline->execution_since_ns,
+						EXECUTION_EVENTS, mask);
+	timeline->waits_since_ns = on_since(timeline, timeline->waits_since_ns, WAIT_EVENTS, mask);
+	timeline->captured = timeline->switched_on = mask;
+	timeline->has_mask = true;
+}
+
+/* A skipped probe is one event, and the rules cope with that. */
+static void on_loss(struct timeline *timeline, const struct event *event)
+{
+	if (event_has(event, FIELD(MISSED)))
+		return;
+	if (timeline->first_ns != NO_TIME)
+		begin_gap(timeline);
+	timeline->execution_since_ns = timeline->waits_since_ns = NO_TIME;
+}
+
+static void on_wait_end(struct timeline *timeline, const struct event *event)
+{
+	const struct engine *engine;
+
+	if (!waits_end(timeline, event) &&
+	    precedes_capture(find_context(timeline, event), event_get(event, FIELD(SEQNO))) &&
+	    (engine = get_engine(timeline, event)))
+		waits_end_earlier(timeline, engine, event);
+}
+
 int timeline_add(struct timeline *timeline, const struct event *event, uint64_t captured)
 {
 	uint64_t before_ns = timeline->now_ns;
 	struct engine *engine;
 	int ret = 1;
 
-	/* A skipped probe is one event, and the rules cope with that. */
-	if (event->id == I915_TRACE_LOSS && !event_has(event, FIELD(MISSED)) &&
-	    timeline->first_ns != NO_TIME)
-		begin_gap(timeline);
-	if (event->id == I915_TRACE_LOSS)
+	if (event->id == I915_TRACE_LOSS) {
+		on_loss(timeline, event);
 		return 0;
+	}
 
 	timeline->now_ns = event->time_ns;
+	if (!timeline->has_begun)
+		timeline->execution_since_ns = timeline->waits_since_ns = event->time_ns;
 	if (event->device != DEVICE_UNKNOWN || event_has(event, FIELD(ENGINE)))
 		timeline->captured = captured & timeline->switched_on;
 
 	switch (event->id) {
 	case I915_TRACE_MASK:
-		if (timeline->first_ns != NO_TIME &&
-		    (timeline->switched_on & ~event->value[FIELD(EVENTS)] & NEEDED_TO_FOLLOW))
-			begin_gap(timeline);
-		timeline->switched_on = event->value[FIELD(EVENTS)];
+		on_mask(timeline, event->value[FIELD(EVENTS)]);
 		break;
 	case I915_TRACE_NOTIFY:
 		engine = get_engine(timeline, event);
@@ -450,7 +580,7 @@ int timeline_add(struct timeline *timeline, const struct event *event, uint64_t 
 			on_notify(timeline, engine, event_get(event, FIELD(GLOBAL)));
 		break;
 	case I915_TRACE_WAIT_END:
-		waits_end(timeline, event);
+		on_wait_end(timeline, event);
 		break;
 	case I915_TRACE_SUBMIT:
 	case I915_TRACE_READY:
@@ -468,17 +598,23 @@ int timeline_add(struct timeline *timeline, const struct event *event, uint64_t 
 
 	if (!ret)
 		timeline->now_ns = before_ns;
+	timeline->has_begun |= ret;
 	return ret;
 }
 
-void timeline_finish(struct timeline *timeline)
+void timeline_finish(struct timeline *timeline, uint64_t end_ns)
 {
+	bool would_see_ends = timeline->captured & (EVENT_BIT(COMPLETE) | EVENT_BIT(OUT));
+	uint64_t gaps = timeline->gaps;
 	struct request *request, *next;
 
+	timeline->now_ns = MAX(timeline->now_ns, end_ns);
 	waits_finish(timeline);
 	begin_gap(timeline);
-	HASH_ITER(hh, timeline->requests, request, next)
+	HASH_ITER(hh, timeline->requests, request, next) {
+		request->is_open = would_see_ends && request->gaps == gaps && !is_complete(request);
 		finish_request(timeline, request);
+	}
 }
 
 /* Call timeline_finish() first. */

@@ -12,6 +12,8 @@
 
 #define ENGINES_MAX	  256
 #define LIVE_REQUESTS_MAX 32768
+#define OPEN_WAITS_MAX	  1024
+#define EXECUTION_EVENTS  (EVENT_BIT(HANDOVER) | EVENT_BIT(COMPLETE))
 
 enum basis {
 	BASIS_UNKNOWN,
@@ -27,6 +29,7 @@ struct engine {
 	uint32_t id; /* as in an event; 0 is unknown */
 	unsigned int index; /* from 0, in order of appearance */
 	enum basis basis; /* of what it is known to run, at present */
+	bool is_unplaced; /* it is load-balanced, and the firmware does not say where its requests run */
 
 	/* The rest is the timeline's own. */
 	struct slot *queue;
@@ -34,8 +37,13 @@ struct engine {
 	struct slot *in_later_port; /* the last to come, if nothing has left since */
 	uint64_t since_ns; /* time before this is accounted for */
 	bool was_idle; /* until the head of the queue came */
-	bool has_run;
 	bool has_paired_out;
+	bool has_completion; /* of a user's request that we saw arrive */
+	uint64_t first_run_ns; /* NO_TIME until such a request has been given time */
+	uint64_t claimed_ns; /* the end of the last slice of a request from before the capture */
+	struct request *unwound; /* the last of those to be preempted, and when */
+	uint64_t unwound_ns;
+	uint64_t last_retired; /* its ctx and seqno */
 	uint64_t given_ns; /* the end of the last slice */
 	uint64_t delays_ns[RECENT_DELAYS];
 	uint64_t delay_count;
@@ -55,6 +63,7 @@ struct request {
 	struct process *process; /* NULL if unknown */
 	bool is_drivers;
 	bool guilty;
+	bool is_open; /* it is known not to have completed by the capture's end */
 
 	uint64_t submit_ns;
 	uint64_t ready_ns;
@@ -102,6 +111,7 @@ struct wait {
 	uint64_t begin_ns;
 	uint64_t end_ns;
 	bool unfinished; /* the capture ended first */
+	bool began_earlier; /* than the capture, and so than @begin_ns */
 
 	enum basis basis; /* of the three parts that are about the engine */
 	uint64_t running_ns;
@@ -123,7 +133,16 @@ struct timeline_observer {
 	void (*slice)(void *context, const struct slice *slice);
 	void (*request)(void *context, const struct request *request);
 	void (*wait)(void *context, const struct wait *wait);
+	void (*reset)(void *context, const struct request *request, uint64_t time_ns);
 	void *context;
+};
+
+/* What the timeline has had to leave out. */
+struct timeline_omissions {
+	uint64_t waits; /* dropped, past OPEN_WAITS_MAX */
+	uint64_t requests; /* given up, past LIVE_REQUESTS_MAX */
+	uint64_t crowdings; /* times that an engine had too many requests to tell apart */
+	uint64_t doubted_ns; /* the longest that a request from before the capture may have run */
 };
 
 struct timeline;
@@ -138,7 +157,15 @@ void timeline_free(struct timeline *timeline);
  */
 int timeline_add(struct timeline *timeline, const struct event *event, uint64_t captured);
 
-/* Tells the observer of all that was still under way. */
-void timeline_finish(struct timeline *timeline);
+/* Tells the observer of all that was still under way, which lasted at least until @end_ns. */
+void timeline_finish(struct timeline *timeline, uint64_t end_ns);
+/* After that, gives each engine the basis that these events allow, whichever were on last. */
+void timeline_set_bases(struct timeline *timeline, uint64_t captured);
+
+/* Adds it if it is new. NULL if there are too many. */
+struct engine *timeline_engine(struct timeline *timeline, uint32_t device, uint32_t id);
+/* NULL past the last. */
+const struct engine *timeline_engine_at(const struct timeline *timeline, unsigned int index);
+struct timeline_omissions timeline_omissions(const struct timeline *timeline);
 
 #endif

@@ -5,9 +5,6 @@
 #include "analysis/timeline_private.h"
 #include "base/util.h"
 
-/* A wait whose end is not in the capture must not stay for ever. */
-#define OPEN_WAITS_MAX 1024
-
 struct open_wait {
 	struct wait wait;
 	struct request *request;
@@ -46,8 +43,14 @@ void waits_begin(struct timeline *timeline, struct request *request, const struc
 	struct open_wait *open = find(timeline, event);
 
 	request->waiters++;
-	if (open || timeline->wait_count == OPEN_WAITS_MAX)
-		drop(timeline, open ?: timeline->waits);
+	/* A wait whose end is not in the capture must not stay for ever. */
+	if (!open && timeline->wait_count == OPEN_WAITS_MAX) {
+		open = timeline->waits;
+		timeline->omissions.waits++;
+		timeline->waits_since_ns = NO_TIME;
+	}
+	if (open)
+		drop(timeline, open);
 
 	open = xalloc(sizeof(*open));
 	open->request = request;
@@ -96,7 +99,7 @@ static struct wait *parts_for(struct open_wait *open, const struct engine *engin
 
 	if (engine == own)
 		return &open->wait;
-	if (I915_TRACE_ENGINE_INSTANCE(own->id) != I915_TRACE_INSTANCE_VIRTUAL)
+	if (!engine_is_virtual(own->id))
 		return NULL;
 	open->candidates = xextend(open->candidates, &open->candidate_count, engine->index,
 				   sizeof(*open->candidates));
@@ -115,6 +118,12 @@ static void adopt_candidate(struct open_wait *open)
 		      open->candidates[index].rivals[i].time_ns);
 }
 
+/* Up to Haswell, every process on an engine has the same context. */
+static bool have_one_submitter(const struct request *a, const struct request *b)
+{
+	return a->process && b->process ? a->process == b->process : a->context == b->context;
+}
+
 static void see_slice(const struct timeline *timeline, struct open_wait *open,
 		      const struct slice *slice)
 {
@@ -129,8 +138,7 @@ static void see_slice(const struct timeline *timeline, struct open_wait *open,
 
 	if (ran == awaited)
 		parts->running_ns += end - start;
-	else if (ran->context == awaited->context ||
-		 (ran->process && ran->process == awaited->process))
+	else if (have_one_submitter(ran, awaited))
 		parts->own_earlier_ns += end - start;
 	else
 		blame(parts, ran->process, end - start);
@@ -185,16 +193,40 @@ static void explain(struct timeline *timeline, struct open_wait *open)
 		timeline->observer.wait(timeline->observer.context, wait);
 }
 
-void waits_end(struct timeline *timeline, const struct event *event)
+bool waits_end(struct timeline *timeline, const struct event *event)
 {
 	struct open_wait *open = find(timeline, event);
 
 	if (!open)
-		return;
+		return false;
 	if (open->wait.seqno == event_get(event, FIELD(SEQNO)) &&
 	    open->wait.ctx == event_get(event, FIELD(CTX)))
 		explain(timeline, open);
 	drop(timeline, open);
+	return true;
+}
+
+/* For an end with no begin, whose request is from before the capture. */
+void waits_end_earlier(struct timeline *timeline, const struct engine *engine,
+		       const struct event *event)
+{
+	struct wait wait = {
+		.engine = engine,
+		.tid = event_get(event, FIELD(TID)),
+		.ctx = event_get(event, FIELD(CTX)),
+		.seqno = event_get(event, FIELD(SEQNO)),
+		.begin_ns = timeline->waits_since_ns,
+		.end_ns = event->time_ns,
+		.began_earlier = true,
+	};
+
+	if (wait.begin_ns >= wait.end_ns || !(timeline->captured & EVENT_BIT(WAIT_BEGIN)) ||
+	    !timeline->observer.wait)
+		return;
+	wait.process = processes_get(timeline->processes, event);
+	wait.running_ns = wait.own_earlier_ns = wait.others_ns = NO_TIME;
+	wait.dependencies_ns = wait.waking_ns = NO_TIME;
+	timeline->observer.wait(timeline->observer.context, &wait);
 }
 
 void waits_finish(struct timeline *timeline)

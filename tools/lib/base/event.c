@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/sample.h"
 #include "base/util.h"
 
 #define EVENT_TYPE(id, ...)		  [I915_TRACE_##id] = { __VA_ARGS__ },
@@ -14,9 +15,17 @@ const struct event_type event_types[EVENT_ID_LIMIT] = { I915_TRACE_EVENTS(EVENT_
 const struct field_type field_types[FIELD_COUNT] = { I915_TRACE_FIELDS(FIELD_TYPE)
 							     IMPORTED_FIELDS(FIELD_TYPE) };
 
-const char *engine_name(char out[ENGINE_NAME_SIZE], unsigned int engine)
+const char *engine_class_name(unsigned int engine)
 {
 	static const char *const classes[] = { I915_TRACE_CLASS_NAMES };
+
+	return I915_TRACE_ENGINE_CLASS(engine) < ARRAY_SIZE(classes) ?
+		       classes[I915_TRACE_ENGINE_CLASS(engine)] :
+		       NULL;
+}
+
+const char *engine_name(char out[ENGINE_NAME_SIZE], unsigned int engine)
+{
 	unsigned int instance = I915_TRACE_ENGINE_INSTANCE(engine);
 	uint8_t class = I915_TRACE_ENGINE_CLASS(engine);
 
@@ -24,31 +33,42 @@ const char *engine_name(char out[ENGINE_NAME_SIZE], unsigned int engine)
 		snprintf(out, ENGINE_NAME_SIZE, "virtual");
 	else if (class == ENGINE_CLASS_RING)
 		snprintf(out, ENGINE_NAME_SIZE, "ring%u", instance);
-	else if (class < ARRAY_SIZE(classes))
-		snprintf(out, ENGINE_NAME_SIZE, "%s%u", classes[class], instance);
+	else if (engine_class_name(engine))
+		snprintf(out, ENGINE_NAME_SIZE, "%s%u", engine_class_name(engine), instance);
 	else
 		snprintf(out, ENGINE_NAME_SIZE, "class%u:%u", class, instance);
 	return out;
 }
 
+static bool has_own_name(unsigned int engine, const char *text)
+{
+	unsigned int class = I915_TRACE_ENGINE_CLASS(engine);
+	char name[ENGINE_NAME_SIZE], numbers[2 * ENGINE_NAME_SIZE];
+
+	if (class == ENGINE_CLASS_RING)
+		snprintf(numbers, sizeof(numbers), "%u", I915_TRACE_ENGINE_INSTANCE(engine));
+	else
+		snprintf(numbers, sizeof(numbers), "%u:%u", class,
+			 I915_TRACE_ENGINE_INSTANCE(engine));
+	return !strcmp(text, numbers) || !strcasecmp(text, engine_name(name, engine));
+}
+
 int engine_parse(const char *text)
 {
-	char name[ENGINE_NAME_SIZE], numbers[ENGINE_NAME_SIZE];
-
-	for (unsigned int class = 0; class <= ENGINE_CLASS_RING; ++class) {
-		for (unsigned int instance = 0; instance <= I915_TRACE_INSTANCE_VIRTUAL;
-		     instance++) {
-			int id = (int)I915_TRACE_ENGINE(class, instance);
-
-			if (class == ENGINE_CLASS_RING)
-				snprintf(numbers, sizeof(numbers), "%u", instance);
-			else
-				snprintf(numbers, sizeof(numbers), "%u:%u", class, instance);
-			if (!strcmp(text, numbers) || !strcmp(text, engine_name(name, id)))
-				return id;
-		}
-	}
+	for (unsigned int id = ENGINE_ID_FIRST; id < ENGINE_ID_LIMIT; id++)
+		if (has_own_name(id, text))
+			return (int)id;
 	return -1;
+}
+
+bool engine_is_called(unsigned int engine, const char *text)
+{
+	unsigned int class = I915_TRACE_ENGINE_CLASS(engine);
+
+	return has_own_name(engine, text) ||
+	       (class < ENGINE_CLASSES && (!strcasecmp(text, engine_classes[class].name) ||
+					   !strcasecmp(text, engine_classes[class].fdinfo) ||
+					   !strcasecmp(text, engine_classes[class].title)));
 }
 
 /* A newer module's loss and mask records may name ids that we do not know. */

@@ -22,11 +22,16 @@
 
 #define DEVICE_UNKNOWN UINT32_MAX
 
+#define IS_FROM_XE \
+	"is from a GPU that xe drives, and has no i915 events\nOf our commands, only top works with xe."
+
 /* The PCI subsystem of the simulated GPU. */
 #define SIMULATED_SUBSYSTEM 0x12340915
 
 /* The class of an engine that a capture knows only as "ring=N". */
 #define ENGINE_CLASS_RING 15
+#define ENGINE_ID_FIRST	  I915_TRACE_ENGINE(0, 0)
+#define ENGINE_ID_LIMIT	  I915_TRACE_ENGINE(ENGINE_CLASS_RING + 1, 0)
 
 /* clang-format off */
 
@@ -104,6 +109,11 @@ static inline void event_set(struct event *event, unsigned int field, uint64_t v
 	event->known |= 1ull << field;
 }
 
+static inline bool engine_is_virtual(unsigned int engine)
+{
+	return I915_TRACE_ENGINE_INSTANCE(engine) == I915_TRACE_INSTANCE_VIRTUAL;
+}
+
 /* Returns @out. A longer name is cut. */
 static inline char *comm_copy(char out[COMM_SIZE], const char *comm)
 {
@@ -116,6 +126,11 @@ struct i915_trace_event event_encode(const struct event *event);
 
 /* Takes an engine's name, CLASS:INSTANCE or a ring's number. Returns -1 for anything else. */
 int engine_parse(const char *text);
+
+/* Whether @text names the engine: as above, or by its class, as "vcs" or "video", or as "virtual". */
+bool engine_is_called(unsigned int engine, const char *text);
+/* As "vcs", or NULL. */
+const char *engine_class_name(unsigned int engine);
 
 /* Both return @out. */
 const char *engine_name(char out[ENGINE_NAME_SIZE], unsigned int engine);

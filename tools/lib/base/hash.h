@@ -36,7 +36,7 @@ static inline uint64_t hash_text(const char *text)
 #define hash_find(table, wanted)                                              \
 	({                                                                    \
 		uint64_t hash_key = (wanted);                                 \
-		typeof(table) hash_item;                                      \
+		typeof(*(table)) *hash_item;                                  \
 		HASH_FIND(hh, table, &hash_key, sizeof(hash_key), hash_item); \
 		hash_item;                                                    \
 	})

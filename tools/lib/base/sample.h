@@ -90,6 +90,9 @@ struct gpu_sample {
 	unsigned int engine_count;
 	bool engines_from_clients; /* for want of the PMU */
 	bool has_class[ENGINE_CLASSES];
+	unsigned int capacity[ENGINE_CLASSES]; /* how many engines a client's share is of; 0 is 1 */
+	bool is_asleep; /* suspended, at the period's end */
+	bool slept_throughout;
 
 	struct reading interrupts_per_s;
 	struct reading gpu_watts;

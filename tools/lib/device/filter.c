@@ -20,6 +20,43 @@ struct pci_filter {
 	char *vf;
 };
 
+/* The names that IGT gives. The first row whose bits match the PCI id holds. */
+/* clang-format off */
+static const struct code_name {
+	uint16_t id;
+	uint16_t mask;
+	const char *name;
+} code_names[] = {
+	{ 0x0a84, 0xaffc, "broxton" },     { 0x0000, 0xf000, "haswell" },
+	{ 0x1600, 0xff00, "broadwell" },   { 0x2200, 0xff00, "cherryview" },
+	{ 0x1900, 0xff00, "skylake" },     { 0x3184, 0xfffe, "geminilake" },
+	{ 0x5900, 0xff00, "kabylake" },    { 0x3e00, 0xff00, "coffeelake" },
+	{ 0x9b00, 0xff00, "cometlake" },   { 0x8a00, 0xff00, "icelake" },
+	{ 0x4500, 0xff00, "elkhartlake" }, { 0x4e00, 0xff00, "jasperlake" },
+	{ 0x9a00, 0xff00, "tigerlake" },   { 0x4c00, 0xff00, "rocketlake" },
+	{ 0x4900, 0xff00, "dg1" },         { 0x4680, 0xffe0, "alderlake_s" },
+	{ 0x46d0, 0xfff0, "alderlake_n" }, { 0x4600, 0xff00, "alderlake_p" },
+	{ 0xa780, 0xfff0, "raptorlake_s" }, { 0xa700, 0xff00, "alderlake_p" },
+	{ 0x56c0, 0xfff0, "ats_m" },       { 0x5600, 0xff00, "dg2" },
+	{ 0x7d00, 0xff00, "meteorlake" },  { 0xb600, 0xff00, "meteorlake" },
+	{ 0x6400, 0xff00, "lunarlake" },   { 0xe200, 0xff00, "battlemage" },
+	{ 0xb000, 0xff00, "pantherlake" },
+};
+/* clang-format on */
+
+static bool has_model(const struct gpu *gpu, const char *model)
+{
+	char *end;
+	unsigned long id = strtoul(model, &end, 16);
+
+	if (!*end)
+		return gpu->device_id == id;
+	for (size_t i = 0; i < ARRAY_SIZE(code_names); i++)
+		if ((gpu->device_id & code_names[i].mask) == code_names[i].id)
+			return !strcasecmp(model, code_names[i].name);
+	return false;
+}
+
 static bool same_file(const char *first, const char *second)
 {
 	struct stat a, b;
@@ -95,7 +132,7 @@ static bool passes_pci(const struct gpu *gpu, const struct pci_filter *filter)
 		return false;
 	if (device && (!strcasecmp(device, "integrated") || !strcasecmp(device, "discrete")))
 		return gpu_is_integrated(gpu) == !strcasecmp(device, "integrated");
-	return !device || gpu->device_id == strtoul(device, NULL, 16);
+	return !device || has_model(gpu, device);
 }
 
 static int by_address(const void *a, const void *b)
@@ -116,8 +153,7 @@ static int filter_pci(const struct pci_filter *filter, bool sriov, struct gpu *g
 	for (const struct gpu *gpu = all; gpu < all + count; gpu++) {
 		struct path folder = gpu_folder(gpu);
 
-		if (!passes_pci(gpu, filter) ||
-		    (sriov && sysfs_exists(path_of("%s/device/physfn", folder.text))))
+		if (!passes_pci(gpu, filter) || (sriov && gpu_is_virtual_function(gpu)))
 			continue;
 		if (place++ != wanted && strcmp(card, "all") != 0)
 			continue;
@@ -132,9 +168,17 @@ static int filter_pci(const struct pci_filter *filter, bool sriov, struct gpu *g
 	return kept;
 }
 
+/* With no options, a filter needs no colon. */
+static const char *options_of(const char *which, const char *filter)
+{
+	const char *rest = text_after(which, filter);
+
+	return !rest || !*rest ? rest : text_after(rest, ":");
+}
+
 int gpu_filter(const char *which, struct gpu *gpus, size_t count)
 {
-	const char *options = text_after(which, "pci:") ?: text_after(which, "sriov:");
+	const char *options = options_of(which, "pci") ?: options_of(which, "sriov");
 	struct pci_filter filter = { 0 };
 	struct path copy;
 	int kept = 0;
@@ -142,7 +186,7 @@ int gpu_filter(const char *which, struct gpu *gpus, size_t count)
 	if (options) {
 		copy = path_of("%s", options);
 		return parse_pci(copy.text, &filter) ?:
-			       filter_pci(&filter, text_after(which, "sriov:"), gpus, count);
+			       filter_pci(&filter, options_of(which, "sriov"), gpus, count);
 	}
 	for (size_t i = 0; i < count; i++)
 		if (is_called(&gpus[i], which))

@@ -24,6 +24,20 @@ bool gpu_is_integrated(const struct gpu *gpu)
 	return !strcmp(gpu->address, "0000:00:02.0");
 }
 
+bool gpu_is_virtual_function(const struct gpu *gpu)
+{
+	return sysfs_exists(path_of("%s/device/physfn", gpu_folder(gpu).text));
+}
+
+bool gpu_is_asleep(const struct gpu *gpu)
+{
+	char status[16];
+
+	sysfs_read(path_of("%s/device/power/runtime_status", gpu_folder(gpu).text), status,
+		   sizeof(status));
+	return !strcmp(status, "suspended") || !strcmp(status, "suspending");
+}
+
 static bool has_pmu_called(const char *name)
 {
 	return sysfs_exists(path_of("%s/sys/bus/event_source/devices/%s", sysfs_root(), name));

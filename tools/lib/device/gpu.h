@@ -32,6 +32,9 @@ struct path gpu_folder(const struct gpu *gpu);
 /* Their folders in sysfs. Free it with globfree(). */
 glob_t gpu_render_nodes(const struct gpu *gpu);
 bool gpu_is_integrated(const struct gpu *gpu);
+bool gpu_is_virtual_function(const struct gpu *gpu);
+/* Whether it is suspended. Reading its sensors would resume it, and asking this does not. */
+bool gpu_is_asleep(const struct gpu *gpu);
 
 /*
  * filter.c. @which is a card number, a device node, a PCI address, or one of

@@ -46,8 +46,7 @@ static int explain(int errnum)
 			kernel.release);
 	case EPERM:
 		if (geteuid())
-			return fail(errnum, "loading the i915_trace module needs root\n"
-					    "Run this again with sudo.");
+			return fail(errnum, MODULE_NEEDS_ROOT);
 		/* fall through */
 	case ENOKEY:
 	case EKEYREJECTED:

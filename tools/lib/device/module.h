@@ -5,6 +5,7 @@
 
 #include <stdbool.h>
 
+#define MODULE_NEEDS_ROOT "loading the i915_trace module needs root\nRun this again with sudo."
 #define MODULE_HOW_TO_BUILD \
 	"Install i915-trace-dkms or, in the source tree: make module && sudo make install-module"
 

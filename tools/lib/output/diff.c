@@ -2,10 +2,8 @@
 #include "output/diff.h"
 
 #include <math.h>
-#include <stdio.h>
 
 #include "output/json.h"
-#include "output/phrase.h"
 
 #define ROW "%-28s %-12s %10s %10s %9s%s\n"
 
@@ -14,78 +12,72 @@ static bool is_known(const struct diff_figure *figure)
 	return !isnan(figure->values[0]) || !isnan(figure->values[1]);
 }
 
-static double change_percent(const struct diff_figure *figure)
+static const char *lead_of(const struct check *check)
 {
-	return figure->values[1] == figure->values[0] ?
-		       0 :
-		       100 * (figure->values[1] / figure->values[0] - 1);
+	if (check->result == CHECK_ACCEPTED)
+		return "Accepted";
+	if (check->kind == CHECK_MIN)
+		return "Under the limit";
+	return check->row && check->kind != CHECK_GONE && check->kind != CHECK_FEWER ?
+		       "Over the limit" :
+		       "Failed";
 }
 
-static struct phrase value_of(const struct diff_figure *figure, enum diff_metric metric, int side)
+static void print_verdict(const struct diff *diff, const struct gate *gate, const char *error,
+			  struct writer *writer)
 {
-	double value = figure->values[side];
-	struct phrase phrase;
+	uint64_t acceptable = 0;
+	const char *separator = "";
 
-	if (isnan(value))
-		return phrase_unknown;
-	if (metric_is_time(metric))
-		phrase = phrase_duration((uint64_t)fmin(value, 1e19));
-	else
-		snprintf(phrase.text, sizeof(phrase.text),
-			 metric == METRIC_BUSY ? "%.1f%%" : "%.0f", value);
-	return phrase_marked(phrase, figure->is_inferred);
-}
-
-static struct phrase change_of(const struct diff_figure *figure)
-{
-	struct phrase phrase = phrase_unknown;
-
-	if (isfinite(change_percent(figure)))
-		snprintf(phrase.text, sizeof(phrase.text), "%+.1f%%", change_percent(figure));
-	return phrase;
-}
-
-static struct phrase title_of(const struct diff_row *row)
-{
-	struct phrase phrase;
-
-	snprintf(phrase.text, sizeof(phrase.text), "%s %.160s", diff_kind_names[row->kind],
-		 phrase_text(row->name).text);
-	return phrase;
-}
-
-static void print_verdict(const struct diff *diff, struct writer *writer)
-{
 	writer_printf(writer, "\n");
-	for (const struct diff_row *row = diff->rows; row; row = row->hh.next) {
-		for (enum diff_metric metric = 0; metric < METRICS; metric++) {
-			const struct diff_figure *figure = &row->figures[metric];
-
-			if (figure->is_gone && metric != METRIC_RESETS)
-				writer_printf(writer, "Not judged, as the new has none: %s: %s.\n",
-					      title_of(row).text, diff_metric_names[metric]);
-			if (figure->is_over)
-				writer_printf(writer,
-					      "Over the limit: %s: %s went from %s to %s (%s).\n",
-					      title_of(row).text, diff_metric_names[metric],
-					      value_of(figure, metric, 0).text,
-					      value_of(figure, metric, 1).text,
-					      change_of(figure).text);
-		}
+	for (const struct check *check = gate->checks; check < gate->checks + gate->count;
+	     check++) {
+		if (check->result != CHECK_PASSED)
+			writer_printf(writer, "%s: %s\n", lead_of(check),
+				      check_sentence(diff, check).text);
+		if (check->result == CHECK_FAILED && check->kind < CHECKS_ACCEPTABLE)
+			acceptable |= 1u << check->kind;
 	}
-	if (!diff->over && diff->checked)
+
+	writer_printf(writer, "%s", acceptable ? "If that is expected, add: --accept " : "");
+	for_each_bit(kind, acceptable) {
+		writer_printf(writer, "%s%s", separator, check_names[kind]);
+		separator = ",";
+	}
+	writer_printf(writer, "%s", acceptable ? "\n" : "");
+
+	if (!gate->failed && !error)
 		writer_printf(writer, "All %s figures that have a limit are within it.\n",
-			      phrase_count(diff->checked, true).text);
+			      phrase_count(gate->figures_checked, true).text);
 }
 
-void diff_print_text(const struct diff *diff, struct writer *writer)
+static void print_failures(yajl_gen json, const struct diff *diff, const struct gate *gate)
+{
+	json_begin_array(json, "failures");
+	for (const struct check *check = gate->checks; check < gate->checks + gate->count;
+	     check++) {
+		if (check->result == CHECK_PASSED)
+			continue;
+		json_begin_object(json, NULL);
+		json_string(json, "check", check_names[check->kind]);
+		json_bool(json, "accepted", check->result == CHECK_ACCEPTED);
+		json_string(json, "message", check_sentence(diff, check).text);
+		yajl_gen_map_close(json);
+	}
+	yajl_gen_array_close(json);
+}
+
+void diff_print_text(const struct diff *diff, const struct gate *gate, const char *error,
+		     struct writer *writer)
 {
 	writer_printf(writer,
 		      "%sTimes are medians unless marked p99. ~ is inferred, - unknown.\n\n",
 		      diff->simulated ? "SIMULATED GPU. " : "");
+	if (*diff->filter.text)
+		writer_printf(writer, "FILTERED: %s\n\n", diff->filter.text);
 	writer_printf(writer, ROW, "", "", "old", "new", "change", "");
 	for (const struct diff_row *row = diff->rows; row; row = row->hh.next) {
-		struct phrase title = title_of(row);
+		struct phrase title = diff_phrase_row(row);
 
 		for (enum diff_metric metric = 0; metric < METRICS; metric++) {
 			const struct diff_figure *figure = &row->figures[metric];
@@ -95,23 +87,29 @@ void diff_print_text(const struct diff *diff, struct writer *writer)
 			     !(figure->values[0] > 0 || figure->values[1] > 0)))
 				continue;
 			writer_printf(writer, ROW, title.text, diff_metric_names[metric],
-				      value_of(figure, metric, 0).text,
-				      value_of(figure, metric, 1).text, change_of(figure).text,
+				      diff_phrase_value(figure, metric, 0).text,
+				      diff_phrase_value(figure, metric, 1).text,
+				      diff_phrase_change(figure).text,
 				      figure->is_over ? "  OVER" : "");
 			*title.text = '\0';
 		}
 	}
-	print_verdict(diff, writer);
+	print_verdict(diff, gate, error, writer);
 }
 
-void diff_print_json(const struct diff *diff, struct writer *writer)
+void diff_print_json(const struct diff *diff, const struct gate *gate, const char *error,
+		     struct writer *writer)
 {
 	yajl_gen json = json_open(writer, true);
 
 	json_begin_object(json, NULL);
 	json_bool(json, "simulated", diff->simulated);
-	json_integer(json, "checked", diff->checked);
-	json_integer(json, "over", diff->over);
+	json_string(json, "filter", *diff->filter.text ? diff->filter.text : NULL);
+	json_bool(json, "passed", !gate->failed && !error);
+	json_string(json, "error", error);
+	json_integer(json, "checked", gate->figures_checked);
+	json_integer(json, "over", gate->figures_over);
+	print_failures(json, diff, gate);
 	json_begin_array(json, "figures");
 	for (const struct diff_row *row = diff->rows; row; row = row->hh.next) {
 		for (enum diff_metric metric = 0; metric < METRICS; metric++) {
@@ -129,7 +127,7 @@ void diff_print_json(const struct diff *diff, struct writer *writer)
 							     "count");
 			json_real(json, "old", figure->values[0]);
 			json_real(json, "new", figure->values[1]);
-			json_real(json, "change_percent", change_percent(figure));
+			json_real(json, "change_percent", diff_change_percent(figure));
 			json_bool(json, "inferred", figure->is_inferred);
 			json_bool(json, "over", figure->is_over);
 			yajl_gen_map_close(json);

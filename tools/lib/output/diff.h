@@ -3,10 +3,24 @@
 #ifndef OUTPUT_DIFF_H
 #define OUTPUT_DIFF_H
 
-#include "analysis/diff.h"
+#include "analysis/gate.h"
+#include "output/phrase.h"
 #include "output/writer.h"
 
-void diff_print_text(const struct diff *diff, struct writer *writer);
-void diff_print_json(const struct diff *diff, struct writer *writer);
+/* @error is why the gate has failed besides its checks, or NULL. */
+typedef void diff_print_fn(const struct diff *diff, const struct gate *gate, const char *error,
+			   struct writer *writer);
+diff_print_fn diff_print_text, diff_print_json, diff_print_junit;
+
+/* diff_phrases.c */
+double diff_change_percent(const struct diff_figure *figure);
+struct phrase diff_phrase_value(const struct diff_figure *figure, enum diff_metric metric,
+				int side);
+struct phrase diff_phrase_change(const struct diff_figure *figure);
+struct phrase diff_phrase_row(const struct diff_row *row);
+/* What a check is of, as "engine rcs0" or "the new capture". */
+struct phrase check_subject(const struct check *check);
+/* Of a check that has not passed. */
+struct sentence check_sentence(const struct diff *diff, const struct check *check);
 
 #endif

@@ -46,6 +46,35 @@ yajl_gen json_open_for_html(struct writer *writer)
 	return open_with(print_for_html, writer, false);
 }
 
+/* yajl passes a string on in pieces, and never splits a character. Ours are valid UTF-8. */
+static void print_plain(void *context, const char *text, size_t size)
+{
+	struct writer *writer = context;
+
+	for (const unsigned char *c = (const void *)text, *end = c + size; c < end;) {
+		int more = *c >= 0xf0 ? 3 : *c >= 0xe0 ? 2 : *c >= 0xc0;
+		uint32_t code = *c++ & (more ? 0x3f >> more : 0x7f);
+
+		for (; more && c < end; more--)
+			code = code << 6 | (*c++ & 0x3f);
+		if (code > 0xffff)
+			writer_printf(writer, "\\u%04x\\u%04x", 0xd7c0 + (code >> 10),
+				      0xdc00 + (code & 0x3ff));
+		else if (code > 0x7f)
+			writer_printf(writer, "\\u%04x", code);
+		else if (code != '\n' || writer->next == writer->buffer || writer->next[-1] != '\n')
+			writer_printf(writer, "%c", code);
+	}
+}
+
+yajl_gen json_open_plain(struct writer *writer)
+{
+	yajl_gen json = open_with(print_plain, writer, true);
+
+	yajl_gen_config(json, yajl_gen_indent_string, "\t");
+	return json;
+}
+
 static void put_string(yajl_gen json, const char *text)
 {
 	if (text)

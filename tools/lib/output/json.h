@@ -9,6 +9,8 @@
 #include "output/writer.h"
 
 yajl_gen json_open(struct writer *writer, bool indented);
+/* Indented with tabs, in ASCII alone, and with no empty line. */
+yajl_gen json_open_plain(struct writer *writer);
 /* For inside a script element, which nothing in it can then end. */
 yajl_gen json_open_for_html(struct writer *writer);
 

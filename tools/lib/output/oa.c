@@ -147,6 +147,8 @@ static void print_text(const struct oa_printer *printer, const struct oa_summary
 		      phrase_text(summary->set->symbol).text, summary->device->pci_id,
 		      split->format->name, summary->reports,
 		      summary->lost_reports + summary->lost_buffers);
+	if (summary->is_cut_short)
+		writer_printf(writer, "The recording is INCOMPLETE: it is cut short or damaged.\n");
 	if (split->check)
 		writer_printf(writer, "Impossible intervals: %" PRIu64 " of %" PRIu64 "\n",
 			      split->impossible, split->total.intervals);
@@ -178,6 +180,7 @@ static void print_json(struct oa_printer *printer, const struct oa_summary *summ
 	json_integer(json, "reports", summary->reports);
 	json_integer(json, "lost_records", summary->lost_reports + summary->lost_buffers);
 	json_integer(json, "lost_buffers", summary->lost_buffers);
+	json_bool(json, "cut_short", summary->is_cut_short);
 	json_optional(json, "impossible_intervals", split->impossible, split->check);
 
 	equations_evaluate(printer->equations, &split->total);

@@ -29,6 +29,7 @@ struct oa_summary {
 	uint64_t reports;
 	uint64_t lost_reports;
 	uint64_t lost_buffers;
+	bool is_cut_short;
 	const uint64_t *start_ns; /* on the CPU's clock, or NULL */
 };
 

@@ -79,10 +79,12 @@ struct phrase phrase_engine(const struct engine *engine, bool with_device)
 
 	if (engine->id)
 		engine_name(name, engine->id);
+	*phrase.text = '\0';
 	if (with_device && engine->device != DEVICE_UNKNOWN)
-		snprintf(phrase.text, sizeof(phrase.text), "card%u %s", engine->device, name);
-	else
-		snprintf(phrase.text, sizeof(phrase.text), "%s", name);
+		TEXT_APPEND(phrase.text, "card%u ", engine->device);
+	TEXT_APPEND(phrase.text, "%s", name);
+	if (engine_is_virtual(engine->id) && engine_class_name(engine->id))
+		TEXT_APPEND(phrase.text, " %s", engine_class_name(engine->id));
 	return phrase;
 }
 
@@ -94,7 +96,7 @@ struct phrase phrase_process(const struct process *process)
 	if (process) {
 		text_escape(name, sizeof(name), process->name);
 		snprintf(phrase.text, sizeof(phrase.text), "%s%s(%s %" PRIu64 ")", name,
-			 *name ? " " : "", process->is_thread ? "tid" : "pid", process->key);
+			 *name ? " " : "", process->is_thread ? "tid" : "pid", process->pid);
 	}
 	return phrase;
 }
@@ -147,7 +149,9 @@ struct sentence sentence_wait(const struct wait *wait)
 
 	TEXT_APPEND(sentence.text, "%s %s %s for request %u:%u on %s",
 		    wait->process ? phrase_process(wait->process).text : "A process",
-		    wait->unfinished ? "was still waiting after" : "waited",
+		    wait->unfinished	? "was still waiting after" :
+		    wait->began_earlier ? "was waiting as the capture began, and for another" :
+					  "waited",
 		    phrase_duration(total).text, wait->ctx, wait->seqno,
 		    phrase_engine(wait->engine, false).text);
 

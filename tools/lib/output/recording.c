@@ -30,10 +30,12 @@ static size_t size_of(const struct kept_chunk *chunk)
 static void write_chunk(struct recording *recording, struct kept_chunk *chunk)
 {
 	const char *from = (const char *)chunk + offsetof(struct kept_chunk, header);
+	uint64_t offset = chunk->header.offset;
 
 	chunk->header.offset += recording->parts[chunk->header.part].shift;
 	chunk->header.header_check = chunk_check(&chunk->header,
 						 offsetof(struct chunk_header, header_check));
+
 	for (size_t left = size_of(chunk); left && !recording->error;) {
 		ssize_t written = write(recording->fd, from, left);
 
@@ -45,6 +47,7 @@ static void write_chunk(struct recording *recording, struct kept_chunk *chunk)
 		left -= written;
 		recording->bytes += written;
 	}
+	chunk->header.offset = offset;
 }
 
 static struct kept_chunk *pack(struct recording *recording, enum part kind)
@@ -122,10 +125,14 @@ static void flush_part(struct recording *recording, enum part kind)
 	part->size = 0;
 	if (recording->window_ns) {
 		keep(recording, chunk);
-	} else {
-		write_chunk(recording, chunk);
-		free(chunk);
+		return;
 	}
+
+	write_chunk(recording, chunk);
+	if (recording->keeps_saved)
+		DL_APPEND(recording->kept, chunk);
+	else
+		free(chunk);
 }
 
 /* All go together, so that a reader has the events and the clock before the spans that need them.
@@ -156,16 +163,31 @@ void recording_add_detail(struct recording *recording, const char *key, const ch
 	recording_add(recording, PART_DETAILS, line, text_end_line(line));
 }
 
+static void drop_kept(struct recording *recording)
+{
+	while (recording->kept)
+		drop_first(&recording->kept);
+	while (recording->kept_details)
+		drop_first(&recording->kept_details);
+}
+
 void recording_save(struct recording *recording, int fd)
 {
-	struct kept_chunk **lists[] = { &recording->kept_details, &recording->kept };
+	struct kept_chunk *lists[2];
 
-	recording_flush(recording);
+	if (recording->window_ns)
+		recording_flush(recording);
 	recording->fd = fd;
+	recording->error = 0;
 	recording->window_ns = recording->bytes = 0;
+
+	lists[0] = recording->kept_details;
+	lists[1] = recording->kept;
 	for (size_t i = 0; i < ARRAY_SIZE(lists); i++)
-		for (; *lists[i]; drop_first(lists[i]))
-			write_chunk(recording, *lists[i]);
+		for (struct kept_chunk *chunk = lists[i]; chunk; chunk = chunk->next)
+			write_chunk(recording, chunk);
+	if (!recording->keeps_saved)
+		drop_kept(recording);
 }
 
 void recording_end(struct recording *recording)
@@ -176,9 +198,6 @@ void recording_end(struct recording *recording)
 
 void recording_free(struct recording *recording)
 {
-	while (recording->kept)
-		drop_first(&recording->kept);
-	while (recording->kept_details)
-		drop_first(&recording->kept_details);
+	drop_kept(recording);
 	ZSTD_freeCCtx(recording->packer);
 }

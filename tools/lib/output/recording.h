@@ -26,6 +26,7 @@ struct recording_part {
 struct recording {
 	int fd;
 	uint64_t window_ns;
+	bool keeps_saved; /* so that it can all be saved again, somewhere else */
 	int error; /* the first errno; nothing is written after it */
 	uint64_t bytes; /* written or kept */
 	bool window_was_cut;

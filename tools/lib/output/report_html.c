@@ -198,7 +198,7 @@ static void put_tables(struct page *page)
 	for (const struct process *process = report->process_table.table; process;
 	     process = process->hh.next) {
 		json_begin_object(json, NULL);
-		json_integer(json, "pid", process->key);
+		json_integer(json, "pid", process->pid);
 		json_string(json, "name", process->is_named ? process->name : NULL);
 		json_bool(json, "pid_is_thread", process->is_thread);
 		yajl_gen_map_close(json);

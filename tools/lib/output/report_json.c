@@ -33,13 +33,16 @@ static void print_usage(yajl_gen json, const struct report *report, const struct
 
 static void print_engine_name(yajl_gen json, const char *key, const struct engine *engine)
 {
-	json_string(json, key, engine->id ? phrase_engine(engine, false).text : NULL);
+	char name[ENGINE_NAME_SIZE];
+
+	json_string(json, key, engine->id ? engine_name(name, engine->id) : NULL);
+	json_string(json, "class", engine_class_name(engine->id));
 	json_optional(json, "device", engine->device, engine->device != DEVICE_UNKNOWN);
 }
 
 static void print_process_name(yajl_gen json, const struct process *process)
 {
-	json_optional(json, "pid", process ? process->key : 0, process);
+	json_optional(json, "pid", process ? process->pid : 0, process);
 	json_string(json, "name", process && process->is_named ? process->name : NULL);
 	json_bool(json, "pid_is_thread", process && process->is_thread);
 }
@@ -111,6 +114,7 @@ static void print_wait(yajl_gen json, const struct wait *wait)
 	json_integer(json, "time_ns", wait->begin_ns);
 	json_integer(json, "duration_ns", wait->end_ns - wait->begin_ns);
 	json_bool(json, "unfinished", wait->unfinished);
+	json_bool(json, "began_earlier", wait->began_earlier);
 	json_string(json, "basis", basis_name(wait->basis));
 	print_part(json, "running_ns", wait->running_ns);
 	print_part(json, "own_earlier_ns", wait->own_earlier_ns);
@@ -152,13 +156,14 @@ static void print_object_totals(yajl_gen json, const struct report *report,
 				const struct object_totals *totals)
 {
 	bool creates = report_has(report, EVENT_BIT(OBJECT_CREATE)),
-	     lives = report_has(report, LIFE_EVENTS);
+	     lives = report_has(report, LIFE_EVENTS) && objects_know_live(&report->objects, totals);
 
 	json_optional(json, "created", totals->created, creates);
 	json_optional(json, "created_bytes", totals->created_bytes, creates);
 	json_optional(json, "live", totals->live, lives);
 	json_optional(json, "live_bytes", totals->live_bytes, lives);
-	json_optional(json, "peak_bytes", totals->peak_bytes, lives);
+	json_optional(json, "peak_bytes", totals->peak_bytes,
+		      lives && objects_know_peak(&report->objects, totals));
 }
 
 static void print_objects(yajl_gen json, const struct report *report)
@@ -177,6 +182,7 @@ static void print_objects(yajl_gen json, const struct report *report)
 		{ "shrinks", I915_TRACE_SHRINK },
 	};
 	const struct objects *objects = &report->objects;
+	uint64_t followed = objects->has_nameless ? 0 : report->captured;
 
 	json_begin_object(json, "objects");
 	print_object_totals(json, report, &objects->totals);
@@ -184,12 +190,12 @@ static void print_objects(yajl_gen json, const struct report *report)
 		json_optional(json, counts[i].key, objects->counts[counts[i].id],
 			      report_has(report, I915_TRACE_BIT(counts[i].id)));
 	json_optional(json, "rebinds", objects->rebinds,
-		      report_has(report, EVENT_BIT(OBJECT_BIND) | EVENT_BIT(OBJECT_UNBIND)));
-	json_optional(json, "most_binds", objects->most_binds,
-		      report_has(report, EVENT_BIT(OBJECT_BIND)));
+		      (followed & EVENT_BIT(OBJECT_BIND)) && (followed & EVENT_BIT(OBJECT_UNBIND)));
+	json_optional(json, "most_binds", objects->most_binds, followed & EVENT_BIT(OBJECT_BIND));
 	json_optional(json, "most_domain_changes", objects->most_domain_changes,
-		      report_has(report, EVENT_BIT(OBJECT_CHANGE_DOMAIN)));
-	json_distribution(json, "lifetime", &objects->lifetime, report_has(report, LIFE_EVENTS));
+		      followed & EVENT_BIT(OBJECT_CHANGE_DOMAIN));
+	json_distribution(json, "lifetime", &objects->lifetime,
+			  (followed & LIFE_EVENTS) == LIFE_EVENTS);
 
 	json_begin_array(json, "creators");
 	for (size_t i = 0; i < objects->creator_count; i++) {
@@ -239,6 +245,8 @@ static void print_recording(yajl_gen json, const struct report *report)
 
 void report_to_json(const struct report *report, yajl_gen json, const char *key)
 {
+	struct filter_text filter = report_filter_describe(report->filter);
+
 	json_begin_object(json, key);
 	json_string(json, "source", report->kind);
 	json_bool(json, "simulated", report->simulated);
@@ -251,7 +259,11 @@ void report_to_json(const struct report *report, yajl_gen json, const char *key)
 	json_integer(json, "late_events", report->late_events);
 	json_integer(json, "damaged_lines", report->damaged_lines);
 	json_integer(json, "damaged_places", report->damaged_places);
-	json_bool(json, "cut_short", report->is_cut_short);
+	json_bool(json, "cut_short", report_is_cut(report));
+	json_bool(json, "whole", !report_is_incomplete(report));
+	json_string(json, "filter", *filter.text ? filter.text : NULL);
+	json_optional(json, "exit_status", report_exit_status(report),
+		      report_exit_status(report) >= 0);
 	print_gpus(json, report);
 
 	json_begin_array(json, "processes");

@@ -85,7 +85,7 @@ static struct process_tracks *of_pid(struct exporter *exporter, uint64_t pid, co
 
 static struct process_tracks *of_process(struct exporter *exporter, const struct process *process)
 {
-	return of_pid(exporter, process ? process->key : 0,
+	return of_pid(exporter, process ? process->pid : 0,
 		      process && process->is_named ? process->name : NULL);
 }
 
@@ -95,7 +95,7 @@ static void label_request(struct perfetto_label *label, const struct process *pr
 	label_number(label, "ctx", ctx ?: NO_TIME);
 	label_number(label, "seqno", seqno);
 	label_number(label, process && process->is_thread ? "tid" : "pid",
-		     process ? process->key : NO_TIME);
+		     process ? process->pid : NO_TIME);
 	label_text(label, "process", process && process->is_named ? process->name : NULL);
 }
 
@@ -276,6 +276,25 @@ static void on_event(void *context, const struct event *event)
 	perfetto_instant(&exporter->perfetto, exporter->marks, event->time_ns, &label);
 }
 
+/* A trace that is of a part must not look whole. */
+static void put_notes(struct exporter *exporter)
+{
+	const struct report *report = exporter->report;
+	char *notes[REPORT_NOTES_MAX];
+	uint64_t track;
+
+	if (!report_is_incomplete(report) && !*report_filter_describe(report->filter).text)
+		return;
+	track = perfetto_track(&exporter->perfetto, gpu_track(exporter),
+			       report_is_incomplete(report) ? "INCOMPLETE: notes" :
+							      "FILTERED: notes");
+	for (size_t i = 0, count = report_notes(report, notes); i < count; i++) {
+		perfetto_instant(&exporter->perfetto, track, report->from_ns,
+				 &(struct perfetto_label){ "note", .name = notes[i] });
+		free(notes[i]);
+	}
+}
+
 static void free_process(struct process_tracks *tracks)
 {
 	free(tracks->waits.lanes);
@@ -287,8 +306,10 @@ static int end(struct picture *picture, bool has_failed)
 {
 	struct exporter *exporter = container_of(picture, struct exporter, picture);
 
-	if (!has_failed)
+	if (!has_failed) {
 		gpu_track(exporter);
+		put_notes(exporter);
+	}
 	for (size_t i = 0; i < ENGINES_MAX; i++) {
 		if (exporter->engines[i]) {
 			free(exporter->engines[i]->running.lanes);

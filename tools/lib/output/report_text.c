@@ -42,17 +42,22 @@ static void print_heading(struct writer *writer, const struct report *report)
 {
 	const struct frequency *frequency = &report->frequency;
 	const struct usage *total = &report->total;
+	struct filter_text filter = report_filter_describe(report->filter);
 
 	writer_printf(writer, "%s of %s. ~ is inferred, - unknown, the rest measured.\n",
 		      phrase_duration(report->duration_ns).text,
 		      report->simulated ? "SIMULATED GPU" : "capture");
-	if (report->lost_events > report->missed_probes || report->uncounted_gaps ||
-	    report->late_events || report->damaged_lines || report->damaged_places ||
-	    report->is_cut_short)
+	if (*filter.text)
+		print_wrapped(writer, "FILTERED: ", filter.text);
+	if (report_is_incomplete(report))
 		writer_printf(writer, "The capture is INCOMPLETE; see the notes at the end.\n");
 	if (report_detail(report, "command"))
 		writer_printf(writer, "Command: %.71s\n",
 			      phrase_text(report_detail(report, "command")).text);
+	if (report_exit_status(report) >= 0)
+		writer_printf(writer, "It %s with status %d.\n",
+			      report_exit_status(report) ? "FAILED" : "ended",
+			      report_exit_status(report));
 	if (report_detail(report, "trigger"))
 		writer_printf(writer, "Saved on %s.\n",
 			      phrase_text(report_detail(report, "trigger")).text);
@@ -68,10 +73,7 @@ static void print_heading(struct writer *writer, const struct report *report)
 			writer_printf(writer, " %s caused %" PRIu64 ".",
 				      phrase_process(report->processes[i]->process).text,
 				      report->processes[i]->usage.resets);
-	writer_printf(writer, "%s",
-		      total->resets			 ? "\n\n" :
-		      report->events || report->has_mask ? "\n" :
-							   "");
+	writer_printf(writer, "%s", total->resets ? "\n\n" : report_has_kernel(report) ? "\n" : "");
 }
 
 #define ROW "%-*s %7s %8s %9s %9s %6s %8s\n"
@@ -120,7 +122,7 @@ static void print_waits(struct writer *writer, const struct report *report)
 		char lead[32];
 
 		snprintf(lead, sizeof(lead), "%8.3f s  ",
-			 (double)(wait->begin_ns - report->start_ns) / NS_PER_S);
+			 (double)(int64_t)(wait->begin_ns - report->start_ns) / NS_PER_S);
 		print_wrapped(writer, lead, sentence_wait(wait).text);
 	}
 }
@@ -178,12 +180,13 @@ static void print_details(struct writer *writer, const struct report *report)
 static void print_object_row(struct writer *writer, const struct report *report, const char *name,
 			     const struct object_totals *totals)
 {
-	bool lives = report_has(report, EVENT_BIT(OBJECT_DESTROY));
+	bool lives = report_has(report, LIFE_EVENTS) && objects_know_live(&report->objects, totals);
+	bool has_peak = lives && objects_know_peak(&report->objects, totals);
 
 	writer_printf(writer, OBJECT_ROW, NAME_WIDTH, name,
 		      phrase_count(totals->created, true).text,
 		      phrase_bytes(totals->created_bytes).text,
-		      lives ? phrase_bytes(totals->peak_bytes).text : phrase_unknown.text,
+		      has_peak ? phrase_bytes(totals->peak_bytes).text : phrase_unknown.text,
 		      phrase_count(totals->live, lives).text,
 		      lives ? phrase_bytes(totals->live_bytes).text : phrase_unknown.text);
 }
@@ -195,16 +198,17 @@ static struct phrase events_of(const struct report *report, unsigned int id)
 
 static void print_objects(struct writer *writer, const struct report *report)
 {
-	bool binds = report_has(report, EVENT_BIT(OBJECT_BIND)),
-	     domains = report_has(report, EVENT_BIT(OBJECT_CHANGE_DOMAIN));
 	const struct objects *objects = &report->objects;
+	bool binds = report_has(report, EVENT_BIT(OBJECT_BIND)) && !objects->has_nameless,
+	     domains = report_has(report, EVENT_BIT(OBJECT_CHANGE_DOMAIN)) &&
+		       !objects->has_nameless;
 	const struct histogram *life = &objects->lifetime;
 
 	if (report_has(report, EVENT_BIT(OBJECT_CREATE))) {
 		writer_printf(writer, "\n" OBJECT_ROW, NAME_WIDTH, "Objects", "created", "size",
 			      "peak", "still live", "size");
 		print_object_row(writer, report, "All", &objects->totals);
-	} else if (binds || domains || report_has(report, EVENT_BIT(EVICT))) {
+	} else if (report->captured & OBJECT_EVENTS) {
 		writer_printf(writer, "\nObjects\n");
 	} else {
 		return;
@@ -225,6 +229,10 @@ static void print_objects(struct writer *writer, const struct report *report)
 	writer_printf(writer, "Domain changes: %s, most of one object: %s\n",
 		      events_of(report, I915_TRACE_OBJECT_CHANGE_DOMAIN).text,
 		      phrase_count(objects->most_domain_changes, domains).text);
+	writer_printf(writer, "Unbinds: %s, destroyed: %s, fences: %s\n",
+		      events_of(report, I915_TRACE_OBJECT_UNBIND).text,
+		      events_of(report, I915_TRACE_OBJECT_DESTROY).text,
+		      events_of(report, I915_TRACE_OBJECT_GET_FENCE).text);
 	writer_printf(writer, "Evictions: %s, shrinks: %s, faults: %s\n",
 		      events_of(report, I915_TRACE_EVICT).text,
 		      events_of(report, I915_TRACE_SHRINK).text,
@@ -249,7 +257,7 @@ void report_print_text(const struct report *report, struct writer *writer)
 	size_t count = report_notes(report, notes);
 
 	print_heading(writer, report);
-	if (report->events || report->has_mask) {
+	if (report_has_kernel(report)) {
 		print_overview(writer, report);
 		print_waits(writer, report);
 	}

@@ -10,6 +10,7 @@ struct sample_printer {
 	struct writer *writer;
 	bool physical; /* each engine and GT, in intel_gpu_top's formats */
 	bool memory; /* its -m */
+	bool as_igt_1_27; /* every engine has a number, and -J has no brackets */
 	bool first_classes
 		[ENGINE_CLASSES]; /* the first sample's has_class, which fixes the columns */
 	uint64_t printed; /* calls so far, which the caller counts */

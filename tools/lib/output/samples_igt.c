@@ -30,15 +30,27 @@ struct layout {
 	struct group groups[GROUPS_MAX];
 	int count;
 	int first_engine;
+	bool is_list;
 };
 
-/* Items whose counters do not exist are left out, and so is a group with none. */
+/*
+ * Items whose counters do not exist are left out, and so is a group with none. Readers
+ * of -l count columns, and look for "Freq" first, so there a group is whole or absent.
+ */
 static void add_group(struct layout *layout, struct group group)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(group.items); i++)
-		if (group.items[i].reading.exists)
-			group.items[group.count++] = group.items[i];
-	if (group.count)
+	bool is_wanted = layout->is_list && !layout->count;
+
+	for (size_t i = 0; i < ARRAY_SIZE(group.items); i++) {
+		struct item item = group.items[i];
+
+		is_wanted |= item.reading.exists;
+		if (!item.reading.exists)
+			item.reading.value = NAN;
+		if (item.reading.exists || (layout->is_list && item.key))
+			group.items[group.count++] = item;
+	}
+	if (is_wanted)
 		layout->groups[layout->count++] = group;
 }
 
@@ -60,16 +72,19 @@ static void add_engines(struct layout *layout, const struct engine_sample *engin
 {
 	layout->first_engine = layout->count;
 	for (const struct engine_sample *engine = engines; engine < engines + count; engine++) {
-		const char *format = printer->physical && engine->instance >= 0 ? "%s/%d" : "%s";
+		const char *format = printer->as_igt_1_27 ||
+						     (printer->physical && engine->instance >= 0) ?
+					     "%s/%d" :
+					     "%s";
 		struct group group = { .unit = "%",
 				       .items = { { "busy", "%", 7, 2, engine->busy_percent },
 						  { "sema", "se", 3, 0, engine->semaphore_percent },
 						  { "wait", "wa", 3, 0, engine->wait_percent } } };
 
 		snprintf(group.key, sizeof(group.key), format, engine_classes[engine->class].title,
-			 engine->instance);
+			 MAX(engine->instance, 0));
 		snprintf(group.heading, sizeof(group.heading), format,
-			 engine_classes[engine->class].heading, engine->instance);
+			 engine_classes[engine->class].heading, MAX(engine->instance, 0));
 		if (printer->first_classes[engine->class])
 			add_group(layout, group);
 	}
@@ -77,14 +92,14 @@ static void add_engines(struct layout *layout, const struct engine_sample *engin
 
 /* With one column for unlike GTs, intel_gpu_top gives their mean. We give the first's. */
 static void lay_out(struct layout *layout, const struct gpu_sample *sample,
-		    const struct sample_printer *printer)
+		    const struct sample_printer *printer, bool is_list)
 {
-	bool physical = printer->physical;
-	bool each_gt = physical && sample->gt_count > 1;
-	int gts = each_gt ? (int)sample->gt_count : !!sample->gt_count;
+	bool each_gt = printer->physical && sample->gt_count > 1;
+	int gts = each_gt ? (int)sample->gt_count : 1;
 	struct engine_sample classes[ENGINE_CLASSES];
 
 	layout->count = 0;
+	layout->is_list = is_list;
 	for (int gt = 0; gt < gts; gt++)
 		add_gt_group(layout,
 			     (struct group){ "frequency", .unit = "MHz",
@@ -111,7 +126,7 @@ static void lay_out(struct layout *layout, const struct gpu_sample *sample,
 				  .items = { { "reads", "rd", 6, 0, sample->read_mib_per_s },
 					     { "writes", "wr", 6, 0, sample->write_mib_per_s } } });
 
-	if (physical)
+	if (printer->physical || printer->as_igt_1_27)
 		add_engines(layout, sample->engines, sample->engine_count, printer);
 	else
 		add_engines(layout, classes, sample_classes(sample, classes), printer);
@@ -143,7 +158,7 @@ void samples_print_igt_list(const struct sample_printer *printer, const struct g
 	struct layout layout;
 
 	(void)count;
-	lay_out(&layout, samples, printer);
+	lay_out(&layout, samples, printer, true);
 	if (printer->printed % LINES_PER_HEADING == 0) {
 		for (int i = 0; i < layout.count; i++)
 			writer_printf(writer, "%*s ", width_of(&layout.groups[i], NULL),
@@ -171,7 +186,7 @@ void samples_print_igt_csv(const struct sample_printer *printer, const struct gp
 	struct layout layout;
 
 	(void)count;
-	lay_out(&layout, samples, printer);
+	lay_out(&layout, samples, printer, false);
 	if (!printer->printed) {
 		for_each_item(group, item, &layout)
 			writer_printf(writer, "%s%s %s", item == layout.groups->items ? "" : ",",
@@ -231,7 +246,9 @@ static void print_memory(yajl_gen json, const struct memory *memory)
 	yajl_gen_map_close(json);
 }
 
-static void print_client(yajl_gen json, const struct client_sample *client, bool memory)
+/* Here 100 is one whole engine, however many its class has. */
+static void print_client(yajl_gen json, const struct gpu_sample *sample,
+			 const struct client_sample *client, bool memory)
 {
 	double any = NAN;
 	char key[16];
@@ -246,7 +263,7 @@ static void print_client(yajl_gen json, const struct client_sample *client, bool
 	json_begin_object(json, key);
 	json_string(json, "name", client->name);
 	print_quoted(json, "pid", client->pid, 0);
-	if (memory)
+	if (memory || client->memory.count)
 		print_memory(json, &client->memory);
 
 	json_begin_object(json, "engine-classes");
@@ -254,7 +271,8 @@ static void print_client(yajl_gen json, const struct client_sample *client, bool
 		if (isnan(client->busy_percent[class]))
 			continue;
 		json_begin_object(json, engine_classes[class].title);
-		print_quoted(json, "busy", client->busy_percent[class], 6);
+		print_quoted(json, "busy",
+			     client->busy_percent[class] * (sample->capacity[class] ?: 1), 6);
 		json_string(json, "unit", "%");
 		yajl_gen_map_close(json);
 	}
@@ -267,13 +285,15 @@ void samples_print_igt_json(const struct sample_printer *printer, const struct g
 			    size_t count)
 {
 	struct writer *writer = printer->writer;
-	yajl_gen json = json_open(writer, true);
+	yajl_gen json = json_open_plain(writer);
 	struct layout layout;
 
 	(void)count;
-	lay_out(&layout, samples, printer);
-	yajl_gen_config(json, yajl_gen_indent_string, "\t");
-	writer_printf(writer, "%s", printer->printed ? ",\n" : "[\n\n");
+	lay_out(&layout, samples, printer, false);
+	writer_printf(writer, "%s",
+		      printer->printed	   ? ",\n" :
+		      printer->as_igt_1_27 ? "\n" :
+					     "[\n\n");
 
 	json_begin_object(json, NULL);
 	print_group(json,
@@ -291,7 +311,7 @@ void samples_print_igt_json(const struct sample_printer *printer, const struct g
 
 	json_begin_object(json, "clients");
 	for (size_t i = 0; i < samples->processes.count; i++)
-		print_client(json, &samples->processes.items[i], printer->memory);
+		print_client(json, samples, &samples->processes.items[i], printer->memory);
 	yajl_gen_map_close(json);
 
 	/* yajl would end the line after the brace, where the comma belongs. */
@@ -301,5 +321,8 @@ void samples_print_igt_json(const struct sample_printer *printer, const struct g
 
 void samples_end_igt_json(const struct sample_printer *printer)
 {
-	writer_printf(printer->writer, "%s\n]\n", printer->printed ? "" : "[");
+	if (printer->as_igt_1_27)
+		writer_printf(printer->writer, "\n");
+	else
+		writer_printf(printer->writer, "%s\n]\n", printer->printed ? "" : "[");
 }

@@ -100,6 +100,12 @@ static void place(struct chunks *chunks, const struct chunk_header *header, stru
 		chunk->lost_bytes = header->offset - *offset;
 	*offset = header->offset + chunk->size;
 	chunks->is_complete = chunk->part == PART_END;
+
+	chunks->last_ns = header->time_ns;
+	if (chunk->part == PART_EVENTS && header->time_ns != chunks->events_ns[1]) {
+		chunks->events_ns[0] = chunks->events_ns[1];
+		chunks->events_ns[1] = header->time_ns;
+	}
 }
 
 static int end(struct chunks *chunks)
@@ -144,6 +150,14 @@ int chunks_next(struct chunks *chunks, struct chunk *chunk)
 		}
 	}
 	return ret < 0 ? (int)ret : end(chunks);
+}
+
+/* A recorder detaches before it writes its last events, and that takes time. */
+uint64_t chunks_watched_until(const struct chunks *chunks)
+{
+	if (chunks->is_complete && chunks->events_ns[0] && chunks->last_ns >= chunks->events_ns[1])
+		return chunks->events_ns[0] + (chunks->last_ns - chunks->events_ns[1]);
+	return chunks->is_complete ? chunks->last_ns : chunks->events_ns[1];
 }
 
 void chunks_free(struct chunks *chunks)

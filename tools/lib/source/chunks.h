@@ -26,6 +26,8 @@ struct chunks {
 	uint64_t damaged_places;
 	bool is_complete; /* the recorder ended it properly */
 	bool has_ended;
+	uint64_t last_ns; /* when the last chunk was made */
+	uint64_t events_ns[2]; /* the same of the last two of events, the later second */
 
 	uint64_t offsets[PARTS];
 	ZSTD_DCtx *unpacker;
@@ -37,6 +39,8 @@ bool chunks_begin_here(const struct input *input);
 
 /* Returns 1 for a chunk, 0 at the end, or an error. */
 int chunks_next(struct chunks *chunks, struct chunk *chunk);
+/* Until when the chunks so far show that the recorder was watching. */
+uint64_t chunks_watched_until(const struct chunks *chunks);
 void chunks_free(struct chunks *chunks);
 
 #endif

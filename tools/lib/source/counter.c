@@ -60,14 +60,14 @@ int counter_open_perf(struct counter *counter, const char *pmu, const char *even
 
 void counter_open_total(struct counter *counter, struct path path, double scale)
 {
-	if (!counter->kind && !isnan(sysfs_number(path)))
+	if (!counter->kind)
 		*counter = (struct counter){ COUNTER_TOTAL_FILE, .path = xasprintf("%s", path.text),
 					     scale, NAN };
 }
 
 void counter_open_gauge(struct counter *counter, struct path path, double scale)
 {
-	if (!counter->kind && !isnan(sysfs_number(path)))
+	if (!counter->kind)
 		*counter = (struct counter){ COUNTER_GAUGE_FILE, .path = xasprintf("%s", path.text),
 					     scale };
 }
@@ -75,11 +75,15 @@ void counter_open_gauge(struct counter *counter, struct path path, double scale)
 static double read_gauge(struct counter *counter, bool cumulative)
 {
 	double value = sysfs_number(path_of("%s", counter->path));
+	uint64_t now_ns = monotonic_ns();
+	double since_ns = counter->base_ns ? (double)(now_ns - counter->base_ns) : 1;
 
+	counter->base_ns = now_ns;
 	if (!cumulative || isnan(value))
 		return value;
-	counter->base += value;
-	return counter->base / (double)++counter->base_ns;
+	counter->weighted += value * since_ns;
+	counter->weight_ns += since_ns;
+	return counter->weighted / counter->weight_ns;
 }
 
 static double read_rate(struct counter *counter, bool cumulative)
@@ -115,6 +119,14 @@ struct reading counter_read(struct counter *counter, bool cumulative)
 	return (struct reading){ true, counter->scale * (counter->kind == COUNTER_GAUGE_FILE ?
 								 read_gauge(counter, cumulative) :
 								 read_rate(counter, cumulative)) };
+}
+
+void counter_skip(struct counter *counter, bool cumulative)
+{
+	if (counter->kind == COUNTER_GAUGE_FILE)
+		counter->base_ns = monotonic_ns();
+	else if (!cumulative)
+		counter->base = NAN;
 }
 
 void counter_close(struct counter *counter)

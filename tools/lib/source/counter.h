@@ -17,9 +17,12 @@ struct counter {
 	char *path;
 	double scale;
 
-	/* Where the period began. A gauge has its sum and the number of its readings here. */
+	/* Where the period began. */
 	double base;
 	uint64_t base_ns;
+	/* Of a gauge: each reading times the time since the one before, and the sum of those times. */
+	double weighted;
+	double weight_ns;
 };
 
 /*
@@ -28,12 +31,14 @@ struct counter {
  */
 int counter_open_perf(struct counter *counter, const char *pmu, const char *event, double scale);
 
-/* These do nothing if the counter exists already, or the file cannot be read. */
+/* These read nothing, and do nothing if the counter exists already. */
 void counter_open_total(struct counter *counter, struct path path, double scale);
 void counter_open_gauge(struct counter *counter, struct path path, double scale);
 
 /* Over the time since the last read or, if @cumulative, since the first. */
 struct reading counter_read(struct counter *counter, bool cumulative);
+/* In place of a read. The next period of a total in a file is then unknown, unless @cumulative. */
+void counter_skip(struct counter *counter, bool cumulative);
 void counter_close(struct counter *counter);
 
 #endif

@@ -9,20 +9,28 @@
 #include <dirent.h>
 #include <errno.h>
 #include <stdio.h>
+#include <sys/stat.h>
+#include <sys/sysmacros.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "base/hash.h"
+#include "device/proc.h"
 #include "device/sysfs.h"
 
 #define FDINFO_SIZE 8192
+/* A child with this many times its parent's CPU time is no mere heir: its parent is a launcher. */
+#define LAUNCHER_RATIO 10
 
 struct scanned {
 	uint64_t key; /* the pid */
 	uint64_t cpu_ns;
 	unsigned int round;
 	bool hidden;
-	int *fds;
+	struct drm_fd {
+		int fd;
+		unsigned int minor;
+	} * fds;
 	size_t fd_count;
 	struct holder holder;
 	UT_hash_handle hh;
@@ -50,6 +58,17 @@ static void read_cgroup(const char *folder, struct holder *holder)
 		 path ? (int)strcspn(path, "\n") : 0, path ?: "");
 }
 
+/* A container may give a node another name than sysfs does. */
+static unsigned int minor_of(int folder, const char *link, const char *target)
+{
+	const char *name = basename(target);
+	struct stat node;
+
+	if (!fstatat(folder, link, &node, 0) && S_ISCHR(node.st_mode))
+		return minor(node.st_rdev);
+	return strtoul(name + strcspn(name, "0123456789"), NULL, 10);
+}
+
 /* By the link's text, because following it can block on a dead mount. */
 static void find_fds(const char *folder, struct scanned *process)
 {
@@ -60,13 +79,16 @@ static void find_fds(const char *folder, struct scanned *process)
 	process->fd_count = 0;
 	process->hidden = !fds && errno == EACCES;
 	while (fds && (entry = readdir(fds))) {
-		ssize_t length = readlinkat(dirfd(fds), entry->d_name, target, sizeof(target));
+		ssize_t length = readlinkat(dirfd(fds), entry->d_name, target, sizeof(target) - 1);
 
 		process->hidden |= length < 0 && errno == EACCES;
 		if (length > 0 && memmem(target, length, "/dri/", 5)) {
 			process->fds = xgrow(process->fds, process->fd_count + 1,
 					     sizeof(*process->fds));
-			process->fds[process->fd_count++] = (int)strtol(entry->d_name, NULL, 10);
+			target[length] = '\0';
+			process->fds[process->fd_count++] =
+				(struct drm_fd){ (int)strtol(entry->d_name, NULL, 10),
+						 minor_of(dirfd(fds), entry->d_name, target) };
 		}
 	}
 	if (fds)
@@ -108,10 +130,7 @@ static bool has_own_pids(void)
 	       strtol(self, NULL, 10) == getpid();
 }
 
-void descriptors_scan(struct descriptors *descriptors,
-		      void (*visit)(void *context, const struct holder *holder,
-				    const struct fdinfo *fdinfo),
-		      void *context)
+void descriptors_scan(struct descriptors *descriptors, const struct descriptor_visitor *visitor)
 {
 	DIR *proc = opendir(path_of("%s/proc", sysfs_root()).text);
 	bool own_pids = has_own_pids();
@@ -133,11 +152,13 @@ void descriptors_scan(struct descriptors *descriptors,
 			read_cgroup(path_of("%s/proc/%u", sysfs_root(), pid).text,
 				    &process->holder);
 		for (size_t i = 0; i < process->fd_count; i++)
-			if (sysfs_read(path_of("%s/proc/%u/fdinfo/%d", sysfs_root(), pid,
-					       process->fds[i]),
+			if (visitor->may_read(visitor->context, &process->holder,
+					      process->fds[i].minor) &&
+			    sysfs_read(path_of("%s/proc/%u/fdinfo/%d", sysfs_root(), pid,
+					       process->fds[i].fd),
 				       text, sizeof(text)) &&
 			    fdinfo_parse(text, &fdinfo))
-				visit(context, &process->holder, &fdinfo);
+				visitor->visit(visitor->context, &process->holder, &fdinfo);
 	}
 	if (proc)
 		closedir(proc);
@@ -148,6 +169,34 @@ void descriptors_scan(struct descriptors *descriptors,
 			free_process(process);
 		}
 	}
+}
+
+/* These open a device for others, and keep the descriptor that they hand out. */
+static bool is_broker(const struct holder *holder)
+{
+	static const char *const names[] = { "systemd",	       "systemd-logind", "elogind",
+					     "elogind-daemon", "seatd",		 "dbus-broker" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
+		if (!strcmp(holder->name, names[i]))
+			return true;
+	return false;
+}
+
+bool holder_is_likelier(const struct holder *holder, const struct holder *other)
+{
+	uint64_t ticks, other_ticks;
+
+	if (holder->pid == other->pid || is_broker(holder) != is_broker(other))
+		return is_broker(other);
+
+	ticks = proc_stat(sysfs_root(), holder->pid).cpu_ticks;
+	other_ticks = proc_stat(sysfs_root(), other->pid).cpu_ticks;
+	if (proc_descends_from(sysfs_root(), holder->pid, other->pid) > 0)
+		return ticks > LAUNCHER_RATIO * other_ticks;
+	if (proc_descends_from(sysfs_root(), other->pid, holder->pid) > 0)
+		return other_ticks <= LAUNCHER_RATIO * ticks;
+	return ticks != other_ticks ? ticks > other_ticks : holder->pid > other->pid;
 }
 
 void descriptors_free(struct descriptors *descriptors)

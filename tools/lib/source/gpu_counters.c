@@ -9,11 +9,14 @@
 
 #include "device/privileges.h"
 #include "source/counter.h"
+#include "source/hwmon.h"
 
-#define NS_AS_PERCENT 1e-7
-#define MS_AS_PERCENT 0.1
-#define INSTANCES_MAX 9
-#define BINDINGS_MAX  (3 * SAMPLE_ENGINES_MAX + 3 * GTS_MAX + 6)
+#define NS_AS_PERCENT	1e-7
+#define MS_AS_PERCENT	0.1
+#define INSTANCES_MAX	9
+#define ENERGIES_MAX	2
+#define CONTROLLERS_MAX 8
+#define BINDINGS_MAX	(3 * SAMPLE_ENGINES_MAX + 3 * GTS_MAX + 2 * CONTROLLERS_MAX + 6)
 
 struct gpu_counters {
 	const struct gpu *gpu;
@@ -22,10 +25,13 @@ struct gpu_counters {
 	char *note;
 	glob_t throttles[GTS_MAX];
 	bool ahead[SAMPLE_ENGINES_MAX];
+	double active_ms; /* how long the device had been awake in all, at the last read */
+	struct counter energies[ENERGIES_MAX];
 
 	struct binding {
 		struct counter counter;
 		struct reading *reading;
+		bool adds; /* to what the binding before it has read */
 	} bindings[BINDINGS_MAX];
 	size_t count;
 };
@@ -85,9 +91,17 @@ static const struct gt_figure {
 	  "rc6_residency_ms", "gtidle/idle_residency_ms", "power/rc6_residency_ms", true },
 };
 
-static void open_gt_file(struct counter *counter, const struct gt_figure *figure,
-			 const char *folder, const char *name)
+/* Some files are there and cannot be read, but to try would wake a device that sleeps. */
+static bool is_usable(const struct gpu_counters *counters, struct path path)
 {
+	return counters->sample->is_asleep ? sysfs_exists(path) : !isnan(sysfs_number(path));
+}
+
+static void open_gt_file(const struct gpu_counters *counters, struct counter *counter,
+			 const struct gt_figure *figure, const char *folder, const char *name)
+{
+	if (counter->kind || !is_usable(counters, path_of("%s/%s", folder, name)))
+		return;
 	if (figure->is_total)
 		counter_open_total(counter, path_of("%s/%s", folder, name), MS_AS_PERCENT);
 	else
@@ -114,10 +128,10 @@ static bool open_gt(struct gpu_counters *counters, unsigned int gt)
 		if (!gt)
 			open_pmu(counters, counter, path_of("%s", figure->event),
 				 figure->event_scale);
-		open_gt_file(counter, figure, folder.text,
+		open_gt_file(counters, counter, figure, folder.text,
 			     is_xe ? figure->xe_file : figure->i915_file);
 		if (!gt)
-			open_gt_file(counter, figure, card.text, figure->old_file);
+			open_gt_file(counters, counter, figure, card.text, figure->old_file);
 		found |= counter->kind;
 	}
 	counters->throttles[gt] = sysfs_glob(
@@ -125,19 +139,42 @@ static bool open_gt(struct gpu_counters *counters, unsigned int gt)
 	return found;
 }
 
-static struct path first_hwmon(const struct gpu *gpu, const char *pattern)
+/* From Tiger Lake on, each memory controller has a PMU of its own. */
+static void open_bandwidth(struct gpu_counters *counters, struct reading *reading,
+			   const char *old_event, const char *event)
 {
-	glob_t found = sysfs_glob(path_of("%s/device/hwmon/*/%s", gpu_folder(gpu).text, pattern));
-	struct path path = path_of("%s", found.gl_pathc ? found.gl_pathv[0] : "");
+	struct counter *first = bind_to(counters, reading);
 
-	globfree(&found);
-	return path;
+	counter_open_perf(first, "uncore_imc", old_event, 1);
+	counter_open_perf(first, "uncore_imc_free_running", event, 1);
+	if (first->kind)
+		return;
+
+	counter_open_perf(first, "uncore_imc_free_running_0", event, 1);
+	for (int i = 1; first->kind && i < CONTROLLERS_MAX; i++) {
+		struct counter next = { 0 };
+
+		counter_open_perf(&next, path_of("uncore_imc_free_running_%d", i).text, event, 1);
+		if (next.kind) {
+			counters->bindings[counters->count].adds = true;
+			*bind_to(counters, reading) = next;
+		}
+	}
 }
 
-static void open_bandwidth(struct counter *counter, const char *old_event, const char *event)
+static void open_hwmon(struct gpu_counters *counters, bool with_energy)
 {
-	counter_open_perf(counter, "uncore_imc", old_event, 1);
-	counter_open_perf(counter, "uncore_imc_free_running", event, 1);
+	struct path temperature = hwmon_temperature(counters->gpu);
+	struct counter *gauge = bind_to(counters, &counters->sample->temperature_c);
+	glob_t energies = hwmon_energies(counters->gpu);
+
+	if (is_usable(counters, temperature))
+		counter_open_gauge(gauge, temperature, 1e-3);
+	for (size_t i = 0; with_energy && i < MIN(energies.gl_pathc, ENERGIES_MAX); i++)
+		if (is_usable(counters, path_of("%s", energies.gl_pathv[i])))
+			counter_open_total(&counters->energies[i],
+					   path_of("%s", energies.gl_pathv[i]), 1e-6);
+	globfree(&energies);
 }
 
 /* RAPL and the memory controller are the CPU's, so they say nothing of a card's own power. */
@@ -151,11 +188,9 @@ static void open_platform(struct gpu_counters *counters)
 		counter_open_perf(power, "power", "energy-gpu", 1);
 		counter_open_perf(package, "power", "energy-pkg", 1);
 	}
-	counter_open_total(power, first_hwmon(counters->gpu, "energy*_input"), 1e-6);
-	counter_open_gauge(bind_to(counters, &sample->temperature_c),
-			   first_hwmon(counters->gpu, "temp*_input"), 1e-3);
-	open_bandwidth(bind_to(counters, &sample->read_mib_per_s), "data_reads", "data_read");
-	open_bandwidth(bind_to(counters, &sample->write_mib_per_s), "data_writes", "data_write");
+	open_hwmon(counters, !power->kind);
+	open_bandwidth(counters, &sample->read_mib_per_s, "data_reads", "data_read");
+	open_bandwidth(counters, &sample->write_mib_per_s, "data_writes", "data_write");
 }
 
 #define WITHOUT_PMU \
@@ -171,14 +206,15 @@ static char *explain_no_pmu(const struct gpu_counters *counters)
 		return xasprintf("card%u has no i915 PMU, as it %s\n" WITHOUT_PMU, gpu->card,
 				 !strcmp(gpu->driver, "xe") ?
 					 "is driven by xe" :
-				 sysfs_exists(path_of("%s/device/physfn", gpu_folder(gpu).text)) ?
+				 gpu_is_virtual_function(gpu) ?
 					 "is an SR-IOV virtual function" :
 					 "is not in /sys/bus/event_source/devices");
 
 	if ((error == EACCES || error == EPERM) && !user.may_monitor)
 		return xasprintf(
 			"cannot open the i915 PMU: perf_event_paranoid is %s and this process lacks CAP_PERFMON\n" WITHOUT_PMU
-			" For those, run as root, give a container CAP_PERFMON (above 2, CAP_SYS_ADMIN), or: sysctl kernel.perf_event_paranoid=0",
+			" For those, run as root, give a container CAP_PERFMON (above 2, CAP_SYS_ADMIN), or: sysctl kernel.perf_event_paranoid=0\n"
+			"setcap refuses a symlink. The manual's page on top says what to do instead.",
 			isnan(user.perf_event_paranoid) ?
 				"unknown" :
 				path_of("%.0f", user.perf_event_paranoid).text);
@@ -195,7 +231,10 @@ struct gpu_counters *gpu_counters_open(const struct gpu *gpu, struct gpu_sample 
 	struct gpu_counters *counters = xalloc(sizeof(*counters));
 
 	*sample = (struct gpu_sample){ gpu->card, gpu->address, gpu->driver,
-				       .simulated = gpu->simulated };
+				       .simulated = gpu->simulated,
+				       .is_asleep = gpu_is_asleep(gpu) };
+	sample->slept_throughout = sample->is_asleep;
+	counters->active_ms = NAN;
 	counters->gpu = gpu;
 	counters->sample = sample;
 
@@ -236,15 +275,77 @@ static void read_throttle(const glob_t *files, struct gt_sample *gt)
 	}
 }
 
+/* On some cards the first counter of energy stands still, and only the second counts. */
+static void read_energy(struct gpu_counters *counters, bool cumulative)
+{
+	struct reading *watts = &counters->sample->gpu_watts;
+
+	for (struct counter *energy = counters->energies;
+	     energy < counters->energies + ENERGIES_MAX; energy++) {
+		double value = NAN;
+
+		if (!energy->kind)
+			continue;
+		if (counters->sample->is_asleep)
+			counter_skip(energy, cumulative);
+		else
+			value = counter_read(energy, cumulative).value;
+
+		watts->exists = true;
+		if (!(watts->value > 0) && (value > 0 || (value == 0 && energy->base > 0)))
+			watts->value = value;
+	}
+}
+
+static void read_binding(struct binding *binding, bool is_asleep, bool cumulative)
+{
+	struct reading reading = { true, NAN };
+
+	if (is_asleep && binding->counter.path)
+		counter_skip(&binding->counter, cumulative);
+	else
+		reading = counter_read(&binding->counter, cumulative);
+	if (binding->adds)
+		reading.value += binding->reading->value;
+	*binding->reading = reading;
+}
+
+static void read_sleep(struct gpu_counters *counters, bool cumulative)
+{
+	struct gpu_sample *sample = counters->sample;
+	double active_ms = sysfs_number(
+		path_of("%s/device/power/runtime_active_time", gpu_folder(counters->gpu).text));
+	bool was_asleep = sample->is_asleep;
+
+	sample->is_asleep = gpu_is_asleep(counters->gpu);
+	sample->slept_throughout = was_asleep && sample->is_asleep &&
+				   !(active_ms > counters->active_ms) &&
+				   (!cumulative || sample->slept_throughout);
+	counters->active_ms = active_ms;
+}
+
+static void read_gt(struct gpu_counters *counters, unsigned int index)
+{
+	const struct gpu_sample *sample = counters->sample;
+	struct gt_sample *gt = &counters->sample->gts[index];
+
+	read_throttle(sample->is_asleep ? &(glob_t){ 0 } : &counters->throttles[index], gt);
+	if (sample->slept_throughout && gt->actual_mhz.exists)
+		gt->actual_mhz.value = 0;
+	if (sample->slept_throughout && gt->rc6_percent.exists)
+		gt->rc6_percent.value = 100;
+}
+
 void gpu_counters_read(struct gpu_counters *counters, bool cumulative)
 {
 	struct gpu_sample *sample = counters->sample;
 
-	for (struct binding *binding = counters->bindings;
-	     binding < counters->bindings + counters->count; binding++)
-		*binding->reading = counter_read(&binding->counter, cumulative);
+	read_sleep(counters, cumulative);
+	for (size_t i = 0; i < counters->count; i++)
+		read_binding(&counters->bindings[i], sample->is_asleep, cumulative);
+	read_energy(counters, cumulative);
 	for (unsigned int gt = 0; gt < sample->gt_count; gt++)
-		read_throttle(&counters->throttles[gt], &sample->gts[gt]);
+		read_gt(counters, gt);
 
 	/* Under GuC a counter that has jumped ahead stands still until the truth catches up. */
 	for (unsigned int i = 0; !sample->engines_from_clients && i < sample->engine_count; i++) {
@@ -255,12 +356,16 @@ void gpu_counters_read(struct gpu_counters *counters, bool cumulative)
 		sample->engines[i].implausible = counters->ahead[i];
 	}
 	sample_note(sample, counters->note);
+	if (sample->is_asleep)
+		sample_note(sample, "the GPU is suspended, and nothing that would wake it is read");
 }
 
 void gpu_counters_close(struct gpu_counters *counters)
 {
 	for (size_t i = 0; i < counters->count; i++)
 		counter_close(&counters->bindings[i].counter);
+	for (size_t i = 0; i < ENERGIES_MAX; i++)
+		counter_close(&counters->energies[i]);
 	for (size_t gt = 0; gt < GTS_MAX; gt++)
 		globfree(&counters->throttles[gt]);
 	free(counters->note);

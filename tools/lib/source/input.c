@@ -11,6 +11,31 @@
 
 #define PAGE_BYTES ((size_t)4096)
 
+static struct file_id {
+	dev_t device;
+	ino_t inode;
+} * opened;
+static size_t opened_count;
+
+bool input_is_protected(const struct stat *file)
+{
+	for (size_t i = 0; i < opened_count; i++)
+		if (opened[i].device == file->st_dev && opened[i].inode == file->st_ino)
+			return true;
+	return false;
+}
+
+void input_protect(const char *path)
+{
+	struct stat file;
+
+	if ((strcmp(path, "-") ? stat(path, &file) : fstat(STDIN_FILENO, &file)) ||
+	    !S_ISREG(file.st_mode) || input_is_protected(&file))
+		return;
+	opened = xappend(opened, opened_count, sizeof(*opened));
+	opened[opened_count++] = (struct file_id){ file.st_dev, file.st_ino };
+}
+
 void input_from_fd(struct input *input, int fd, const char *name)
 {
 	char *buffer = xalloc(PAGE_BYTES + INPUT_BUFFER_SIZE + INPUT_SLACK);
@@ -25,12 +50,15 @@ int input_open(struct input *input, const char *path)
 
 	if (fd < 0)
 		return fail(errno, "cannot open %s: %m", path);
+	input_protect(path);
 	input_from_fd(input, fd, is_stdin ? "standard input" : path);
 	return 0;
 }
 
 void input_close(struct input *input)
 {
+	if (input->close)
+		input->close(input);
 	if (input->fd >= 0)
 		close(input->fd);
 	free(input->buffer);
@@ -87,7 +115,7 @@ int input_seekable(struct input *input)
 	ssize_t have;
 	int fd;
 
-	if (lseek(input->fd, 0, SEEK_CUR) == (off_t)input->end_offset)
+	if (!input->read && lseek(input->fd, 0, SEEK_CUR) == (off_t)input->end_offset)
 		return dup(input->fd);
 
 	fd = open(folder, O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);

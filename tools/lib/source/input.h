@@ -6,6 +6,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <sys/stat.h>
 #include <sys/types.h>
 
 #define INPUT_BUFFER_SIZE ((size_t)256 << 10)
@@ -23,6 +24,9 @@ struct input {
 
 	/* If set, it stands in for the descriptor. It returns as read() does, or an error. */
 	ssize_t (*read)(struct input *input, char *out, size_t size);
+	void (*close)(struct input *input); /* or NULL */
+	void *state; /* for those two */
+	bool is_cut_short; /* by damage that has had its warning */
 
 	char *next; /* the unread bytes */
 	char *end;
@@ -34,6 +38,10 @@ struct input {
 int input_open(struct input *input, const char *path);
 void input_from_fd(struct input *input, int fd, const char *name);
 void input_close(struct input *input);
+
+/* No output may replace a file that input_open() has opened, or that has been named here. */
+void input_protect(const char *path);
+bool input_is_protected(const struct stat *file);
 
 /* Reads until there are @wanted unread bytes, at most half a buffer, or no more. Returns how many. */
 ssize_t input_fill(struct input *input, size_t wanted);

@@ -9,6 +9,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "device/proc.h"
 #include "device/sysfs.h"
 #include "source/tep_record.h"
 #include "source/tracepoint.h"
@@ -64,6 +65,7 @@ int instance_open(struct instance *instance, uint64_t events)
 	if (!instance->tracefs)
 		return fail(errno, "cannot make a tracefs instance: %m");
 
+	tracefs_trace_off(instance->tracefs);
 	instance->tep = tracefs_local_events_system(NULL, systems);
 	if (!instance->tep || !tep_find_event_by_name(instance->tep, "i915", "i915_request_add"))
 		return fail(ENOENT, "tracefs has no i915 events");
@@ -72,6 +74,7 @@ int instance_open(struct instance *instance, uint64_t events)
 		return fail(errno, "cannot set a tracefs instance up: %m");
 	tracefs_instance_file_write(instance->tracefs, "trace_options", "record-tgid");
 	enable(instance, events);
+	instance->start_ns = monotonic_ns();
 	tracefs_trace_on(instance->tracefs);
 	return 0;
 }
@@ -153,16 +156,18 @@ static void find_saved(const char *file, uint32_t tid, char out[COMM_SIZE])
 
 uint32_t instance_find_process(uint32_t tid, char name[COMM_SIZE])
 {
-	char status[512];
+	bool is_in_proc = proc_has_kernel_pids();
+	char status[512] = "";
 	uint32_t pid;
 
-	sysfs_read(path_of("/proc/%u/status", tid), status, sizeof(status));
+	if (is_in_proc)
+		sysfs_read(path_of("/proc/%u/status", tid), status, sizeof(status));
 	pid = number_after(status, "\nTgid:");
 	if (!pid) {
 		find_saved("saved_tgids", tid, name);
 		pid = strtoul(name, NULL, 10) ?: tid;
 	}
-	if (!sysfs_read(path_of("/proc/%u/comm", pid), name, COMM_SIZE))
+	if (!is_in_proc || !sysfs_read(path_of("/proc/%u/comm", pid), name, COMM_SIZE))
 		find_saved("saved_cmdlines", pid, name);
 	return pid;
 }

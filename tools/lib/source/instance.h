@@ -11,6 +11,7 @@ struct instance {
 	struct tracefs_instance *tracefs;
 	struct tep_handle *tep;
 	uint64_t events; /* the ids that are on */
+	uint64_t start_ns;
 	uint64_t lost;
 };
 

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "source/pasted.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
@@ -26,10 +27,23 @@ static char *find_end(struct lines *lines)
 	return NULL;
 }
 
+/* Returns the new end of the line that begins at input->next. */
+static char *clean(struct lines *lines, char *end)
+{
+	const struct input *input = lines->input;
+	const char *plain;
+
+	if (input_offset(input) + (end - input->next) <= lines->plain_offset)
+		return end;
+	plain = pasted_plain_until(input->next, input->end);
+	lines->plain_offset = input_offset(input) + (plain - input->next);
+	return plain < end ? pasted_clean(input->next, end) : end;
+}
+
 int lines_next(struct lines *lines)
 {
 	struct input *input = lines->input;
-	char *end;
+	char *end, *next;
 
 	lines->unterminated = false;
 	while (!(end = find_end(lines)) &&
@@ -60,12 +74,16 @@ int lines_next(struct lines *lines)
 			input->name, lines->number, LINE_LENGTH_MAX);
 
 	lines->start = input->next;
-	input->next = end + !lines->unterminated;
+	next = end + !lines->unterminated;
+	end = clean(lines, end);
+	input->next = next;
 	while (end > lines->start && end[-1] == '\r')
 		end--;
 	*end = '\0';
 	lines->end = end;
 	if (*lines->start == *BYTE_ORDER_MARK && !strncmp(lines->start, BYTE_ORDER_MARK, 3))
 		lines->start += 3;
+	if (*lines->start == '>')
+		lines->start = pasted_unquote(lines->start);
 	return 1;
 }

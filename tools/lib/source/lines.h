@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* An input as lines, whichever line ends it has, and without a byte-order mark. */
+/* An input as lines, whichever line ends it has, without a byte-order mark or what pasting adds. */
 #ifndef SOURCE_LINES_H
 #define SOURCE_LINES_H
 
@@ -12,6 +12,7 @@ struct lines {
 	bool has_line_feeds; /* from the first on, nothing else ends a line */
 	bool keeps_tails; /* of lines that are too long, which are otherwise an error */
 	uint64_t number;
+	uint64_t plain_offset; /* no line needs cleaning before this */
 	uint64_t cut_offset; /* where the current line began, if it is unterminated */
 	bool unterminated; /* the input ended inside the current line */
 

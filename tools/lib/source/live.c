@@ -23,7 +23,6 @@ struct greeting {
 /* In a session of its own and deaf to signals, it removes the instance however its parent ends. */
 __attribute__((noreturn)) static void be_relay(const struct gpu *gpu, uint64_t events, int fd)
 {
-	uint64_t start_ns = monotonic_ns();
 	struct greeting greeting = { 0 };
 	struct instance instance;
 	sigset_t all;
@@ -39,7 +38,7 @@ __attribute__((noreturn)) static void be_relay(const struct gpu *gpu, uint64_t e
 	TEXT_APPEND(greeting.message, "%s", error_message());
 	send(fd, &greeting, sizeof(greeting), MSG_NOSIGNAL);
 	if (!greeting.err)
-		relay_run(&instance, gpu, fd, start_ns);
+		relay_run(&instance, gpu, fd);
 	instance_close(&instance);
 	_exit(EXIT_SUCCESS);
 }

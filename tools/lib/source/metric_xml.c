@@ -10,7 +10,7 @@
 #include "base/error.h"
 #include "base/oa.h"
 #include "device/sysfs.h"
-#include "source/input.h"
+#include "source/unpack.h"
 
 #define XML_DEPTH_MAX	 32
 #define XML_ELEMENTS_MAX 500000
@@ -125,7 +125,7 @@ static int load_file(struct loader *loader, const char *path)
 	struct input input;
 	int err = input_open(&input, path);
 	XML_Parser parser;
-	ssize_t size;
+	ssize_t size = 1;
 
 	if (err)
 		return err;
@@ -133,7 +133,8 @@ static int load_file(struct loader *loader, const char *path)
 	loader->parser = parser = XML_ParserCreate(NULL);
 	XML_SetUserData(parser, loader);
 	XML_SetElementHandler(parser, on_start, on_end);
-	do {
+	err = input_unpack(&input);
+	while (size && !err) {
 		size = input_fill(&input, 1);
 		if (size < 0)
 			err = (int)size;
@@ -143,7 +144,7 @@ static int load_file(struct loader *loader, const char *path)
 		else if (!XML_Parse(parser, input.next, (int)size, !size))
 			err = explain(loader, path);
 		input.next = input.end;
-	} while (size && !err);
+	}
 	XML_ParserFree(parser);
 	input_close(&input);
 	return err;

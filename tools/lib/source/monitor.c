@@ -10,6 +10,7 @@
 struct client {
 	uint64_t key; /* the client's id */
 	unsigned int round;
+	bool is_unread; /* in this round, as its GPU sleeps */
 	struct holder holder;
 	struct fdinfo now;
 	uint64_t now_ns;
@@ -23,7 +24,14 @@ struct watched {
 	struct gpu_counters *counters;
 	struct client *clients;
 	uint64_t unseen_id; /* above all those of earlier samples */
-	bool is_wide[ENGINE_CLASSES]; /* the class has several engines */
+	bool was_asleep; /* so that the last sample may have missed some clients */
+};
+
+/* Under xe, reading a client's fdinfo resumes its GPU, be that one that we watch or not. */
+struct xe_card {
+	struct gpu gpu;
+	unsigned int render_minor;
+	bool is_asleep;
 };
 
 struct monitor {
@@ -33,6 +41,8 @@ struct monitor {
 	size_t count;
 	struct watched *gpus;
 	struct gpu_sample *samples;
+	struct xe_card xe_cards[GPUS_MAX];
+	size_t xe_count;
 };
 
 static void keep_peak(struct memory *memory, struct memory *before)
@@ -48,6 +58,7 @@ static void update(const struct monitor *monitor, struct client *client,
 
 	client->now = *fdinfo;
 	client->now_ns = monotonic_ns();
+	client->is_unread = false;
 	/* A value may step back, and then counts only once it has passed its old height. */
 	for (int class = 0; class < ENGINE_CLASSES; ++class)
 		client->now.classes[class].busy = MAX(fdinfo->classes[class].busy,
@@ -56,17 +67,50 @@ static void update(const struct monitor *monitor, struct client *client,
 		keep_peak(&client->now.memory, &before.memory);
 }
 
-/* A client that several processes hold counts once, for the newest: logind keeps what it hands out. */
+static struct watched *find_watched(const struct monitor *monitor, const char *address)
+{
+	for (size_t i = 0; i < monitor->count; i++)
+		if (!strcmp(monitor->gpus[i].gpu.address, address))
+			return &monitor->gpus[i];
+	return NULL;
+}
+
+static void keep_unread(const struct monitor *monitor, struct watched *gpu, uint32_t pid)
+{
+	for (struct client *client = gpu->clients; client; client = client->hh.next) {
+		if (client->holder.pid == pid && client->round + 1 == monitor->descriptors.round) {
+			client->round++;
+			client->is_unread = true;
+		}
+	}
+}
+
+static bool may_read(void *context, const struct holder *holder, unsigned int minor)
+{
+	const struct monitor *monitor = context;
+
+	for (const struct xe_card *card = monitor->xe_cards;
+	     card < monitor->xe_cards + monitor->xe_count; card++) {
+		struct watched *gpu;
+
+		if (minor != card->gpu.card && minor != card->render_minor)
+			continue;
+		gpu = find_watched(monitor, card->gpu.address);
+		if (gpu && card->is_asleep)
+			keep_unread(monitor, gpu, holder->pid);
+		return gpu && !card->is_asleep;
+	}
+	return true;
+}
+
+/* A client that several processes hold counts once. */
 static void on_descriptor(void *context, const struct holder *holder, const struct fdinfo *fdinfo)
 {
 	struct monitor *monitor = context;
-	struct watched *gpu = monitor->gpus;
+	struct watched *gpu = find_watched(monitor, fdinfo->address);
 	struct client *client;
 
-	while (gpu < monitor->gpus + monitor->count &&
-	       strcmp(gpu->gpu.address, fdinfo->address) != 0)
-		gpu++;
-	if (gpu == monitor->gpus + monitor->count)
+	if (!gpu)
 		return;
 
 	client = hash_find(gpu->clients, fdinfo->client_id);
@@ -75,7 +119,8 @@ static void on_descriptor(void *context, const struct holder *holder, const stru
 		client->key = fdinfo->client_id;
 		hash_add(gpu->clients, client);
 	}
-	if (client->round != monitor->descriptors.round || holder->pid > client->holder.pid)
+	if (client->round != monitor->descriptors.round ||
+	    holder_is_likelier(holder, &client->holder))
 		client->holder = *holder;
 	if (client->round != monitor->descriptors.round)
 		update(monitor, client, fdinfo);
@@ -122,7 +167,8 @@ static void add_client(const struct monitor *monitor, struct watched *gpu, struc
 {
 	struct client_sample *out = client_list_add(&sample->clients, client->holder.pid);
 
-	if (!client->base_ns && monitor->start_ns && client->key >= gpu->unseen_id)
+	if (!client->base_ns && monitor->start_ns && client->key >= gpu->unseen_id &&
+	    !gpu->was_asleep)
 		set_base_at_birth(client, monitor);
 	else if (!client->base_ns && monitor->cumulative)
 		set_base(client);
@@ -135,12 +181,20 @@ static void add_client(const struct monitor *monitor, struct watched *gpu, struc
 	for (int class = 0; class < ENGINE_CLASSES; ++class) {
 		out->busy_percent[class] =
 			busy_percent(client, class, monitor->cumulative ? sample->period_ns : 0);
+		if (client->is_unread && !monitor->cumulative)
+			out->busy_percent[class] =
+				sample->slept_throughout && client->now.classes[class].known ? 0 :
+											       NAN;
 		sample->has_class[class] |= client->now.classes[class].known;
-		gpu->is_wide[class] |= client->now.classes[class].capacity > 1;
+		sample->capacity[class] = MAX(sample->capacity[class],
+					      (unsigned int)client->now.classes[class].capacity);
 	}
 
 	if (!monitor->cumulative)
 		set_base(client);
+	/* What it does once it wakes cannot be told from what it did before it slept. */
+	if (client->is_unread && !monitor->cumulative)
+		client->base_ns = 0;
 }
 
 static void add_clients(const struct monitor *monitor, struct watched *gpu,
@@ -159,28 +213,44 @@ static void add_clients(const struct monitor *monitor, struct watched *gpu,
 	}
 	for (size_t i = 0; i < sample->clients.count; i++)
 		gpu->unseen_id = MAX(gpu->unseen_id, sample->clients.items[i].id + 1);
+	gpu->was_asleep = sample->is_asleep;
 }
 
-static void engines_from_clients(const struct monitor *monitor, const struct watched *gpu,
-				 struct gpu_sample *sample)
+static void engines_from_clients(const struct monitor *monitor, struct gpu_sample *sample)
 {
 	const struct reading missing = { false, NAN };
 
 	sample->engine_count = 0;
 	for (unsigned int class = 0; class < ENGINE_CLASSES; ++class) {
-		double busy = sample->clients.count || monitor->descriptors.some_hidden ? NAN : 0;
+		double busy = sample->clients.count || monitor->descriptors.some_hidden ||
+					      sample->is_asleep ?
+				      NAN :
+				      0;
 
+		if (sample->slept_throughout)
+			busy = 0;
 		for (size_t i = 0; i < sample->clients.count; i++)
 			busy = add_known(busy, sample->clients.items[i].busy_percent[class]);
 		if (sample->has_class[class])
 			sample->engines[sample->engine_count++] = (struct engine_sample){
-				class,	 gpu->is_wide[class] ? -1 : 0, { true, busy }, missing,
-				missing, busy > IMPLAUSIBLE_PERCENT
+				class,		sample->capacity[class] > 1 ? -1 : 0,
+				{ true, busy }, missing,
+				missing,	busy > IMPLAUSIBLE_PERCENT
 			};
 	}
 }
 
-static void note_doubts(const struct monitor *monitor, struct gpu_sample *sample)
+static bool lacks_engine_times(const struct watched *gpu)
+{
+	for (const struct client *client = gpu->clients; client; client = client->hh.next)
+		for (int class = 0; class < ENGINE_CLASSES; ++class)
+			if (client->now.classes[class].known)
+				return false;
+	return gpu->clients;
+}
+
+static void note_doubts(const struct monitor *monitor, const struct watched *gpu,
+			struct gpu_sample *sample)
 {
 	bool implausible = false;
 
@@ -191,6 +261,11 @@ static void note_doubts(const struct monitor *monitor, struct gpu_sample *sample
 			sample,
 			"an engine's busy counter has run ahead of the clock, so its figure is wrong\n"
 			"This is known under GuC. It is shown as read, and flagged until it moves again.");
+	if (lacks_engine_times(gpu))
+		sample_note(
+			sample,
+			"each process's use of the engines is unknown: this kernel's fdinfo has no engine times\n"
+			"Under GuC they need Linux 6.5 or later, and under xe 6.11.");
 	if (monitor->descriptors.some_hidden)
 		sample_note(
 			sample,
@@ -208,17 +283,37 @@ struct gpu_sample *monitor_sample(struct monitor *monitor)
 		gpu_counters_read(monitor->gpus[i].counters, monitor->cumulative);
 	}
 
-	descriptors_scan(&monitor->descriptors, on_descriptor, monitor);
+	for (size_t i = 0; i < monitor->xe_count; i++)
+		monitor->xe_cards[i].is_asleep = gpu_is_asleep(&monitor->xe_cards[i].gpu);
+	descriptors_scan(&monitor->descriptors,
+			 &(struct descriptor_visitor){ may_read, on_descriptor, monitor });
 	for (size_t i = 0; i < monitor->count; i++) {
 		add_clients(monitor, &monitor->gpus[i], &monitor->samples[i]);
 		if (monitor->samples[i].engines_from_clients)
-			engines_from_clients(monitor, &monitor->gpus[i], &monitor->samples[i]);
-		note_doubts(monitor, &monitor->samples[i]);
+			engines_from_clients(monitor, &monitor->samples[i]);
+		note_doubts(monitor, &monitor->gpus[i], &monitor->samples[i]);
 	}
 
 	if (!monitor->cumulative || !monitor->start_ns)
 		monitor->start_ns = now_ns;
 	return monitor->samples;
+}
+
+static void find_xe_cards(struct monitor *monitor)
+{
+	struct gpu all[GPUS_MAX];
+
+	for (size_t i = gpu_list(all); i--;) {
+		struct xe_card *card = &monitor->xe_cards[monitor->xe_count];
+		glob_t nodes = gpu_render_nodes(&all[i]);
+
+		*card = (struct xe_card){ all[i], .render_minor = all[i].card };
+		if (nodes.gl_pathc)
+			card->render_minor =
+				strtoul(basename(nodes.gl_pathv[0]) + strlen("renderD"), NULL, 10);
+		monitor->xe_count += !strcmp(all[i].driver, "xe");
+		globfree(&nodes);
+	}
 }
 
 struct monitor *monitor_new(const struct gpu *gpus, size_t count, bool cumulative)
@@ -234,6 +329,7 @@ struct monitor *monitor_new(const struct gpu *gpus, size_t count, bool cumulativ
 		monitor->gpus[i].counters = gpu_counters_open(&monitor->gpus[i].gpu,
 							      &monitor->samples[i]);
 	}
+	find_xe_cards(monitor);
 	monitor_sample(monitor);
 	return monitor;
 }

@@ -12,6 +12,12 @@
 /* Every timestamp and correlation agree modulo this. */
 #define SHARED_RANGE (1ull << 31)
 
+/*
+ * Where reports are stamped at twice the rate of the register that correlations read, IGT's
+ * header has the stamps' rate and ours the register's. Only the first is ever above this.
+ */
+#define REGISTER_HZ_MAX 20000000
+
 #define HOW_TO_RECORD "Make one with: i915-trace oa record"
 
 static int stop_at_damage(struct oa_file *file, const char *what)
@@ -19,7 +25,7 @@ static int stop_at_damage(struct oa_file *file, const char *what)
 	if (!file->input->stopped)
 		warning("%s %s at offset %" PRIu64 ", so it is read only up to there",
 			file->input->name, what, input_offset(file->input));
-	file->ended = true;
+	file->ended = file->is_cut_short = true;
 	return 0;
 }
 
@@ -61,6 +67,8 @@ static void take_device(struct oa_device *device, const void *body, size_t size)
 
 	memcpy(&record, body, MIN(size, sizeof(record)));
 	device->timestamp_hz = record.timestamp_hz;
+	if (record.timestamp_hz > REGISTER_HZ_MAX)
+		device->timestamp_hz >>= oa_platform_of(record.pci_id)->timestamp_shift;
 	device->pci_id = record.pci_id;
 	device->revision = record.revision;
 	device->min_hz = as_hertz(record.min_frequency);
@@ -83,6 +91,10 @@ static void take_correlation(struct oa_file *file, const void *body)
 						    file->device.timestamp_hz / NS_PER_S);
 	new.ticks = expected +
 		    ((new.ticks - expected + SHARED_RANGE / 2) % SHARED_RANGE - SHARED_RANGE / 2);
+
+	if (file->correlation_count && new.cpu_ns > last->cpu_ns + NS_PER_S / 2 &&
+	    fabs((double)(int64_t)(new.ticks - expected)) > (double)(expected - last->ticks) / 10)
+		file->off_rate_steps++;
 
 	file->correlations[0] = *last;
 	*last = new;
@@ -114,6 +126,15 @@ static void take(struct oa_file *file, const struct oa_record_header *header)
 	file->input->next += header->size;
 }
 
+/* Its records are numbered from 4, where i915's are from 65536. */
+bool oa_file_is_xes(const struct input *input)
+{
+	static const char version_record[] = "\4\0\0\0\0\0\x10\0\1\0\0";
+
+	return input_available(input) >= sizeof(version_record) &&
+	       !memcmp(input->next, version_record, sizeof(version_record));
+}
+
 int oa_file_open(struct oa_file *file, struct input *input, const char *layout)
 {
 	struct {
@@ -128,6 +149,8 @@ int oa_file_open(struct oa_file *file, struct input *input, const char *layout)
 	if (have < 0)
 		return (int)have;
 	memcpy(&first, input->next, MIN((size_t)have, sizeof(first)));
+	if (oa_file_is_xes(input))
+		return fail(ENOTSUP, "%s is " XE_OA_FILE, input->name);
 	if (first.header.type != OA_RECORD_VERSION)
 		return fail(EINVAL, "%s is %s\n" HOW_TO_RECORD, input->name,
 			    have ? "not an OA recording" : "empty");

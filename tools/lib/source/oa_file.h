@@ -18,12 +18,20 @@ struct oa_file {
 	uint64_t lost_buffers;
 	uint64_t backward_steps; /* reports older than the one before, each taken as a gap */
 
+	uint64_t off_rate_steps; /* between correlations, in which the clock was not at its rate */
+	bool is_cut_short;
 	bool ended;
 	bool after_gap;
 	uint64_t ticks;
 	struct oa_correlation correlations[2]; /* the latest last */
 	uint64_t correlation_count;
 };
+
+#define XE_OA_FILE \
+	"a recording of xe's counters, and this program reads only i915's\nRead it with IGT's xe-perf-reader."
+
+/* @input must have been filled. */
+bool oa_file_is_xes(const struct input *input);
 
 /* Reads up to the first report. @layout, if given, names the format in place of the file's. */
 int oa_file_open(struct oa_file *file, struct input *input, const char *layout);

@@ -46,6 +46,19 @@ static void take(struct part_input *part, const struct chunk *chunk)
 	part->has_begun |= part->size > 0;
 }
 
+/* A count of 0 is unknown. */
+static void put_cut(struct part_input *part)
+{
+	struct i915_trace_event last = { 0 };
+
+	if (part->part == PART_EVENTS && part->size >= sizeof(last))
+		memcpy(&last, part->bytes + part->size - sizeof(last), sizeof(last));
+	last.time = MAX(last.time, part->chunks.events_ns[1]);
+	part->next = part->size = 0;
+	put_loss(part, &(struct chunk){ .context = (char *)&last, .context_size = sizeof(last) });
+	part->marks_cut = false;
+}
+
 static ssize_t read_part(struct input *input, char *out, size_t size)
 {
 	struct part_input *part = container_of(input, struct part_input, input);
@@ -54,9 +67,11 @@ static ssize_t read_part(struct input *input, char *out, size_t size)
 	while (part->next == part->size) {
 		int ret = chunks_next(&part->chunks, &chunk);
 
-		if (ret <= 0)
+		if (!ret && part->marks_cut && part->has_begun && !part->chunks.is_complete)
+			put_cut(part);
+		else if (ret <= 0)
 			return ret;
-		if (chunk.part == part->part)
+		else if (chunk.part == part->part)
 			take(part, &chunk);
 		else if (part->other)
 			part->other(part, &chunk);

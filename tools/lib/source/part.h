@@ -13,6 +13,8 @@ struct part_input {
 	/* If set, it gets the chunks of the other parts on the way. */
 	void (*other)(struct part_input *part, struct chunk *chunk);
 
+	bool marks_cut; /* end with a record of loss, if the recording is cut short */
+
 	bool has_begun;
 	bool had_gap;
 	size_t next;

@@ -26,6 +26,8 @@ struct recording_source {
 	bool has_details;
 	bool has_spans;
 	bool has_begun;
+	uint64_t began_ns; /* 0 unless its details say, as is the next */
+	uint64_t ended_ns;
 };
 
 static void take_detail(struct recording_source *recording, char *line)
@@ -36,6 +38,10 @@ static void take_detail(struct recording_source *recording, char *line)
 	recording->has_details |= !strcmp(key, "recorder");
 	if (line && !strcmp(key, "spans"))
 		recording->has_spans = true;
+	if (line && !strcmp(key, "began_ns"))
+		recording->began_ns = strtoull(line, NULL, 10);
+	if (line && !strcmp(key, "ended_ns"))
+		recording->ended_ns = strtoull(line, NULL, 10);
 	if (line && sink->detail)
 		sink->detail(sink->context, key, line);
 }
@@ -121,6 +127,7 @@ static void finish(struct recording_source *recording)
 
 	source->damaged_places = chunks->damaged_places;
 	source->is_cut_short = !chunks->is_complete;
+	source->end_ns = recording->ended_ns ?: chunks_watched_until(chunks);
 	source->unpaired_marks = 0;
 	for (size_t i = 0; i < ARRAY_SIZE(recording->feeds); i++)
 		if (recording->feeds[i].utrace)
@@ -143,7 +150,7 @@ static int recording_next(struct source *source, struct event *event)
 
 	ret = recording->stream->next(recording->stream, event);
 	if (ret > 0 && !recording->has_begun && source->sink.begin)
-		source->sink.begin(source->sink.context, event->time_ns);
+		source->sink.begin(source->sink.context, MAX(event->time_ns, recording->began_ns));
 	recording->has_begun |= ret > 0;
 	if (!ret)
 		finish(recording);

@@ -174,8 +174,9 @@ static void pass_on(struct relay *relay, uint64_t until_ns)
 	send_first(relay, count);
 }
 
-void relay_run(struct instance *instance, const struct gpu *gpu, int fd, uint64_t start_ns)
+void relay_run(struct instance *instance, const struct gpu *gpu, int fd)
 {
+	uint64_t start_ns = instance->start_ns;
 	struct relay *relay = xalloc(sizeof(*relay));
 
 	relay->instance = instance;

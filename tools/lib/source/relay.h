@@ -7,6 +7,6 @@
 #include "source/instance.h"
 
 /* Sends @gpu's to the socket @fd, until its other end is shut down or closed. */
-void relay_run(struct instance *instance, const struct gpu *gpu, int fd, uint64_t start_ns);
+void relay_run(struct instance *instance, const struct gpu *gpu, int fd);
 
 #endif

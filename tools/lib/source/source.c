@@ -6,6 +6,8 @@
 
 #include "base/error.h"
 #include "source/chunks.h"
+#include "source/oa_file.h"
+#include "source/unpack.h"
 
 #define SNIFF_SIZE sizeof(struct i915_trace_event)
 
@@ -13,25 +15,30 @@
 #define MAGIC(text) text, sizeof(text) - 1
 /* clang-format on */
 
+#define CONVERT "\nConvert it with: "
+#define UNPACK	"\nUnpack it, and give the capture that is in it."
+
 static const struct {
+	size_t offset;
 	const char *magic;
 	size_t size;
 	const char *what;
-	const char *way_out;
 } unreadable[] = {
-	{ MAGIC("PERFILE2"), "a perf.data file", "perf script -i FILE --show-lost-events" },
-	{ MAGIC("\x1f\x8b\x08"), "compressed with gzip", "zcat FILE" },
-	{ MAGIC("\xfd"
-		"7zXZ"),
-	  "compressed with xz", "xzcat FILE" },
-	{ MAGIC("\x28\xb5\x2f\xfd"), "compressed with zstd", "zstdcat FILE" },
-	{ MAGIC("\xff\xfe"), "UTF-16 text", "iconv -f UTF-16 -t UTF-8 FILE" },
-	{ MAGIC("\xfe\xff"), "UTF-16 text", "iconv -f UTF-16 -t UTF-8 FILE" },
+	{ 0, MAGIC("PERFILE2"),
+	  "a perf.data file" CONVERT "perf script -i FILE --show-lost-events > TEXT" },
+	{ 0, MAGIC("\xff\xfe"), "UTF-16 text" CONVERT "iconv -f UTF-16 -t UTF-8 FILE > TEXT" },
+	{ 0, MAGIC("\xfe\xff"), "UTF-16 text" CONVERT "iconv -f UTF-16 -t UTF-8 FILE > TEXT" },
+	{ 0, MAGIC("\0\0\1\0\0\0\x10\0"),
+	  "a recording of OA counters\nRead it with: i915-trace oa report" },
+	{ 0, MAGIC("PK\3\4"), "a zip archive" UNPACK },
+	{ 0, MAGIC("7z\xbc\xaf"), "a 7z archive" UNPACK },
+	{ 257, MAGIC("ustar"), "a tar archive" UNPACK },
 };
 
-static bool begins_with(const struct input *input, const char *magic, size_t size)
+static bool has_at(const struct input *input, size_t offset, const char *magic, size_t size)
 {
-	return input_available(input) >= size && !memcmp(input->next, magic, size);
+	return input_available(input) >= offset + size &&
+	       !memcmp(input->next + offset, magic, size);
 }
 
 /* A stream begins with a time, which can look like any magic. */
@@ -54,7 +61,7 @@ static bool is_binary(const struct input *input)
 	return zeros >= 3;
 }
 
-int source_open(struct input *input, struct source **source)
+static int open_by_content(struct input *input, struct source **source)
 {
 	ssize_t have = input_fill(input, SNIFF_SIZE);
 
@@ -64,19 +71,28 @@ int source_open(struct input *input, struct source **source)
 		return recording_open(input, source);
 	if (!have || has_stream_magic(input))
 		return stream_open(input, source);
-	if (begins_with(input, MAGIC("\x17\x08\x44tracing")))
+	if (has_at(input, 0, MAGIC("\x17\x08\x44tracing")))
 		return trace_dat_open(input, source);
-
-	if (begins_with(input, MAGIC("\0\0\1\0\0\0\x10\0")))
-		return fail(EINVAL,
-			    "%s is a recording of OA counters\nRead it with: i915-trace oa report",
-			    input->name);
+	if (oa_file_is_xes(input))
+		return fail(ENOTSUP, "%s is " XE_OA_FILE, input->name);
 
 	for (size_t i = 0; i < ARRAY_SIZE(unreadable); i++)
-		if (begins_with(input, unreadable[i].magic, unreadable[i].size))
-			return fail(EINVAL, "%s is %s\nConvert it with: %s > TEXT", input->name,
-				    unreadable[i].what, unreadable[i].way_out);
+		if (has_at(input, unreadable[i].offset, unreadable[i].magic, unreadable[i].size))
+			return fail(EINVAL, "%s is %s", input->name, unreadable[i].what);
 
 	/* Other binary input is most likely a stream, whose check says what is wrong with it. */
 	return is_binary(input) ? stream_open(input, source) : trace_text_open(input, source);
+}
+
+int source_open(struct input *input, struct source **source)
+{
+	ssize_t have = input_fill(input, SNIFF_SIZE);
+	int err = (int)MIN(have, 0);
+
+	if (!err && !has_stream_magic(input))
+		err = input_unpack(input);
+	err = err ?: open_by_content(input, source);
+	if (!err)
+		(*source)->input = input;
+	return err;
 }

@@ -29,9 +29,13 @@ struct source {
 	uint64_t damaged_lines;
 	uint64_t unpaired_marks; /* begins and ends of spans */
 
+	bool is_cut_short;
+	bool has_xe; /* it has events of xe's, which are not read */
 	/* Of a recording. */
 	uint64_t damaged_places;
-	bool is_cut_short;
+	uint64_t end_ns; /* until when it was being recorded */
+
+	const struct input *input; /* if source_open() made it */
 
 	struct source_sink sink; /* for the caller to fill in, or not */
 };

@@ -58,8 +58,8 @@ static ALWAYS_INLINE void decode_field(const struct i915_trace_event *record, st
 	uint64_t value = i915_trace_get(record, field);
 
 	event->value[field] = value;
-	if (value || (style != I915_TRACE_STYLE_OPTIONAL && style != I915_TRACE_STYLE_ENGINE &&
-		      style != I915_TRACE_STYLE_EVENT))
+	if (value || (field != FIELD(LOST) && style != I915_TRACE_STYLE_OPTIONAL &&
+		      style != I915_TRACE_STYLE_ENGINE && style != I915_TRACE_STYLE_EVENT))
 		event->known |= 1ull << field;
 }
 
@@ -101,8 +101,9 @@ static bool decode(struct stream *stream, const struct i915_trace_event *record,
 	return true;
 }
 
-static __attribute__((cold, noinline)) int refill(struct input *input)
+static __attribute__((cold, noinline)) int refill(struct stream *stream)
 {
+	struct input *input = stream->input;
 	ssize_t have = input_fill(input, RECORD_SIZE);
 
 	if (have < 0)
@@ -114,6 +115,7 @@ static __attribute__((cold, noinline)) int refill(struct input *input)
 		warning("%s is cut short: the record at offset %" PRIu64
 			" has %zd of its %zu bytes",
 			input->name, input_offset(input), have, RECORD_SIZE);
+	stream->source.is_cut_short |= have && !input->stopped;
 	input->next = input->end;
 	return 0;
 }
@@ -126,7 +128,7 @@ static int stream_next(struct source *source, struct event *event)
 
 	do {
 		if (input_available(input) < RECORD_SIZE) {
-			int more = refill(input);
+			int more = refill(stream);
 
 			if (more <= 0)
 				return more;

@@ -10,23 +10,27 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <trace-cmd.h>
 #include <unistd.h>
 
 #include "base/error.h"
+#include "source/duplicates.h"
 #include "source/source.h"
 #include "source/tep_record.h"
+#include "source/trace_dat_options.h"
 #include "source/tracepoint.h"
 
-#define INSTANCES_MAX	 64
 #define CPU_SECONDS	 10
 #define BYTES_PER_SECOND (256 << 10)
 
 struct message {
-	struct event event;
+	struct event event; /* with no id if it is xe's */
 	char comm[32];
+	unsigned int buffer;
+	char clock[DAT_CLOCK_SIZE];
 };
 
 struct trace_dat {
@@ -35,7 +39,17 @@ struct trace_dat {
 	pid_t child;
 	FILE *pipe;
 	bool has_events;
+	char clock[DAT_CLOCK_SIZE]; /* of the events so far */
+	struct dat_options options;
+	struct duplicates duplicates;
 	struct message message;
+};
+
+struct child {
+	FILE *out;
+	struct tracecmd_input *handles[DAT_BUFFERS_MAX];
+	const char *clocks[DAT_BUFFERS_MAX];
+	bool has_told_of_xe;
 };
 
 static void send_event(FILE *out, struct message *message)
@@ -45,35 +59,45 @@ static void send_event(FILE *out, struct message *message)
 		_exit(EXIT_FAILURE);
 }
 
-static int on_record(struct tracecmd_input *handle, struct tep_record *record, int cpu, void *out)
+static int on_record(struct tracecmd_input *handle, struct tep_record *record, int cpu,
+		     void *context)
 {
 	struct tep_handle *tep = tracecmd_get_tep(handle);
 	struct tep_event *type = tep_find_event_by_record(tep, record);
 	struct message message = { 0 };
+	struct child *child = context;
 
 	(void)cpu;
-	if (record->missed_events) {
-		event_make_loss(&message.event, record->ts, record->missed_events);
-		send_event(out, &message);
-	}
+	while (child->handles[message.buffer] != handle)
+		message.buffer++;
+	snprintf(message.clock, sizeof(message.clock), "%s", child->clocks[message.buffer]);
 
 	/* Every record's type is described in the file, unless one of the two is damaged. */
 	if (!type)
 		_exit(EXIT_FAILURE);
+	if (!child->has_told_of_xe && tracepoint_is_xes(type->name)) {
+		send_event(child->out, &message);
+		child->has_told_of_xe = true;
+	}
+	if (record->missed_events) {
+		event_make_loss(&message.event, record->ts, record->missed_events);
+		send_event(child->out, &message);
+	}
 	if (tep_record_event(type, record, &message.event))
-		send_event(out, &message);
+		send_event(child->out, &message);
 	return 0;
 }
 
-__attribute__((noreturn)) static void read_in_child(int fd, int pipe_fd)
+__attribute__((noreturn)) static void read_in_child(int fd, int pipe_fd,
+						    const struct dat_options *options)
 {
-	struct tracecmd_input *handles[INSTANCES_MAX];
+	struct child child = { fdopen(pipe_fd, "w"), .clocks = { dat_options_clock(options, "") } };
+	struct tracecmd_input **handles = child.handles;
 	int quiet = open("/dev/null", O_WRONLY), count = 1;
-	FILE *out = fdopen(pipe_fd, "w");
 	struct stat file;
 	rlim_t seconds;
 
-	if (!out || fstat(fd, &file) || lseek(fd, 0, SEEK_SET))
+	if (!child.out || fstat(fd, &file) || lseek(fd, 0, SEEK_SET))
 		_exit(EXIT_FAILURE);
 	seconds = CPU_SECONDS + file.st_size / BYTES_PER_SECOND;
 	setrlimit(RLIMIT_CPU, &(struct rlimit){ seconds, seconds });
@@ -87,13 +111,51 @@ __attribute__((noreturn)) static void read_in_child(int fd, int pipe_fd)
 	if (!handles[0])
 		_exit(EXIT_FAILURE);
 	for (; count <= tracecmd_buffer_instances(handles[0]); count++) {
-		if (count == INSTANCES_MAX)
+		if (count == DAT_BUFFERS_MAX)
 			_exit(EXIT_FAILURE);
+		child.clocks[count] = dat_options_clock(
+			options, tracecmd_buffer_instance_name(handles[0], count - 1));
 		handles[count] = tracecmd_buffer_instance_handle(handles[0], count - 1);
 		if (!handles[count])
 			_exit(EXIT_FAILURE);
 	}
-	_exit(tracecmd_iterate_events_multi(handles, count, on_record, out) < 0 || fflush(out));
+	_exit(tracecmd_iterate_events_multi(handles, count, on_record, &child) < 0 ||
+	      fflush(child.out));
+}
+
+/* Only the buffers that have our events matter. */
+static int check_clock(struct trace_dat *dat, const char *clock)
+{
+	if (!strcmp(clock, dat->clock) || !*clock)
+		return 0;
+	if (!dat_options_counts_ns(&dat->options, clock))
+		return fail(EINVAL,
+			    "%s is on the clock %s, which does not count nanoseconds\n"
+			    "Record again with: trace-cmd record -C mono",
+			    dat->name, clock);
+	if (*dat->clock)
+		return fail(EINVAL,
+			    "%s has i915 events in buffers on two clocks, %s and %s\n"
+			    "Record again with one buffer, or give each the same -C.",
+			    dat->name, dat->clock, clock);
+	memcpy(dat->clock, clock, sizeof(dat->clock));
+	return 0;
+}
+
+/* Returns 1 if the message is an event to be used, 0 if not, or an error. */
+static int take_message(struct trace_dat *dat, struct event *event)
+{
+	const struct message *message = &dat->message;
+
+	*event = message->event;
+	event->comm = *message->comm ? message->comm : NULL;
+	dat->source.has_xe |= !event->id;
+	if (!event->id || event->id == I915_TRACE_LOSS)
+		return !!event->id;
+
+	dat->has_events = true;
+	return check_clock(dat, message->clock) ?:
+		       !duplicates_is_copy(&dat->duplicates, event, message->buffer);
 }
 
 static int trace_dat_next(struct source *source, struct event *event)
@@ -101,11 +163,11 @@ static int trace_dat_next(struct source *source, struct event *event)
 	struct trace_dat *dat = container_of(source, struct trace_dat, source);
 	int status = 0;
 
-	if (fread(&dat->message, sizeof(dat->message), 1, dat->pipe)) {
-		*event = dat->message.event;
-		event->comm = *dat->message.comm ? dat->message.comm : NULL;
-		dat->has_events |= event->id != I915_TRACE_LOSS;
-		return 1;
+	while (fread(&dat->message, sizeof(dat->message), 1, dat->pipe)) {
+		int ret = take_message(dat, event);
+
+		if (ret)
+			return ret;
 	}
 
 	/* An interrupt breaks the read while the child still writes. */
@@ -120,6 +182,8 @@ static int trace_dat_next(struct source *source, struct event *event)
 			"%s is a trace.dat that is damaged or cut short\n"
 			"Copy it again, or see what \"trace-cmd report\" can save of it, and give that.",
 			dat->name);
+	if (!dat->has_events && source->has_xe)
+		return fail(ENODATA, "%s " IS_FROM_XE, dat->name);
 	return dat->has_events ? 0 :
 				 fail(ENODATA, "%s has no i915 events\n" HOW_TO_TRACE, dat->name);
 }
@@ -136,23 +200,48 @@ static void trace_dat_close(struct source *source)
 	free(dat);
 }
 
+/* Replaces @fd with a copy in which the option at @offset is one that libtracecmd skips. */
+static int without_option(int fd, off_t offset, const char *name)
+{
+	int copy = open(temp_folder(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0600), err = 0;
+	const uint16_t unknown = UINT16_MAX;
+	ssize_t sent = copy < 0 ? -1 : 1;
+
+	for (off_t at = 0; sent > 0;)
+		sent = sendfile(copy, fd, &at, INT32_MAX);
+	if (sent || pwrite(copy, &unknown, sizeof(unknown), offset) < 0)
+		err = fail(
+			errno,
+			"%s has an option of gpuvis's, and a copy without it cannot be made in %s: %m\nSet TMPDIR.",
+			name, temp_folder());
+	else
+		dup3(copy, fd, O_CLOEXEC);
+	if (copy >= 0)
+		close(copy);
+	return err;
+}
+
 int trace_dat_open(struct input *input, struct source **source)
 {
 	int fd = input_seekable(input), ends[2], err = 0;
+	struct dat_options options;
 	struct trace_dat *dat;
 	pid_t child;
 
 	if (fd < 0)
 		return fd;
-	if (pipe2(ends, O_CLOEXEC)) {
+	dat_options_read(&options, fd);
+	if (options.thread_groups_offset)
+		err = without_option(fd, options.thread_groups_offset, input->name);
+	if (!err && pipe2(ends, O_CLOEXEC))
 		err = fail(errno, "cannot make a pipe: %m");
+	if (err)
 		goto out;
-	}
 
 	child = fork();
 	if (!child) {
 		close(ends[0]);
-		read_in_child(fd, ends[1]);
+		read_in_child(fd, ends[1], &options);
 	}
 	if (child < 0) {
 		err = fail(errno, "cannot start a process to read %s: %m", input->name);
@@ -163,6 +252,7 @@ int trace_dat_open(struct input *input, struct source **source)
 			.source = { trace_dat_next, trace_dat_close, .kind = "trace.dat" },
 			.name = input->name,
 			.child = child,
+			.options = options,
 			.pipe = fdopen(ends[0], "r"),
 		};
 		*source = &dat->source;

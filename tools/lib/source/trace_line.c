@@ -2,6 +2,7 @@
 /*
  *	perf script:  COMM [PID/]TID [CPU] TIME: [PERIOD] SYSTEM:NAME: FIELDS
  *	ftrace:       COMM-TID [(PID)] [CPU] [FLAGS] TIME: NAME: FIELDS
+ *	its latency-format:  COMM-TID CPUFLAGS MICROSECONDSusMARK: NAME: FIELDS
  *
  * A task's name can hold anything, so a line is taken apart from its time,
  * forwards for the event and backwards for the task.
@@ -13,47 +14,10 @@
 #include <string.h>
 
 #include "base/util.h"
-#include "source/tracepoint.h"
+#include "source/trace_line_private.h"
 
 #define GUESSES		   8
-#define COMM_LENGTH	   16
 #define SECONDS_DIGITS_MAX 10
-
-enum {
-	SEPARATOR = 1,
-	EQUALS = 2,
-	END = 4,
-	COLON = 8
-};
-
-static const uint8_t classes[256] = {
-	[' '] = SEPARATOR, ['\t'] = SEPARATOR, [','] = SEPARATOR,
-	['='] = EQUALS,	   [0] = END,	       [':'] = COLON,
-};
-
-static bool is(char c, unsigned int class)
-{
-	return classes[(uint8_t)c] & class;
-}
-
-static bool is_digit(char c)
-{
-	return (uint8_t)(c - '0') < 10;
-}
-
-static char *skip_separators(char *at)
-{
-	while (is(*at, SEPARATOR))
-		at++;
-	return at;
-}
-
-static char *skip_until(char *at, unsigned int class)
-{
-	while (!is(*at, class | END))
-		at++;
-	return at;
-}
 
 /* Returns the end of the number, which is @at if there is none. */
 static ALWAYS_INLINE char *parse_number(char *at, bool hex, uint64_t *value)
@@ -98,6 +62,10 @@ static ALWAYS_INLINE char *parse_value(char *at, enum key key, bool hex, struct 
 		end = parse_number(at = end + 2, hex, &value);
 	}
 	firing_set(firing, key, value);
+	if (end == at && hex && *at == '(') { /* "(____ptrval____)", "(ptrval)" or "(null)" */
+		firing->hides_pointer = true;
+		return skip_until(at, SEPARATOR);
+	}
 	return end != at && is(*end, SEPARATOR | END) ? end : NULL;
 }
 
@@ -138,6 +106,15 @@ static ALWAYS_INLINE char *parse_key(char **at, struct guess *guess, enum key *k
 	return *at + 1;
 }
 
+/* Whether the word is an event's name, so that a line end has gone missing before it. */
+static bool is_next_event(const char *word, const char *end)
+{
+	const char *system_end = end > word ? memrchr(word, ':', end - 1 - word) : NULL;
+
+	word = system_end ? system_end + 1 : word;
+	return end > word && end[-1] == ':' && tracepoint_find(word, end - 1 - word);
+}
+
 static bool parse_fields(char *at, const struct tracepoint *tracepoint, struct firing *firing)
 {
 	struct guess *own = guesses[tracepoint->id];
@@ -151,6 +128,8 @@ static bool parse_fields(char *at, const struct tracepoint *tracepoint, struct f
 		if (!value) {
 			if (!strncmp(name, "writable", strlen("writable")))
 				firing_set(firing, KEY_WRITE, true);
+			else if (is_next_event(name, at))
+				return false;
 			continue;
 		}
 
@@ -213,103 +192,83 @@ static char *parse_time(const char *line, char *colon, uint64_t *time_ns)
 	return start;
 }
 
-static char *trim(const char *line, char *end)
+/* Reads "MICROSECONDSusMARK" backwards from @colon. Returns its start, or NULL. */
+static char *parse_latency_time(const char *line, char *colon, uint64_t *time_ns)
 {
-	while (end > line && is(end[-1], SEPARATOR) && end[-1] != ',')
-		end--;
-	return end;
-}
+	char *end = colon - strlen("us+"), *start = end;
 
-/* Reads the digits that end at @end, and returns their start. */
-static char *digits_before(const char *line, char *end, uint32_t *value)
-{
-	uint64_t number = 0;
-	char *start = end;
-
+	if (colon - line <= (long)strlen("us+") || memcmp(end, "us", 2) != 0)
+		return NULL;
 	while (start > line && is_digit(start[-1]))
 		start--;
-	if (start != end)
-		parse_number(start, false, &number);
-	*value = number;
-	return start;
+	*time_ns = strtoull(start, NULL, 10) * NS_PER_US;
+	return start < end && start > line && start[-1] == ' ' ? start : NULL;
 }
 
-/* Steps back over the flags and the CPU, either of which may be absent. */
-static char *skip_cpu(const char *line, char *end)
+struct parts {
+	char *line;
+	char *time;
+	unsigned int comm_width;
+	bool may_name_buffer;
+	char *name;
+	char *name_end;
+	char *fields;
+};
+
+/* Reads "[PERIOD] [SYSTEM:]NAME:". */
+static const struct tracepoint *parse_name(char *at, struct parts *parts, struct line_facts *facts)
 {
-	char *at = end = trim(line, end);
-	uint32_t cpu;
-
-	while (at > line && at[-1] != ']' && !is(at[-1], SEPARATOR))
-		at--;
-	if (at != end && digits_before(at, end, &cpu) == at) /* a thread id, not flags */
-		return end;
-	/* trace-cmd report -l runs the CPU and the flags together. */
-	if (is_digit(*at) && memchr(at, '.', end - at) && !memchr(at, '-', end - at))
-		return trim(line, at);
-	at = trim(line, at);
-	if (at == line || at[-1] != ']')
-		return end;
-	at = digits_before(line, at - 1, &cpu);
-	return at > line && at[-1] == '[' ? trim(line, at - 1) : end;
-}
-
-static void parse_task(char *line, char *end, struct firing *firing)
-{
-	char *at = skip_cpu(line, end), *open;
-
-	if (at > line && at[-1] == ')' && (open = memrchr(line, '(', at - line))) {
-		digits_before(line, at - 1, &firing->pid);
-		at = trim(line, open);
-	}
-
-	end = digits_before(line, at, &firing->tid);
-	if (end != at && end > line && end[-1] == '/')
-		end = digits_before(line, end - 1, &firing->pid);
-	end = end != at && end > line && end[-1] == '-' ? end - 1 : trim(line, end);
-
-	*end = '\0';
-	firing->comm = line;
-}
-
-/* Reads "[PERIOD] [SYSTEM:]NAME:", and leaves *@at after it. */
-static const struct tracepoint *parse_name(char **at)
-{
-	char *name = skip_separators(*at), *end;
+	char *name = skip_separators(at), *end;
 
 	if (*name == '(') /* trace-cmd report --ts-diff */
 		name = skip_until(name, SEPARATOR);
 	while (is_digit(*name))
 		name++;
 	name = skip_separators(name);
+
 	end = strchrnul(name, ':');
-	if (*end && !is(end[1], SEPARATOR | END)) {
+	facts->is_perfs = *end && !is(end[1], SEPARATOR | END) && !memchr(name, ' ', end - name);
+	if (facts->is_perfs) {
 		name = end + 1;
 		end = strchrnul(name, ':');
 	}
-	*at = end + !!*end;
+	parts->name = name;
+	parts->name_end = end;
+	parts->fields = end + !!*end;
 	return *end ? tracepoint_find(name, end - name) : NULL;
 }
 
-static enum line_kind parse_event(char *line, char *time, char *fields,
-				  const struct tracepoint *tracepoint, struct event *event)
+static bool has_plain_name(const struct parts *parts)
+{
+	return *parts->name_end &&
+	       parts->name + strspn(parts->name, NAME_LETTERS) == parts->name_end;
+}
+
+static enum line_kind parse_event(const struct parts *parts, const struct tracepoint *tracepoint,
+				  struct event *event, struct line_facts *facts)
 {
 	struct firing firing;
 
 	firing.present = firing.pid = firing.tid = 0;
-	firing.foreign = false;
+	firing.foreign = firing.hides_pointer = false;
 	firing.comm = NULL;
 
 	/* The driver's debug prints carry the names of the functions that the tracepoints are in. */
-	if (!parse_fields(fields, tracepoint, &firing) || (tracepoint->required & ~firing.present))
-		return firing.foreign || (!firing.present && strstr(fields, "fence ")) ?
+	if (!parse_fields(parts->fields, tracepoint, &firing) ||
+	    (tracepoint->required & ~firing.present)) {
+		facts->why =
+			"A field is missing or is no number, as when lines have been wrapped, cut or joined.";
+		return firing.foreign || (!firing.present && strstr(parts->fields, "fence ")) ?
 			       LINE_UNRELATED :
 			       LINE_DAMAGED;
+	}
 	if (firing.foreign)
 		return LINE_UNRELATED;
 
-	if (tracepoint->by_current)
-		parse_task(line, time, &firing);
+	facts->buffer = tracepoint->by_current || parts->may_name_buffer ?
+				trace_task_parse(parts->line, parts->time, parts->comm_width,
+						 &firing) :
+				0;
 	tracepoint_event(tracepoint, &firing, event);
 	return LINE_EVENT;
 }
@@ -323,58 +282,81 @@ static enum line_kind make_loss(struct event *event, const char *count)
 /* "CPU:1 [LOST 5 EVENTS]" is ftrace's, and "CPU:1 [5 EVENTS DROPPED]" trace-cmd's. */
 static enum line_kind parse_timeless(const char *line, struct event *event)
 {
-	const char *note = strncmp(line, "CPU:", 4) ? NULL : strchr(line, '[');
+	const char *cpu = strstr(line, "CPU:"), *note = cpu ? strchr(cpu, '[') : NULL;
 
 	if (note && strstr(note, "EVENTS"))
 		return make_loss(event, note + (strncmp(note, "[LOST ", 6) ? 1 : 6));
-	if (strstr(line, "i915_") && strstr(line, "seqno="))
-		return LINE_DAMAGED;
+	if (strstr(line, "##### CPU ") && strstr(line, " buffer started"))
+		return LINE_BUFFER_STARTED;
 	if (!*line || *line == '#' || !strncmp(line, "CPU ", 4) || !strncmp(line, "=> ", 3))
 		return LINE_UNRELATED;
 	return LINE_UNKNOWN;
 }
 
-/* This is how ftrace's "trace" file says that its buffer was overwritten. */
+/* This is how ftrace's "trace" file says that its buffer was overwritten, in either format. */
 static enum line_kind parse_comment(const char *line, struct event *event)
 {
 	long long kept, written;
 
-	if (sscanf(line, "# entries-in-buffer/entries-written: %lld/%lld", &kept, &written) != 2 ||
+	if ((sscanf(line, "# entries-in-buffer/entries-written: %lld/%lld", &kept, &written) != 2 &&
+	     sscanf(line, "# latency: %*u us, #%lld/%lld", &kept, &written) != 2) ||
 	    kept < 0 || written <= kept)
 		return LINE_UNRELATED;
 	event_make_loss(event, 0, written - kept);
 	return LINE_LOSS;
 }
 
-enum line_kind trace_line_parse(char *line, const char *end, struct event *event)
+static enum line_kind unless_ours(enum line_kind kind, const char *line, struct line_facts *facts)
 {
-	bool is_stack = *line == '\t', timed = false;
+	facts->why = trace_misfit(line);
+	return facts->why ? LINE_DAMAGED : kind;
+}
+
+enum line_kind trace_line_parse(char *line, const char *end, struct event *event,
+				struct line_facts *facts)
+{
+	bool is_stack = *line == '\t', is_timed = false, is_named = false;
+	struct parts parts;
 	enum line_kind kind;
 
 	while (!memcmp(line, "    ", 4))
 		line += 4;
-	line = skip_separators(line);
+	parts.line = line = skip_separators(line);
+	parts.may_name_buffer = false;
 	if (*line == '#' && is(line[1], SEPARATOR))
-		return parse_comment(line, event);
+		return unless_ours(parse_comment(line, event), line, facts);
 
 	for (char *colon = line; (colon = memchr(colon, ':', end - colon)); colon++) {
-		char *time = parse_time(line, colon, &event->time_ns), *at = colon + 1;
 		const struct tracepoint *tracepoint;
 
-		if (!time)
+		parts.comm_width = COMM_LENGTH;
+		parts.time = parse_time(line, colon, &event->time_ns);
+		if (!parts.time) {
+			parts.comm_width = LATENCY_COMM_LENGTH;
+			parts.time = parse_latency_time(line, colon, &event->time_ns);
+		}
+		if (!parts.time) {
+			parts.may_name_buffer = true;
 			continue;
-		tracepoint = parse_name(&at);
+		}
+
+		tracepoint = parse_name(colon + 1, &parts, facts);
 		if (tracepoint)
-			return parse_event(line, time, at, tracepoint, event);
+			return parse_event(&parts, tracepoint, event, facts);
 		if (!strncmp(colon, ": PERF_RECORD_LOST lost ", 24))
 			return make_loss(event, colon + 24);
+		if (tracepoint_is_xes(parts.name))
+			return LINE_XE;
 
 		/* Within the task's name, this may not have been the time after all. */
-		timed = true;
+		is_timed = true;
+		is_named |= has_plain_name(&parts);
 		if (colon - line >= COMM_LENGTH)
 			break;
 	}
 
-	kind = timed ? LINE_UNRELATED : parse_timeless(line, event);
-	return kind == LINE_UNKNOWN && is_stack ? LINE_UNRELATED : kind;
+	if (is_named)
+		return LINE_UNRELATED;
+	kind = is_timed ? LINE_UNRELATED : parse_timeless(line, event);
+	return unless_ours(kind == LINE_UNKNOWN && is_stack ? LINE_UNRELATED : kind, line, facts);
 }

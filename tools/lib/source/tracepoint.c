@@ -161,6 +161,11 @@ enum key tracepoint_key(const char *name, size_t length)
 	return find(key_index, word_at(name, length), name, length)->row;
 }
 
+bool tracepoint_is_xes(const char *name)
+{
+	return !strncmp(name, "xe_", strlen("xe_"));
+}
+
 static bool equals(const char *text, size_t length, const char *word)
 {
 	return length == strlen(word) && !memcmp(text, word, length);
@@ -255,7 +260,8 @@ static void set_fields(struct event *event, const struct firing *firing)
 		break;
 	case I915_TRACE_CONTEXT_CREATE:
 	case I915_TRACE_CONTEXT_FREE:
-		copy(event, FIELD(CONTEXT_ID), firing, KEY_CTX);
+		if (!firing->hides_pointer)
+			copy(event, FIELD(CONTEXT_ID), firing, KEY_CTX);
 		break;
 	case I915_TRACE_EVICT:
 		set_pages(event, FIELD(WANTED), firing);
@@ -278,6 +284,16 @@ static void set_fields(struct event *event, const struct firing *firing)
 	}
 }
 
+/* ftrace has "<...>" for a name that it does not know, and perf a colon and the thread's id. */
+static bool is_name(const char *comm)
+{
+	if (!comm || !*comm)
+		return false;
+	if (*comm == ':')
+		return comm[1 + strspn(comm + 1, "-0123456789")];
+	return *comm != '<' || strcmp(comm, "<...>") != 0;
+}
+
 bool tracepoint_event(const struct tracepoint *tracepoint, const struct firing *firing,
 		      struct event *event)
 {
@@ -288,7 +304,7 @@ bool tracepoint_event(const struct tracepoint *tracepoint, const struct firing *
 	event->device = has(firing, KEY_DEV) ? firing->value[KEY_DEV] : DEVICE_UNKNOWN;
 	event->known = 0;
 	event->comm = NULL;
-	if (tracepoint->required & KEY(OBJ))
+	if ((tracepoint->required & KEY(OBJ)) && !firing->hides_pointer && firing->value[KEY_OBJ])
 		copy(event, FIELD(OBJ), firing, KEY_OBJ);
 	set_fields(event, firing);
 
@@ -297,8 +313,7 @@ bool tracepoint_event(const struct tracepoint *tracepoint, const struct firing *
 			event_set(event, FIELD(PID), firing->pid);
 		if (firing->tid)
 			event_set(event, FIELD(TID), firing->tid);
-		/* This is how ftrace says that it has forgotten the name. */
-		if (firing->comm && *firing->comm && strcmp(firing->comm, "<...>") != 0)
+		if (is_name(firing->comm))
 			event->comm = firing->comm;
 	}
 	return true;

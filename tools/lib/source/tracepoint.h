@@ -48,6 +48,7 @@ struct tracepoint {
 struct firing {
 	uint32_t present;
 	uint64_t value[KEY_COUNT];
+	bool hides_pointer; /* the kernel printed a placeholder for the object or the context */
 	bool foreign; /* a fence that is not an i915 request */
 
 	uint32_t pid; /* 0 if unknown, as is @tid */
@@ -64,6 +65,9 @@ static inline void firing_set(struct firing *firing, enum key key, uint64_t valu
 /* Neither name need end with a NUL. Eight bytes at a key's name must be readable. */
 const struct tracepoint *tracepoint_find(const char *name, size_t length);
 enum key tracepoint_key(const char *name, size_t length);
+
+/* Whether an event that is not ours is xe's. */
+bool tracepoint_is_xes(const char *name);
 
 /* Takes a fence's driver or timeline. Its first word is enough. */
 void firing_set_text(struct firing *firing, enum key key, const char *text, size_t length);

@@ -7,13 +7,13 @@ const TABLE_ROWS_MAX = 200;
 function showHeading(report) {
   const alarm = text => Object.assign(element('span', text), { className: 'alarm' });
   const { command, trigger, kernel, started } = report.details;
-  const isIncomplete = report.lost_events !== 0 || report.uncounted_gaps || report.late_events ||
-    report.damaged_lines || report.damaged_places || report.cut_short;
   const culprits = report.processes.filter(process => process.resets).map(processName);
   const about = document.getElementById('about');
 
   if (report.simulated) about.append(alarm('SIMULATED GPU'));
-  if (isIncomplete) about.append(alarm('INCOMPLETE: see the notes'));
+  if (!report.whole) about.append(alarm('INCOMPLETE: see the notes'));
+  if (report.filter) about.append(alarm(`FILTERED: ${report.filter}`));
+  if (report.exit_status) about.append(alarm(`The command FAILED with status ${report.exit_status}`));
   if (report.gpu.resets) about.append(alarm(`GPU reset, caused by ${culprits.join(', ') || 'an unknown process'}`));
   about.append([command, trigger && `saved on ${trigger}`, kernel && `Linux ${kernel}`, started, report.source].filter(Boolean).join(' · '));
 
@@ -64,7 +64,8 @@ function showSpans(report) {
 }
 
 function showSummary(report) {
-  showUsage('Engines', report.engines, engine => (report.devices.length > 1 ? `card${engine.device} ` : '') + (engine.name || 'unknown'));
+  showUsage('Engines', report.engines, engine => (report.devices.length > 1 ? `card${engine.device} ` : '') + (engine.name || 'unknown') +
+    (engine.name === 'virtual' && engine.class ? ` ${engine.class}` : ''));
   showUsage('Processes', report.processes, processName);
   showTable('Slowest waits', ['', ''], report.waits.slowest, wait => [wait.explanation, linkTo(wait.time_ns, wait.duration_ns)]);
   showSpans(report);

@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: MIT */
+/* The processes that a user has named, by pid or by name. Zeroed, it names none. */
+#ifndef BASE_PROCESS_CHOICE_H
+#define BASE_PROCESS_CHOICE_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define PROCESS_CHOICES_MAX 64
+
+struct process_choice {
+	const char *words[PROCESS_CHOICES_MAX];
+	size_t count;
+};
+
+/* What a capture has, for the error. Zeroed, it is empty. */
+struct process_list {
+	char text[1024];
+};
+
+/* @word must outlive @choice. */
+int process_choice_add(struct process_choice *choice, const char *word);
+/* Returns a bit for each word that fits. @name may be NULL. */
+uint64_t process_choice_match(const struct process_choice *choice, uint64_t pid, const char *name);
+
+void process_list_add(struct process_list *list, uint64_t pid, const char *name);
+/* Fails unless @matched has the bit of every word. */
+int process_choice_check(const struct process_choice *choice, uint64_t matched,
+			 const struct process_list *list);
+
+#endif
