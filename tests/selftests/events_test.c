@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: MIT
 /* Each event about memory and contexts fires as often as it should, and with the right fields. */
 #include <stdlib.h>
+#include <xf86drm.h>
 
+#include "../simgpu/workload/batch.h"
 #include "lib/capture.h"
 
 #define LIVE_IDS 64
@@ -68,6 +70,62 @@ static void size_past_4_gib_shares_arg2_with_the_pid(void)
 	created = capture_find(&capture, EVENT(OBJECT_CREATE, OURS));
 	EXPECT_EQ(created->arg1, 1 << 30);
 	EXPECT_EQ(created->arg2, 1 << 22 | getpid());
+}
+
+static void userptr_buffer_is_created(void)
+{
+	const uint64_t size = 5ull * GEM_PAGE_SIZE;
+	struct drm_i915_gem_userptr userptr = { (uintptr_t)aligned_alloc(GEM_PAGE_SIZE, size),
+						.user_size = size };
+	struct capture capture = capture_open("object_create,object_destroy");
+	int fd = trace_gpu();
+
+	GEM_IOCTL(fd, GEM_USERPTR, &userptr);
+	gem_close(fd, userptr.handle);
+	EXPECT_EVENTS(&capture, EVENT(OBJECT_CREATE, IS(SIZE, size), OURS), 1);
+	EXPECT_EVENTS(&capture,
+		      EVENT(OBJECT_DESTROY,
+			    IS(OBJ, capture_find(&capture, EVENT(OBJECT_CREATE, OURS))->obj)),
+		      1);
+}
+
+/* A GPU's own buffer comes back as itself, so only the second import makes an object. */
+static void buffer_from_another_gpu_is_created_once(void)
+{
+	unsigned int other_card = !trace_card();
+	int fd = trace_gpu(), other, own_buffer, others_buffer;
+	struct capture capture;
+	uint32_t handle;
+
+	if (access(other_card ? "/sys/class/drm/card1/engine" : "/sys/class/drm/card0/engine",
+		   F_OK))
+		ktap_skip("this needs two i915 devices");
+	other = gem_open(other_card);
+	EXPECT(!drmPrimeHandleToFD(fd, gem_create(fd, 3ull * GEM_PAGE_SIZE), 0, &own_buffer));
+	EXPECT(!drmPrimeHandleToFD(other, gem_create(other, 7ull * GEM_PAGE_SIZE), 0,
+				   &others_buffer));
+
+	capture = capture_open("object_create");
+	EXPECT(!drmPrimeFDToHandle(fd, own_buffer, &handle));
+	EXPECT(!drmPrimeFDToHandle(fd, others_buffer, &handle));
+	EXPECT_EVENTS(&capture, EVENT(OBJECT_CREATE, IS(SIZE, 7ull * GEM_PAGE_SIZE), OURS), 1);
+	EXPECT_EVENTS(&capture, EVENT(OBJECT_CREATE, OURS), 1);
+}
+
+/* The first request on a context has the driver make that context's image. */
+static void drivers_own_objects_are_in_nobodys_name(void)
+{
+	int fd = trace_gpu();
+	uint32_t context = gem_context_create(fd, 0);
+	struct capture capture = capture_open("object_create");
+	struct batch batch;
+
+	batch_init(&batch, fd, gem_engines);
+	batch_end(&batch);
+	batch_submit(&batch, context, 0);
+	gem_wait(fd, batch.handle);
+	EXPECT_EVENTS(&capture, EVENT(OBJECT_CREATE, OURS), 1);
+	EXPECT(capture_count(&capture, EVENT(OBJECT_CREATE, IS(PID, 0))) >= 1);
 }
 
 static void tiled_fault_takes_a_fence(void)
@@ -188,6 +246,9 @@ int main(void)
 		TEST(objects_are_counted_exactly),
 		TEST(object_events_tell_one_life_in_order),
 		TEST(size_past_4_gib_shares_arg2_with_the_pid),
+		TEST(userptr_buffer_is_created),
+		TEST(buffer_from_another_gpu_is_created_once),
+		TEST(drivers_own_objects_are_in_nobodys_name),
 		TEST(tiled_fault_takes_a_fence),
 		TEST(context_is_created_and_freed),
 		TEST(eviction_and_shrink_name_their_cause),

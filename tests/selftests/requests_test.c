@@ -81,6 +81,36 @@ static void shared_context_never_blames_the_wrong_process(void)
 	EXPECT_EVENTS(&capture, EVENT(RETIRE, IS(PID, child)), 1);
 }
 
+/* Two requests of ours, with a child's between them that was submitted while nobody traced. */
+static void pause_in_tracing_never_blames_the_wrong_process(void)
+{
+	struct capture capture = capture_open("retire");
+	struct batch spinner, follower;
+	int fd = trace_gpu();
+
+	batch_start_spinner(&spinner, fd, gem_engines, 0);
+	batch_init(&follower, fd, gem_engines);
+	batch_end(&follower);
+	close(capture.fd);
+
+	if (!fork()) {
+		batch_submit(&follower, 0, 0);
+		_exit(0);
+	}
+	wait(NULL);
+
+	capture = capture_open("submit,retire");
+	batch_submit(&follower, 0, 0);
+	batch_stop_spinning(&spinner);
+	gem_wait(fd, follower.handle);
+	EXPECT_EVENTS(&capture, EVENT(SUBMIT, OURS), 1);
+	EXPECT_EVENTS(&capture,
+		      EVENT(RETIRE, IS(CTX, capture_find(&capture, EVENT(SUBMIT, OURS))->ctx),
+			    IS(SEQNO, capture_find(&capture, EVENT(SUBMIT, OURS))->seqno - 2),
+			    IS(PID, 0)),
+		      1);
+}
+
 static void name_is_told_once_and_again_when_it_changes(void)
 {
 	struct capture capture = capture_open("submit");
@@ -115,6 +145,44 @@ static void preempted_request_is_handed_over_again(void)
 	EXPECT(preemptions >= 1);
 	EXPECT_EVENTS(&capture, EVENT(HANDOVER, IS(CTX, low->ctx), OURS), preemptions + 1);
 	EXPECT(capture_find(&capture, EVENT(COMPLETE, OURS))->ctx != low->ctx);
+}
+
+/*
+ * Two more urgent requests become ready at once and take both ports, while the first, which
+ * will not yield, goes on to complete. Below the normal priority there are no semaphores.
+ */
+static void request_that_completed_meanwhile_is_not_handed_over(void)
+{
+	struct capture capture = capture_open("submit,handover,preempt,complete");
+	int fd = trace_gpu();
+	struct batch stubborn, gate, urgent;
+	uint32_t ctx;
+
+	require_simulator("under GuC the firmware preempts, unseen by the driver");
+	batch_init(&stubborn, fd, gem_engines);
+	batch_spin(&stubborn, false);
+	batch_init(&gate, fd, gem_engine_called("vcs0"));
+	batch_spin(&gate, true);
+	batch_init(&urgent, fd, gem_engines);
+	batch_end(&urgent);
+
+	batch_submit(&gate, 0, urgent.handle);
+	for (int i = 0; i < 2; i++)
+		batch_submit(&urgent, gem_context_create(fd, -1), 0);
+	batch_submit(&stubborn, gem_context_create(fd, I915_CONTEXT_MIN_USER_PRIORITY), 0);
+	batch_wait_until_spinning(&stubborn);
+	capture_drain(&capture);
+	ctx = capture_find(&capture, EVENT(HANDOVER, IS(ENGINE, RCS0), OURS))->ctx;
+
+	batch_stop_spinning(&gate);
+	while (!capture_count(&capture, EVENT(PREEMPT, IS(CTX, ctx))))
+		capture_drain(&capture);
+	batch_stop_spinning(&stubborn);
+	gem_wait(fd, urgent.handle);
+	gem_wait(fd, stubborn.handle);
+
+	EXPECT_EVENTS(&capture, EVENT(COMPLETE, OURS), 4);
+	EXPECT_EVENTS(&capture, EVENT(HANDOVER, IS(CTX, ctx)), 1);
 }
 
 static void reset_names_the_guilty_request(void)
@@ -304,8 +372,10 @@ int main(void)
 		TEST(flush_joins_its_request),
 		TEST(owner_is_named_with_submit_off),
 		TEST(shared_context_never_blames_the_wrong_process),
+		TEST(pause_in_tracing_never_blames_the_wrong_process),
 		TEST(name_is_told_once_and_again_when_it_changes),
 		TEST(preempted_request_is_handed_over_again),
+		TEST(request_that_completed_meanwhile_is_not_handed_over),
 		TEST(reset_names_the_guilty_request),
 		TEST(thread_works_in_the_name_of_its_process),
 		TEST(reset_of_the_whole_gpu_blames_whom_the_driver_does),

@@ -83,4 +83,60 @@ test_offsets_without_signatures_still_give_every_event() {
 	status_has 'signatures: checked'
 }
 
-kernel_tests='this_kernel|without_signatures' run_tests
+# silenced SWITCH COMMAND...: runs the command with 0 in that file.
+silenced() {
+	local status=0
+
+	echo 0 >"$1"
+	"${@:2}" || status=$?
+	echo 1 >"$1"
+	return $status
+}
+
+# ftrace checks its records, and warns, when its last user goes.
+ftrace_is_sound() {
+	silenced /sys/kernel/debug/kprobes/enabled true
+}
+
+look_at_everything() {
+	unavailable >events
+	i915-trace doctor >findings || true
+	i915-trace record -d "$card" -o rec --force -- i915-workload -d "$card" -n 3 -b 100000 load 2>messages
+}
+
+test_kprobes_that_never_fire_are_said_to() {
+	local switch
+
+	require_simulator "this switches every kprobe off"
+	for switch in /proc/sys/kernel/ftrace_enabled /sys/kernel/debug/kprobes/enabled; do
+		silenced $switch look_at_everything
+		equal "$(<events)" 'object_change_domain object_get_fence flush ready handover preempt reset'
+		grep -q "^-- *kprobes .*${switch##*/}" findings
+		grep -q 'record, cat *will work, without .*handover' findings
+		report_is '[.gpu.requests, .gpu.busy_percent, any(.notes[]; test("handover.*kprobes do not fire"))]' '[3,null,true]'
+		equal "$(unavailable)" ''
+	done
+	ftrace_is_sound
+}
+
+submit_until_handover_is_off() {
+	workload -n 1 load
+	i915-trace cat rec 2>/dev/null | grep mask | tail -n 1 | grep -vq handover
+}
+
+stop_once_handover_is_off() {
+	eventually submit_until_handover_is_off && kill "$1" && wait "$1"
+}
+
+test_kprobes_that_stop_firing_are_told_in_the_stream() {
+	require_simulator "this switches every kprobe off"
+	i915-trace record -d "$card" -o rec -e submit,complete,handover 2>messages &
+	eventually grep -sq 'recording card' messages
+	workload -n 2 -b 100000 load
+	silenced /proc/sys/kernel/ftrace_enabled stop_once_handover_is_off $!
+	status_has 'probes: 0'
+	ftrace_is_sound
+	report_is '[.gpu.run.count >= 2, any(.notes[]; test("only a part.*handover"))]' '[true,true]'
+}
+
+kernel_tests='this_kernel|without_signatures|never_fire' run_tests

@@ -94,6 +94,11 @@ static uint64_t lost_by_btf(const struct health *health)
 	return health->btf_is_checked ? driver_btf_lost_events(&health->btf) : 0;
 }
 
+static uint64_t lost_by_switches(const struct health *health)
+{
+	return health->ftrace_is_off || health->kprobes_are_off ? driver_kprobe_events() : 0;
+}
+
 static bool knows_engines(const struct health *health)
 {
 	for_each_bit(member, health->btf_is_checked ? I915_TRACE_M_ENGINE : 0)
@@ -114,7 +119,11 @@ static void check_probes(const struct health *health)
 			"member",
 			path_of("%s.%s", driver_members[i].structure, driver_members[i].name).text,
 			&health->btf.members[i], driver_members[i].type);
-	for_each_bit(id, health->unavailable.events & ~lost_by_btf(health))
+	if (lost_by_switches(health))
+		check(false, "kprobes", "they never fire, as %s is 0",
+		      health->ftrace_is_off ? "kernel.ftrace_enabled" : DEBUGFS "/kprobes/enabled");
+	for_each_bit(id,
+		     health->unavailable.events & ~lost_by_btf(health) & ~lost_by_switches(health))
 		check(false, event_name(name, id), "%s", health->unavailable.reasons[id]);
 }
 
@@ -191,7 +200,8 @@ static const char *lack_of_module(const struct health *health)
 
 	if (!knows_engines(health))
 		TEXT_APPEND(lack, "engines, and so busy and run times");
-	for_each_bit(id, lost_by_btf(health) | health->unavailable.events)
+	for_each_bit(id,
+		     lost_by_btf(health) | lost_by_switches(health) | health->unavailable.events)
 		TEXT_APPEND(lack, "%s%s", *lack ? ", " : "", event_name(name, id));
 	return *lack ? lack : NULL;
 }
@@ -221,6 +231,9 @@ static bool judge_tracing(const struct health *health)
 	FIX(!health->has_debugfs, "Mount debugfs: sudo mount -t debugfs debugfs /sys/kernel/debug");
 	FIX(!health->has_tracefs && !with_module,
 	    "Mount tracefs: sudo mount -t tracefs tracefs /sys/kernel/tracing");
+	FIX(health->ftrace_is_off, "Switch ftrace on: sudo sysctl kernel.ftrace_enabled=1");
+	FIX(health->kprobes_are_off,
+	    "Switch kprobes on: echo 1 | sudo tee " DEBUGFS "/kprobes/enabled");
 	FIX(health->has_btf && !health->btf_is_checked,
 	    "This kernel's BTF may be too new for the installed libbpf. Update that.");
 	FIX(!health->has_btf, "For engines, boot a kernel with CONFIG_DEBUG_INFO_BTF_MODULES=y.");

@@ -218,7 +218,10 @@ enum i915_trace_word {
 	O(FENCE_ID,            "i915_fence_reg",      "id",            4) \
 	O(FENCE_TILING,        "i915_fence_reg",      "tiling",        4) \
 	O(VM_I915,             "i915_address_space",  "i915",          sizeof(void *)) \
-	O(CONTEXT_I915,        "i915_gem_context",    "i915",          sizeof(void *))
+	O(CONTEXT_I915,        "i915_gem_context",    "i915",          sizeof(void *)) \
+	O(REQUEST_HWSP_SEQNO,  "i915_request",        "hwsp_seqno",    sizeof(void *)) \
+	O(OBJECT_PLACEMENTS,   "drm_i915_gem_object", "mm.n_placements", 4) \
+	O(OBJECT_OPS_NAME,     "drm_i915_gem_object_ops", "name",      sizeof(void *))
 
 #define __I915_TRACE_FIELD_ID(name, ...) I915_TRACE_FIELD_##name,
 enum i915_trace_field {

@@ -5,7 +5,7 @@
  * "offsets" parameter. These tables may gain and lose rows in any release.
  *
  * Types are spelt without typedefs or qualifiers. An integer is its sign and
- * width, and an enumeration is its names and values.
+ * width, but for plain char, and an enumeration is its names and values.
  */
 #ifndef _UAPI_I915_TRACE_TARGETS_H_
 #define _UAPI_I915_TRACE_TARGETS_H_
@@ -63,6 +63,9 @@ enum i915_trace_target_kind {
 #define I915_TRACE_TYPE_FENCE_TILING        "u32"
 #define I915_TRACE_TYPE_VM_I915             "struct drm_i915_private *"
 #define I915_TRACE_TYPE_CONTEXT_I915        "struct drm_i915_private *"
+#define I915_TRACE_TYPE_REQUEST_HWSP_SEQNO  "u32 *"
+#define I915_TRACE_TYPE_OBJECT_PLACEMENTS   "s32"
+#define I915_TRACE_TYPE_OBJECT_OPS_NAME     "char *"
 
 #define __I915_TRACE_OFFSET_ID(name, ...) I915_TRACE_OFFSET_##name,
 enum i915_trace_offset {
@@ -90,6 +93,9 @@ enum i915_trace_offset {
 #define I915_TRACE_TARGETS(T) \
 	T(i915_gem_object_create, TRACEPOINT, OBJECT_CREATE, 0, \
 	  "void (struct drm_i915_gem_object *)") \
+	T(i915_gem_object_init, FUNCTION, OBJECT_CREATE, I915_TRACE_M(OBJECT_OPS_NAME), \
+	  "void (struct drm_i915_gem_object *, struct drm_i915_gem_object_ops *, " \
+	  "struct lock_class_key *, u32)") \
 	T(i915_gem_object_destroy, TRACEPOINT, OBJECT_DESTROY, 0, \
 	  "void (struct drm_i915_gem_object *)") \
 	T(i915_gem_object_fault, TRACEPOINT, FAULT, 0, \
@@ -151,6 +157,9 @@ enum i915_trace_target_id {
 };
 
 /* clang-format on */
+
+/* Their events go on without these, and then leave out only what these alone would show. */
+#define I915_TRACE_OPTIONAL_TARGETS (1ULL << I915_TRACE_TARGET_i915_gem_object_init)
 
 struct i915_trace_target {
 	const char *name;

@@ -94,6 +94,8 @@ static void add_type(struct spelling *out, const struct btf *btf, uint32_t type_
 		TEXT_APPEND(out->text, "void");
 	else if (btf_is_int(type) && (btf_int_encoding(type) & BTF_INT_BOOL))
 		TEXT_APPEND(out->text, "bool");
+	else if (btf_is_int(type) && !strcmp(name_at(btf, type->name_off), "char"))
+		TEXT_APPEND(out->text, "char"); /* its sign differs between kernels */
 	else if (btf_is_int(type))
 		TEXT_APPEND(out->text, "%c%u", btf_int_encoding(type) & BTF_INT_SIGNED ? 's' : 'u',
 			    8 * type->size);

@@ -35,12 +35,18 @@ static void check_member(const struct btf *btf, const struct btf_type *type, lon
 		const struct btf_member *member = &btf_members(type)[i];
 		const char *name = btf__name_by_offset(btf, member->name_off) ?: "";
 		long offset = base + btf_member_bit_offset(type, i) / 8;
+		const char *rest = text_after(wanted->name, name);
 		struct spelling found;
 
 		if (!*name && --*steps > 0)
 			check_member(btf, btf__type_by_id(btf, member->type), offset, steps, wanted,
 				     finding);
-		if (strcmp(name, wanted->name) != 0)
+		if (*name && rest && *rest == '.' && --*steps > 0)
+			check_member(btf, btf__type_by_id(btf, member->type), offset, steps,
+				     &(struct driver_member){ wanted->structure, rest + 1,
+							      wanted->type },
+				     finding);
+		if (!rest || *rest)
 			continue;
 
 		found = btf_spell_type(btf, member->type);
@@ -151,6 +157,17 @@ int driver_btf_check(const char *root, struct btf_findings *findings)
 	return err;
 }
 
+uint64_t driver_kprobe_events(void)
+{
+	uint64_t events = 0;
+
+	for (size_t i = 0; i < I915_TRACE_TARGET_COUNT; i++)
+		if (driver_targets[i].kind == I915_TRACE_FUNCTION &&
+		    !(I915_TRACE_OPTIONAL_TARGETS >> i & 1))
+			events |= I915_TRACE_BIT(driver_targets[i].event);
+	return events;
+}
+
 uint64_t driver_btf_lost_events(const struct btf_findings *findings)
 {
 	uint64_t events = 0, unknown = 0;
@@ -158,8 +175,9 @@ uint64_t driver_btf_lost_events(const struct btf_findings *findings)
 	for (size_t i = 0; i < I915_TRACE_OFFSET_COUNT; i++)
 		unknown |= (uint64_t)(findings->members[i].verdict != I915_TRACE_MATCHES) << i;
 	for (size_t i = 0; i < I915_TRACE_TARGET_COUNT; i++)
-		if (findings->targets[i].verdict != I915_TRACE_MATCHES ||
-		    (driver_targets[i].members & unknown))
+		if (!(I915_TRACE_OPTIONAL_TARGETS >> i & 1) &&
+		    (findings->targets[i].verdict != I915_TRACE_MATCHES ||
+		     (driver_targets[i].members & unknown)))
 			events |= I915_TRACE_BIT(driver_targets[i].event);
 	return events;
 }

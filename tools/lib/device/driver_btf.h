@@ -34,6 +34,8 @@ bool driver_is_module(const char *root);
 bool driver_btf_exists(const char *root);
 int driver_btf_check(const char *root, struct btf_findings *findings);
 
+/* The events that need a kprobe. */
+uint64_t driver_kprobe_events(void);
 /* The events that the module will do without, because of a target or a member. */
 uint64_t driver_btf_lost_events(const struct btf_findings *findings);
 

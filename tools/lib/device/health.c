@@ -112,6 +112,10 @@ int health_examine(struct health *health, const char *which)
 	health->btf_is_checked = health->i915_is_loaded && health->has_btf &&
 				 !driver_btf_check(sysfs_root(), &health->btf);
 
+	health->ftrace_is_off =
+		sysfs_number(path_of("%s/proc/sys/kernel/ftrace_enabled", sysfs_root())) == 0;
+	health->kprobes_are_off =
+		sysfs_number(path_of("%s" DEBUGFS "/kprobes/enabled", sysfs_root())) == 0;
 	health->lockdown_is_known =
 		sysfs_read(path_of("%s/sys/kernel/security/lockdown", sysfs_root()), lockdown,
 			   sizeof(lockdown));

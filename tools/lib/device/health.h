@@ -40,6 +40,8 @@ struct health {
 	bool btf_is_checked;
 	struct btf_findings btf;
 	struct unavailable unavailable; /* by the loaded module's own account */
+	bool ftrace_is_off; /* either silences our kprobes */
+	bool kprobes_are_off;
 	bool has_debugfs;
 	bool has_tracefs;
 	bool lockdown_is_known;

@@ -12,6 +12,7 @@
 #include "offsets.h"
 
 #define BUILD_ID_NOTE_TYPE 3
+#define KERNEL_RODATA_MAX  SZ_128M
 
 /*
  * Written under i915_trace_lock. Probes read it too: they are attached only
@@ -65,34 +66,46 @@ static void driver_changed(struct module *mod, bool present)
 	mutex_unlock(&i915_trace_lock);
 }
 
-#if IS_MODULE(CONFIG_DRM_I915)
+/* Reads nothing in a way that could fault, or that KASAN would see: red zones lie between variables. */
+static bool has_bytes(const void *address, const void *bytes, size_t size)
+{
+	u64 word;
 
-/* The kernel keeps a module's build id only in some configurations, so look for the note. */
-bool i915_trace_driver_is_build(const u8 *id, size_t size)
+	for (; size; address += sizeof(u16), bytes += sizeof(u16), size -= min(size, sizeof(u16)))
+		if (!i915_trace_read(address, sizeof(u16), &word) ||
+		    memcmp(&word, bytes, min(size, sizeof(u16))))
+			return false;
+	return true;
+}
+
+/* The kernel keeps a build id only in some configurations, and exports none, so look for the note. */
+static bool has_build_note(const void *start, size_t length, const u8 *id, size_t size)
 {
 	const struct {
 		struct elf_note header;
 		char owner[4];
 	} note = { { sizeof(note.owner), size, BUILD_ID_NOTE_TYPE }, "GNU" };
+	const void *at = PTR_ALIGN(start, sizeof(u32));
+	u64 first;
+
+	for (; at < start + length && i915_trace_read(at, sizeof(u32), &first); at += sizeof(u32))
+		if (first == note.header.n_namesz && has_bytes(at, &note, sizeof(note)) &&
+		    has_bytes(at + sizeof(note), id, size))
+			return true;
+	return false;
+}
+
+#if IS_MODULE(CONFIG_DRM_I915)
+
+bool i915_trace_driver_is_build(const u8 *id, size_t size)
+{
 	const void *rodata;
-	size_t at, end;
+	size_t length;
 
 	if (!i915)
 		return false;
-
-	rodata = i915_trace_module_rodata(i915, &end);
-	for (at = 0; at + sizeof(note) + size <= end; at += sizeof(u32)) {
-		u8 found[sizeof(note) + I915_TRACE_BUILD_ID_MAX];
-
-		/* Between the driver's variables lie KASAN's red zones. */
-		if (READ_ONCE_NOCHECK(*(const unsigned long *)(rodata + at)) !=
-		    *(const unsigned long *)&note)
-			continue;
-		if (!copy_from_kernel_nofault(found, rodata + at, sizeof(note) + size) &&
-		    !memcmp(found, &note, sizeof(note)))
-			return !memcmp(found + sizeof(note), id, size);
-	}
-	return false;
+	rodata = i915_trace_module_rodata(i915, &length);
+	return has_build_note(rodata, length, id, size);
 }
 
 bool i915_trace_driver_may_own(const void *address)
@@ -123,11 +136,12 @@ void i915_trace_driver_exit(void)
 	unregister_tracepoint_module_notifier(&module_notifier);
 }
 
-#else /* i915 is part of the kernel, so there is one build and it never goes */
+#else /* i915 is part of the kernel, so it never goes */
 
+/* The kernel's notes end its read-only data, of which hex_asc is a part that a module can name. */
 bool i915_trace_driver_is_build(const u8 *id, size_t size)
 {
-	return true;
+	return has_build_note(hex_asc, KERNEL_RODATA_MAX, id, size);
 }
 
 bool i915_trace_driver_may_own(const void *address)

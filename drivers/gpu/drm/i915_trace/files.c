@@ -136,6 +136,7 @@ static ssize_t read_with(copy_fn *copy, struct file *file, char __user *buffer, 
 		bool ended = has_ended(reader);
 		ssize_t ret;
 
+		i915_trace_readers_check_kprobes();
 		i915_trace_readers_collect_misses();
 
 		if (mutex_lock_interruptible(&reader->read_lock))

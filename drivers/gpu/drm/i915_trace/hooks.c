@@ -3,6 +3,7 @@
 #include <linux/seq_file.h>
 #include <linux/tracepoint.h>
 
+#include "canary.h"
 #include "driver.h"
 #include "hooks.h"
 #include "main.h"
@@ -121,6 +122,16 @@ static bool is_usable(const struct hook *hook)
 	       i915_trace_offsets_known(target_of(hook)->members);
 }
 
+static bool is_optional(const struct hook *hook)
+{
+	return I915_TRACE_OPTIONAL_TARGETS & BIT_ULL(probe_of(hook)->target);
+}
+
+static bool is_silent(const struct hook *hook)
+{
+	return !probe_of(hook)->tracepoint && i915_trace_canary_is_silent();
+}
+
 /* An event needs all of its probes: with some of them, its counts would be wrong unnoticed. */
 static u64 usable_events(void)
 {
@@ -128,7 +139,7 @@ static u64 usable_events(void)
 	struct hook *hook;
 
 	for_each_hook(hook)
-		if (!is_usable(hook))
+		if (!is_usable(hook) && !is_optional(hook))
 			events &= ~I915_TRACE_BIT(target_of(hook)->event);
 	return events;
 }
@@ -151,11 +162,23 @@ static int attach(struct hook *hook)
 {
 	const struct i915_trace_probe *probe = probe_of(hook);
 
+	if (probe->prepare)
+		probe->prepare();
 	if (probe->tracepoint)
 		return tracepoint_probe_register(hook->tp, probe->tracepoint, NULL);
 
 	prepare_kprobe(hook);
 	return probe->leave ? register_kretprobe(&hook->rp) : register_kprobe(&hook->rp.kp);
+}
+
+static bool involves_kprobes(u64 events)
+{
+	struct hook *hook;
+
+	for_each_hook(hook)
+		if (!probe_of(hook)->tracepoint && (hook->attached || is_needed(hook, events)))
+			return true;
+	return false;
 }
 
 /* Attaches what @events need. A failure makes its event unavailable until the next try. */
@@ -166,8 +189,11 @@ void i915_trace_hooks_attach(u64 events)
 	lockdep_assert_held(&i915_trace_lock);
 
 	events &= usable_events();
+	if (involves_kprobes(events))
+		i915_trace_canary_test();
+
 	for_each_hook(hook) {
-		if (hook->attached || !is_needed(hook, events))
+		if (hook->attached || !is_needed(hook, events) || is_silent(hook))
 			continue;
 
 		hook->error = attach(hook);
@@ -176,9 +202,16 @@ void i915_trace_hooks_attach(u64 events)
 	}
 }
 
-/* Detaches what @events do not need. Kprobes go in batches, each one grace period. */
-void i915_trace_hooks_trim(u64 events)
+/*
+ * Detaches what @events do not need. Kprobes go in batches, each one grace period.
+ *
+ * A kprobe that is removed while ftrace is off leaves flags in ftrace's record of
+ * the function, at which ftrace later warns and shuts itself down. So silent
+ * kprobes stay until they fire again, unless @now.
+ */
+void i915_trace_hooks_trim(u64 events, bool now)
 {
+	bool keep_kprobes = !now && i915_trace_canary_is_silent();
 	struct kretprobe *returns[HOOK_COUNT];
 	struct kprobe *entries[HOOK_COUNT];
 	int return_count = 0, entry_count = 0;
@@ -190,7 +223,8 @@ void i915_trace_hooks_trim(u64 events)
 	for_each_hook(hook) {
 		const struct i915_trace_probe *probe = probe_of(hook);
 
-		if (!hook->attached || is_needed(hook, events))
+		if (!hook->attached || is_needed(hook, events) ||
+		    (keep_kprobes && !probe->tracepoint))
 			continue;
 
 		set_attached(hook, false);
@@ -203,6 +237,8 @@ void i915_trace_hooks_trim(u64 events)
 	}
 	unregister_kretprobes(returns, return_count);
 	unregister_kprobes(entries, entry_count);
+	if (!keep_kprobes && !involves_kprobes(events))
+		i915_trace_canary_release();
 }
 
 u64 i915_trace_hooks_available(void)
@@ -211,7 +247,7 @@ u64 i915_trace_hooks_available(void)
 	struct hook *hook;
 
 	for_each_hook(hook)
-		if (hook->error)
+		if ((hook->error || is_silent(hook)) && !is_optional(hook))
 			events &= ~I915_TRACE_BIT(target_of(hook)->event);
 
 	/* It takes the fence's spinlock_t with preemption off, which on PREEMPT_RT could sleep. */
@@ -224,7 +260,9 @@ static void explain(const struct hook *hook, struct seq_file *m)
 {
 	const struct i915_trace_target *target = target_of(hook);
 
-	if (is_usable(hook))
+	if (is_usable(hook) && !hook->error)
+		seq_puts(m, I915_TRACE_SILENT_KPROBES);
+	else if (is_usable(hook))
 		seq_printf(m, "attaching to %s failed: %pe", target->name, ERR_PTR(hook->error));
 	else if (verdict_on(hook) == I915_TRACE_DIFFERS)
 		seq_printf(m, "%s has another signature in this kernel", target->name);
@@ -239,15 +277,34 @@ static void explain(const struct hook *hook, struct seq_file *m)
 		i915_trace_offsets_explain(target->members, m);
 }
 
+static bool is_missing(const struct hook *hook)
+{
+	return hook->error || !is_usable(hook) || is_silent(hook);
+}
+
 /* Says why event @id is not available. */
 void i915_trace_hooks_explain(u32 id, struct seq_file *m)
 {
 	const struct hook *hook;
 
 	for_each_hook(hook)
-		if (target_of(hook)->event == id && (hook->error || !is_usable(hook)))
+		if (target_of(hook)->event == id && is_missing(hook) && !is_optional(hook))
 			return explain(hook, m);
 	seq_puts(m, "needs submit, and a kernel without PREEMPT_RT");
+}
+
+/* Adds a line for each probe that an event is doing without. */
+void i915_trace_hooks_show_optional(struct seq_file *m)
+{
+	const struct hook *hook;
+
+	for_each_hook(hook) {
+		if (!is_optional(hook) || !is_missing(hook))
+			continue;
+		seq_printf(m, "without: %s (", target_of(hook)->name);
+		explain(hook, m);
+		seq_puts(m, ")\n");
+	}
 }
 
 unsigned int i915_trace_hooks_attached(void)

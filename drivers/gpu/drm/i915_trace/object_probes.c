@@ -54,16 +54,37 @@ static void emit_object(const void *obj, struct i915_trace_event *event, bool bl
 
 static void emit_sized(u32 id, const void *obj, bool blame)
 {
-	const struct drm_gem_object *gem = obj;
 	struct i915_trace_event event = { .id = id };
+	u64 size;
 
-	i915_trace_set(&event, I915_TRACE_FIELD_SIZE, min_t(u64, gem->size, SIZE_FIELD_MAX));
+	if (i915_trace_read(obj + offsetof(struct drm_gem_object, size), sizeof(size_t), &size))
+		i915_trace_set(&event, I915_TRACE_FIELD_SIZE, min_t(u64, size, SIZE_FIELD_MAX));
 	emit_object(obj, &event, blame);
 }
 
+/* Only a user's object has placements. The driver makes its own in whatever task needs them. */
 static void on_create(void *data, struct drm_i915_gem_object *obj)
 {
-	emit_sized(I915_TRACE_OBJECT_CREATE, obj, true);
+	u64 placements;
+
+	emit_sized(I915_TRACE_OBJECT_CREATE, obj,
+		   !i915_trace_peek(obj, I915_TRACE_OFFSET_OBJECT_PLACEMENTS, &placements) ||
+			   placements);
+}
+
+/* Every object comes here. The tracepoint leaves out those whose memory is not the driver's. */
+static int on_init(struct kprobe *kp, struct pt_regs *regs)
+{
+	const void *ops = (const void *)regs_get_kernel_argument(regs, 1);
+	const char *name = i915_trace_peek_pointer(ops, I915_TRACE_OFFSET_OBJECT_OPS_NAME);
+	u64 kind;
+
+	if (i915_trace_read(name + strlen("i915_gem_object_"), sizeof(kind), &kind) &&
+	    (!memcmp(&kind, "userptr", sizeof("userptr")) ||
+	     !memcmp(&kind, "dmabuf", sizeof("dmabuf"))))
+		emit_sized(I915_TRACE_OBJECT_CREATE,
+			   (const void *)regs_get_kernel_argument(regs, 0), true);
+	return 0;
 }
 
 /* A worker frees objects, so there is nobody to blame. */
@@ -256,6 +277,7 @@ static void on_context_free(void *data, struct i915_gem_context *ctx)
 
 const struct i915_trace_probe i915_trace_object_probes[] = {
 	{ I915_TRACE_AT(i915_gem_object_create), .tracepoint = on_create },
+	{ I915_TRACE_AT(i915_gem_object_init), .entry = on_init },
 	{ I915_TRACE_AT(i915_gem_object_destroy), .tracepoint = on_destroy },
 	{ I915_TRACE_AT(i915_gem_object_fault), .tracepoint = on_fault },
 	{ I915_TRACE_AT(i915_vma_bind), .tracepoint = on_bind },

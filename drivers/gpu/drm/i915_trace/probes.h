@@ -18,6 +18,7 @@ struct i915_trace_probe {
 	enum i915_trace_target_id target;
 	u64 also_serves; /* events that need this probe, though it is not their source */
 
+	void (*prepare)(void); /* optional; before each time that it is attached */
 	void *tracepoint;
 	kprobe_pre_handler_t entry;
 	kretprobe_handler_t enter;
@@ -27,7 +28,7 @@ struct i915_trace_probe {
 
 #define I915_TRACE_AT(name) .target = I915_TRACE_TARGET_##name
 
-#define I915_TRACE_OBJECT_PROBES  16
+#define I915_TRACE_OBJECT_PROBES  17
 #define I915_TRACE_REQUEST_PROBES 21
 
 extern const struct i915_trace_probe i915_trace_object_probes[I915_TRACE_OBJECT_PROBES];

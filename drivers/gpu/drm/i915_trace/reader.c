@@ -4,6 +4,7 @@
 #include <linux/slab.h>
 #include <linux/tracepoint.h>
 
+#include "canary.h"
 #include "command.h"
 #include "events.h"
 #include "hooks.h"
@@ -78,7 +79,16 @@ void i915_trace_readers_update(void)
 	i915_trace_readers_collect_misses();
 	list_for_each_entry(device, &i915_trace_devices, link)
 		device_update(device, i915_trace_hooks_available());
-	i915_trace_hooks_trim(wanted);
+	i915_trace_hooks_trim(wanted, list_empty(&i915_trace_devices));
+}
+
+/* Kprobes can be switched off and on behind our back. A reader hears of that at its next read. */
+void i915_trace_readers_check_kprobes(void)
+{
+	if (!i915_trace_canary_has_changed() || mutex_lock_killable(&i915_trace_lock))
+		return;
+	i915_trace_readers_update();
+	mutex_unlock(&i915_trace_lock);
 }
 
 /* Takes @device off the list. Its readers get what is in their rings, and then an error. */

@@ -36,6 +36,7 @@ void i915_trace_reader_close(struct i915_trace_reader *reader);
 int i915_trace_readers_command(struct i915_trace_device *device, struct i915_trace_reader *reader,
 			       const struct i915_trace_command *command);
 void i915_trace_readers_collect_misses(void);
+void i915_trace_readers_check_kprobes(void);
 
 /* These two need i915_trace_lock. */
 void i915_trace_readers_update(void);

@@ -34,6 +34,15 @@ static struct owner {
 	u32 last_seqno; /* the driver's own requests may follow on the same context */
 } owners[OWNER_SLOTS];
 
+/* Anyone may have submitted while we were not watching. */
+static void owners_forget(void)
+{
+	unsigned int i;
+
+	for (i = 0; i < OWNER_SLOTS; i++)
+		WRITE_ONCE(owners[i].ctx_and_pid, 0);
+}
+
 static __always_inline void owner_note(u32 ctx, u32 seqno, u32 pid)
 {
 	struct owner *owner = &owners[ctx % OWNER_SLOTS];
@@ -211,9 +220,22 @@ static void emit_argument(u32 id, struct kprobe *kp, struct pt_regs *regs, bool 
 		emit_owned(id, fence, guilty);
 }
 
+static bool has_completed(const struct dma_fence *fence)
+{
+	u64 reached;
+
+	return i915_trace_read(i915_trace_peek_pointer(fence, I915_TRACE_OFFSET_REQUEST_HWSP_SEQNO),
+			       sizeof(u32), &reached) &&
+	       (s32)(reached - fence->seqno) >= 0;
+}
+
+/* A preempted request may have completed meanwhile. The driver is about to see that, and skip it. */
 static int on_handover(struct kprobe *kp, struct pt_regs *regs)
 {
-	emit_argument(I915_TRACE_HANDOVER, kp, regs, false);
+	struct dma_fence *fence = request_argument(kp, regs);
+
+	if (fence && !has_completed(fence))
+		emit_owned(I915_TRACE_HANDOVER, fence, false);
 	return 0;
 }
 
@@ -252,7 +274,8 @@ static int on_flush(struct kprobe *kp, struct pt_regs *regs)
 
 const struct i915_trace_probe i915_trace_request_probes[] = {
 	{ I915_TRACE_AT(i915_request_add),
-	  .also_serves = OWNED_EVENTS | I915_TRACE_EVENT(PROMPT_COMPLETION), .tracepoint = on_add },
+	  .also_serves = OWNED_EVENTS | I915_TRACE_EVENT(PROMPT_COMPLETION),
+	  .prepare = owners_forget, .tracepoint = on_add },
 	{ I915_TRACE_AT(dma_fence_signaled), .tracepoint = on_signaled },
 	{ I915_TRACE_AT(i915_request_retire), .tracepoint = on_retire },
 	{ I915_TRACE_AT(i915_request_wait_begin), .tracepoint = on_wait_begin },

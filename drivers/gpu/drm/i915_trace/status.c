@@ -3,6 +3,7 @@
 #include <linux/module.h>
 #include <linux/seq_file.h>
 
+#include "canary.h"
 #include "events.h"
 #include "files.h"
 #include "hooks.h"
@@ -58,9 +59,12 @@ static int status_show(struct seq_file *m, void *unused)
 	if (mutex_lock_killable(&i915_trace_lock))
 		return -EINTR;
 
-	i915_trace_readers_collect_misses();
+	i915_trace_canary_test();
+	i915_trace_readers_update();
 	show_events(m, device);
 	i915_trace_offsets_show(m);
+	seq_printf(m, "kprobes: %s\n", i915_trace_canary_is_silent() ? "silent" : "firing");
+	i915_trace_hooks_show_optional(m);
 	seq_printf(m, "probes: %u\n", i915_trace_hooks_attached());
 	show_readers(m, device);
 
