@@ -74,3 +74,65 @@ Over the limit: engine vcs0: latency went from 2.00 ms to 4.00 ms (+100.0%).'
 	run -1 i915-trace diff old new
 	contains "$output" 'share no figure that has a limit'
 }
+
+# fails_unless WORD TEXT: diff of old and new fails, says TEXT, and passes once WORD is accepted.
+fails_unless() {
+	run -1 i915-trace diff old new
+	contains "$output" "$2"
+	contains "$output" "--accept $1"
+	i915-trace diff old new --accept "$1"
+}
+
+@test "a new reset fails, whoever caused it" {
+	capture 1000 2000 100 >old
+	{ cat old && echo '2e9 25 9<<32|1 2<<6 55|1<<22' | records; } >new
+	fails_unless reset 'engine bcs0: resets'
+}
+
+@test "a process that has gone fails" {
+	capture 1000 2000 100 >new
+	{ cat new && printf '%s\n' 'name 55 helper' '2e9 7 9<<32|1 1<<6 55' | records; } >old
+	fails_unless gone 'process helper has 1 requests in the old capture, and none in the new'
+}
+
+@test "a run that stopped early fails" {
+	capture 1000 2000 100 60 >old
+	capture 1000 2000 100 2 >new
+	fails_unless fewer 'fell from 60 to 2'
+}
+
+@test "a capture that lost events fails, on either side" {
+	capture 1000 2000 100 >old
+	{ cat old && echo '2e9 13 320 0 0' | records; } >new
+	fails_unless loss 'the new capture lost 320 events'
+	run -1 i915-trace diff new old
+}
+
+@test "a capture that is cut short fails" {
+	cp "$data/recording-v1.rec" old
+	head -c -20 old >new
+	fails_unless cut 'the new capture is cut short'
+}
+
+@test "one capture is held to ceilings and least counts" {
+	capture 1000 2000 100 >new
+	i915-trace diff new --max latency_p99=3ms --min count=20
+	run -1 i915-trace diff new --max latency_p99=1500us
+	contains "$output" 'engine vcs0: latency_p99 is 2.00 ms, and must be at most 1.50 ms'
+	run -1 i915-trace diff new --min count=21
+	run -1 i915-trace diff new --max span=1s
+	run -1 i915-trace diff missing --min count=1
+}
+
+@test "JUnit's XML has each failure, and an input that is missing" {
+	failures() { perl -0777 -ne 'print scalar(() = /<(failure|error) /g)' out.xml; }
+
+	capture 1000 2000 100 >old
+	capture 1000 4000 100 >new
+	i915-trace diff old old -o out.xml
+	equal "$(failures)" 0
+	run -1 i915-trace diff old new -o out.xml
+	equal "$(failures)" 2
+	run -1 i915-trace diff old missing -o out.xml
+	equal "$(failures)" 1
+}

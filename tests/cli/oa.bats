@@ -9,7 +9,7 @@ load common
 recording() {
 	perl -e 'sub record { print pack("LSS", $_[0], 0, 8 + length $_[1]), $_[1] }
 		record(65536, pack("LL", 1, 0));
-		record(65537, pack("QL7a256a40L", 1e6, hex $ARGV[0], 0, 1e8, 1e9, 0, 0, $ARGV[1], "Test", $ARGV[2], 0));
+		record(65537, pack("QL7a256a40L", $ENV{HZ} // 1e6, hex $ARGV[0], 0, 1e8, 1e9, 0, 0, $ARGV[1], "Test", $ARGV[2], 0));
 		record(65538, pack("S8C8", 0, 1, 1, 8, 1, 1, 2, 1, 1, 1, 255));
 		while (<STDIN>) {
 			my @v = map { eval } split;
@@ -170,4 +170,16 @@ oa_is() {
 		done < <(sed -n 's/.*hw_config_guid="\([^"]*\)".*/\1/p' "$file")
 	done
 	equal $count 206
+}
+
+@test "on DG2, whose stamps run twice as fast as its register, times are true for either rate in the header" {
+	for hz in 19200000 38400000; do
+		printf '%s\n' '0 1 0 0' '38.4e6 1 1e9 0' | HZ=$hz recording 56a0 12 >in
+		oa_is '.metrics | [.GpuTime, .AvgGpuCoreFrequency]' '[1000000000,1000000000]'
+	done
+}
+
+@test "xe's recorder is named" {
+	perl -e 'print pack "LSSLL", 4, 0, 16, 1, 0; print pack "LSSx336", 5, 0, 344' >in
+	fails 1 "xe's counters" i915-trace oa report in
 }

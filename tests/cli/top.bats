@@ -312,3 +312,55 @@ shows() {
 		shows 'under the screen'
 	done
 }
+
+@test "of a card's many sensors, the package's temperature and the energy that counts are shown" {
+	local hwmon=sys/class/drm/card0/device/hwmon/hwmon2
+
+	card 0 0000:03:00.0 xe
+	put $hwmon/temp10_input 30000
+	put $hwmon/temp10_label vram_ch_4
+	put $hwmon/temp2_input 61000
+	put $hwmon/temp2_label pkg
+	put $hwmon/energy1_input 0
+	put $hwmon/energy2_input 1000000
+	equal "$(across sh -c "sleep 0.5; echo 4000000 >root/$hwmon/energy2_input" |
+		jq -c '[.temperature_celsius, (.gpu_watts * .period_ns / 1e9 | round)]')" '[61,3]'
+}
+
+@test "the bandwidth of two memory controllers is added" {
+	card 0 0000:00:02.0
+	pmu i915 interrupts
+	pmu uncore_imc_free_running_0 data_read=1e-7 data_write=1e-7
+	pmu uncore_imc_free_running_1 data_read=3e-7 data_write=1e-7
+	top_is '[.read_mib_per_s, .write_mib_per_s] | map(. / 100 | round)' '[4,2]'
+}
+
+@test "a suspended card's sensors are not read" {
+	card 0 0000:03:00.0 xe
+	put sys/class/drm/card0/device/power/runtime_status suspended
+	put sys/class/drm/card0/device/hwmon/hwmon2/temp2_input 61000
+	top_is .temperature_celsius null
+	put sys/class/drm/card0/device/power/runtime_status active
+	top_is .temperature_celsius 61
+}
+
+@test "a descriptor that a child only inherited is its parent's" {
+	card 0 0000:00:02.0
+	client 40 game 3 1 'drm-engine-render:	1 ns'
+	client 41 helper 3 1 'drm-engine-render:	1 ns'
+	put proc/40/stat '40 (game) S 1 40 40 0 -1 0 0 0 0 0 900 0 0 0 20 0 1 0 10 0 0'
+	put proc/41/stat '41 (helper) S 40 40 40 0 -1 0 0 0 0 0 0 0 0 0 20 0 1 0 20 0 0'
+	top_is '[.clients[].name]' '["game"]'
+}
+
+@test "a kernel with no engine times in fdinfo is said to have none" {
+	card 0 0000:00:02.0
+	client 40 game 3 1
+	top_is '.clients | length' 1
+	grep -q 'fdinfo has no engine times' errors
+}
+
+@test "a period takes a unit" {
+	card 0 0000:00:02.0
+	i915-trace top -s 1s -n 1 --format json 2>errors | holds '.period_ns >= 1e9'
+}

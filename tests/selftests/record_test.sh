@@ -3,17 +3,8 @@
 # record, on real driver activity.
 # shellcheck source=tests/selftests/lib/ktap.sh
 . "$(dirname "$0")/lib/ktap.sh"
-
-# Starts a recorder in the background, as $recorder, and waits until it is recording.
-start() {
-	i915-trace record -d "$card" -o rec "$@" 2>messages &
-	recorder=$!
-	eventually grep -qE '(recording|keeping the last .* of) card' messages
-}
-
-record() {
-	i915-trace record -d "$card" -o rec "$@" 2>messages
-}
+# shellcheck source=tests/selftests/lib/record.sh
+. "$suite/lib/record.sh"
 
 has_requests() {
 	[ "$(i915-trace cat rec -e submit 2>/dev/null | wc -l)" -ge "$1" ]
@@ -58,7 +49,7 @@ test_exit_status_is_the_commands() {
 	record -- sh -c 'exit 7' || status=$?
 	equal $status 7
 	grep -q '0 events, 0 lost' messages
-	report_is '[.gpu.requests, .cut_short, .details.kernel]' "[0,false,\"$(uname -r)\"]"
+	report_is '[.exit_status, .gpu.requests, .cut_short, .details.kernel]' "[7,0,false,\"$(uname -r)\"]"
 	cp rec before
 	fails_with 'or --force' i915-trace record -o rec -- touch ran
 	fails_with 'cannot run nothing' i915-trace record -o rec --force -- nothing
@@ -117,41 +108,80 @@ test_losses_are_in_the_summary() {
 	report_is "[.lost_events > 0, .lost_events]" "[true,$(sed -n 's/.* \([0-9]*\) lost;.*/\1/p' messages)]"
 }
 
-test_hang_triggers_the_flight_recorder() {
-	require_simulator "this resets an engine"
-	start --last 10s
-	workload -N innocent -n 5 load
-	test ! -e rec
-	workload -N stuck hang
-	ends_with 0 "$recorder"
-	i915-trace report rec >text
-	grep -q 'Saved on a GPU reset' text
-	grep -q 'GPU resets: 1. stuck (pid [0-9]*) caused 1' text
+test_what_is_open_lasts_to_the_recordings_end() {
+	record -t 1 -- i915-workload -d "$card" -n 1 -b 3000000 load
+	report_is '[.gpu.busy_percent > 40, .waits.slowest[0].duration_ns > 4e8, .exit_status]' '[true,true,0]'
+	i915-trace report rec | grep -q 'still waiting'
 }
 
-test_flight_recorder_keeps_only_its_window() {
-	start --last 2s
-	workload -N early -n 3 load
-	sleep 3
-	workload -N late -n 3 load
-	kill -USR1 "$recorder"
-	ends_with 0 "$recorder"
-	equal "$(i915-trace cat rec -e submit 2>&1 | grep -o 'comm=.*' | uniq -c | xargs)" '3 comm=late'
-	report_is '[.details.trigger, .lost_events, .duration_ns < 3e9, .simulated == (.details.gpu == "simulated")]' '["a signal",0,true,true]'
-	printf x | dd of=rec bs=1 seek=50 conv=notrunc status=none
-	report_is '[.damaged_places, .lost_events, .gpu.requests]' '[1,0,3]'
+test_gpu_that_was_stuck_already_names_its_process() {
+	require_simulator "this holds an engine"
+	i915-trace cat -d "$card" -e submit >lines &
+	eventually grep -q mask lines
+	i915-workload -d "$card" -N stuck -n 1 -b 5000000 load &
+	eventually grep -q stuck lines
+	record -t 1
+	report_is '[.processes[0].name, .processes[0].busy_percent > 80, any(.notes[]; test("counters"))]' '["stuck",true,true]'
 }
 
-test_slow_wait_or_request_triggers_the_flight_recorder() {
-	local kind
+test_duration_is_the_same_in_every_command() {
+	local option
 
-	for kind in wait request; do
-		record --last 5s --$kind-over 2s -- i915-workload -d "$card" -n 3 load
-		grep -q 'nothing triggered' messages
-		record --last 5s --$kind-over 50ms -- i915-workload -d "$card" -n 1 -b 300000 load
-		report_is ".details.trigger | test(\"a $kind of pid [0-9]+ that took over 50.0 ms\")" true
-		rm rec
+	for option in --oa --no-module; do
+		record --force -t 1 $option
+		equal "$(i915-trace report rec | grep -om1 '[0-9.]* m\?s' | head -n 1)" "$(grep -om1 '[0-9.]* m\?s,' messages | tr -d ,)"
+		report_is '.duration_ns | . >= 1e9 and . < 2e9' true
 	done
+}
+
+test_second_recorder_of_one_file_is_refused() {
+	start --force
+	fails_with 'another recorder is using rec' i915-trace record -d "$card" -o rec --force -- touch ran
+	workload -n 3 load
+	kill "$recorder"
+	ends_with 0 "$recorder"
+	test ! -e ran
+	report_is '[.gpu.requests, .damaged_places, .cut_short]' '[3,0,false]'
+}
+
+test_launchers_children_can_be_followed() {
+	local launcher="(until [ -e go ]; do sleep 0.1; done; i915-workload -d $card -n 4 load; touch over) &"
+
+	record -- sh -c "$launcher"
+	grep -q 'add --follow' messages
+	touch go
+	eventually test -e over
+	rm go
+	start --force --follow -- sh -c "$launcher touch launched"
+	eventually test -e launched
+	touch go
+	ends_with 0 "$recorder"
+	report_is .gpu.requests 4
+}
+
+# sudo is stood in for by a process of that name, which has the user's environment and passes on little.
+test_under_sudo_the_command_finds_the_users_display() {
+	chmod 755 .
+	cp /bin/bash sudo
+	WAYLAND_DISPLAY=wayland-7 XDG_RUNTIME_DIR=/run/user/65534 ./sudo -c "env -i PATH=$PATH SUDO_UID=65534 \
+		i915-trace record -d $card -o rec -- printenv WAYLAND_DISPLAY XDG_RUNTIME_DIR; true" >seen 2>messages
+	equal "$(<seen)" $'wayland-7\n/run/user/65534'
+}
+
+test_container_credits_no_stranger() {
+	require_simulator "this makes a namespace"
+	unshare --pid --fork --mount-proc i915-trace record -d "$card" -o rec -- \
+		i915-workload -d "$card" -N inside -n 20 -b 20000 load 2>messages
+	report_is '[[.processes[] | [.name, .requests]], any(.notes[]; test("in a container"))]' '[[["inside",20]],true]'
+}
+
+test_mistakes_are_told_their_true_cause() {
+	fails_with 'is a folder' i915-trace record -d "$card" -o . -- true
+	fails_with 'BuiltIn' i915-trace record -d "$card" -o rec --oa Nonesuch -- true
+	fails_with 'a command goes after --' i915-trace record -o rec i915-workload -n 2 load
+	fails_with 'needs root' setpriv --reuid 65534 i915-trace load
+	record -p 100 -- true
+	grep -q '100 is taken as 100 s' messages
 }
 
 test_diff_names_the_engine_whose_batches_grew() {
@@ -217,4 +247,4 @@ test_cat_falls_back_when_the_module_cannot_be_had() {
 	has_no_instance
 }
 
-kernel_tests='hang|stands_in' run_tests
+kernel_tests=stands_in run_tests

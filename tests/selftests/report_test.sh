@@ -49,6 +49,12 @@ test_hang_is_traced_through_the_drivers_error_capture() {
 	echo >"$state"
 }
 
+# The kernel's symbols would be most of the file, and of a test's time. No event of ours uses them.
+extract() {
+	head -n 100 /proc/kallsyms >symbols
+	unshare --mount sh -c "mount --bind symbols /proc/kallsyms && trace-cmd extract $*" >/dev/null 2>&1
+}
+
 test_ftrace_text_and_trace_dat_agree_with_the_workload() {
 	local file
 
@@ -57,9 +63,7 @@ test_ftrace_text_and_trace_dat_agree_with_the_workload() {
 	workload -n 3 -N 'two words' requests
 	trace-cmd stop -B selftest
 	cp /sys/kernel/tracing/instances/selftest/trace text
-	# The kernel's symbols would be most of the file, and of this test's time. No event of ours uses them.
-	head -n 100 /proc/kallsyms >symbols
-	unshare --mount sh -c 'mount --bind symbols /proc/kallsyms && trace-cmd extract -B selftest -o v7' >/dev/null 2>&1
+	extract -B selftest -o v7
 	trace-cmd convert -i v7 -o v6 --file-version 6 --compression none >/dev/null 2>&1
 
 	for file in text v6 v7; do
@@ -68,6 +72,36 @@ test_ftrace_text_and_trace_dat_agree_with_the_workload() {
 	done
 	head -c -3000 v6 >short
 	fails_with 'damaged or cut short' i915-trace report short
+}
+
+test_clock_that_counts_no_nanoseconds_is_refused() {
+	require_programs trace-cmd
+	trace-cmd start -B selftest -C counter -e 'i915:i915_request_*' >/dev/null
+	workload -n 3 -b 100000 load
+	cp /sys/kernel/tracing/instances/selftest/trace text
+	extract -B selftest -o dat
+	fails_with 'does not count nanoseconds' i915-trace report dat
+	fails_with 'a clock that does not count seconds' i915-trace report text
+}
+
+test_events_in_two_buffers_are_counted_once() {
+	require_programs trace-cmd
+	trace-cmd start -B first -e 'i915:i915_request_*' -B second -e 'i915:i915_request_*' >/dev/null
+	workload -n 3 -b 100000 load
+	extract -B first -B second -o dat
+	report_is '[.gpu.requests, .waits.count]' '[3,3]' dat
+}
+
+test_latency_format_reads_as_the_usual_one() {
+	local instance=/sys/kernel/tracing/instances/selftest
+
+	mkdir $instance
+	echo 1 | tee $instance/events/i915/i915_request_*/enable >/dev/null
+	workload -n 3 -b 100000 -N client load
+	echo latency-format >$instance/trace_options
+	cp $instance/trace text
+	rmdir $instance
+	report_is '[.gpu.requests, .waits.count, .processes[0].name, .damaged_lines]' '[3,3,"client",0]' text
 }
 
 kernel_tests='hang|ftrace' run_tests

@@ -43,9 +43,9 @@ static void add_figure(const struct judge *judge, enum check_kind kind, struct d
 	row->figures[metric].is_over |= fails;
 }
 
-static bool has_fallen(double old, double new)
+static bool has_fallen(double before, double after)
 {
-	return old - new >= FEWER_COUNT &&old - new > FEWER_SHARE *old;
+	return before - after >= FEWER_COUNT && before - after > FEWER_SHARE * before;
 }
 
 static void judge_captures(const struct judge *judge)
@@ -90,9 +90,9 @@ static bool is_wait(enum diff_metric metric)
 	return metric == METRIC_WAIT || metric == METRIC_WAIT_P99;
 }
 
-static bool has_grown(const struct growth_limit *limit, double old, double new)
+static bool has_grown(const struct growth_limit *limit, double before, double after)
 {
-	return new - old > limit->amount &&new - old > old * limit->percent / 100;
+	return after - before > limit->amount && after - before > before * limit->percent / 100;
 }
 
 /* What the old does not have caused no reset. */

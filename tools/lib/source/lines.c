@@ -83,7 +83,7 @@ int lines_next(struct lines *lines)
 	lines->end = end;
 	if (*lines->start == *BYTE_ORDER_MARK && !strncmp(lines->start, BYTE_ORDER_MARK, 3))
 		lines->start += 3;
-	if (*lines->start == '>')
+	if (*lines->start == '>' || *lines->start == '`')
 		lines->start = pasted_unquote(lines->start);
 	return 1;
 }

@@ -58,7 +58,8 @@ char *pasted_clean(char *start, const char *text_end)
 		} else if ((punctuation >= 0x80 && punctuation <= 0x8a) || punctuation == 0xaf) {
 			*out++ = ' ';
 			c += 3;
-		} else if (punctuation >= 0x8b && punctuation <= 0x8f) { /* these have no width */
+		} else if (punctuation == 0x8b || punctuation == 0x8e || punctuation == 0x8f) {
+			/* These have no width. Nor have the joiners between, but words need them. */
 			c += 3;
 		} else {
 			*out++ = (char)*c++;
@@ -72,5 +73,5 @@ char *pasted_unquote(char *line)
 {
 	while (*line == '>')
 		line += line[1] == ' ' ? 2 : 1;
-	return line;
+	return *line == '`' ? line + strspn(line, "`") : line;
 }

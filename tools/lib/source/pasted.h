@@ -9,7 +9,7 @@ const char *pasted_plain_until(const char *start, const char *end);
 /* Takes colours out, and makes every kind of space a plain one. Returns the new end. */
 char *pasted_clean(char *start, const char *end);
 
-/* Returns what follows any marks of quoting in a mail. */
+/* Returns what follows any marks of quoting in a mail, or Markdown's code fence. */
 char *pasted_unquote(char *line);
 
 #endif

@@ -15,6 +15,7 @@
 
 enum {
 	OPTION_DONE = 0,
+	OPTION_CPUSTAT = 2,
 	OPTION_BUFFER = 3,
 	OPTION_TRACECLOCK = 4,
 	OPTION_CPUCOUNT = 8,
@@ -93,10 +94,42 @@ static void read_v6_clock(struct cursor cursor, uint64_t cpus, struct dat_buffer
 	sscanf(strchrnul(list, '['), "[%15[-a-z0-9_]]", buffer->clock);
 }
 
-static struct dat_buffer *add_buffer(struct dat_options *options)
+static struct dat_buffer *buffer_named(struct dat_options *options, const char *name)
 {
+	struct dat_buffer *buffer;
+
+	for (size_t i = 0; i < options->buffer_count; i++)
+		if (!strcmp(options->buffers[i].name, name))
+			return &options->buffers[i];
+
 	options->buffer_count += options->buffer_count < DAT_BUFFERS_MAX;
-	return &options->buffers[options->buffer_count - 1];
+	buffer = &options->buffers[options->buffer_count - 1];
+	snprintf(buffer->name, sizeof(buffer->name), "%s", name);
+	return buffer;
+}
+
+static struct dat_buffer *read_buffer(struct dat_options *options, struct cursor *cursor)
+{
+	char name[sizeof(options->buffers->name)];
+
+	string(cursor, name, sizeof(name));
+	return buffer_named(options, name);
+}
+
+/*
+ * trace-cmd can write "local" for an instance whatever its clock was. The kernel's
+ * statistics still tell, since only nanoseconds are printed with a decimal point.
+ */
+static void read_statistics(struct dat_options *options, struct cursor cursor)
+{
+	char text[512], after;
+	const char *now;
+
+	string(&cursor, text, sizeof(text));
+	sscanf(text, " Buffer: %255s", options->statistics_of);
+	now = strstr(text, "now ts:");
+	if (now && sscanf(now, "now ts: %*[0-9]%c", &after) == 1 && after != '.')
+		buffer_named(options, options->statistics_of)->counts_no_seconds = true;
 }
 
 static void read_v6(struct dat_options *options, struct cursor *cursor)
@@ -119,15 +152,15 @@ static void read_v6(struct dat_options *options, struct cursor *cursor)
 			options->thread_groups_offset = (off_t)cursor->at - 6;
 		if (id == OPTION_BUFFER) {
 			struct cursor data = { cursor->fd, .at = number(&body, 8) };
-			struct dat_buffer *buffer = add_buffer(options);
 
-			string(&body, buffer->name, sizeof(buffer->name));
-			read_v6_clock(data, cpus, buffer);
+			read_v6_clock(data, cpus, read_buffer(options, &body));
 		}
+		if (id == OPTION_CPUSTAT)
+			read_statistics(options, body);
 		cursor->at += size;
 	}
 	if (has_clock)
-		read_v6_clock(*cursor, cpus, add_buffer(options));
+		read_v6_clock(*cursor, cpus, buffer_named(options, ""));
 }
 
 /* Each section of options ends with the offset of the next. */
@@ -146,10 +179,11 @@ static void read_v7(struct dat_options *options, struct cursor *cursor)
 			struct cursor body = { cursor->fd, .at = cursor->at + 8 };
 
 			options->converts_tsc |= id == OPTION_TSC2NSEC;
+			if (id == OPTION_CPUSTAT)
+				read_statistics(options, *cursor);
 			if (id == OPTION_BUFFER) {
-				struct dat_buffer *buffer = add_buffer(options);
+				struct dat_buffer *buffer = read_buffer(options, &body);
 
-				string(&body, buffer->name, sizeof(buffer->name));
 				string(&body, buffer->clock, sizeof(buffer->clock));
 			}
 			cursor->at += size;
@@ -170,6 +204,13 @@ void dat_options_read(struct dat_options *options, int fd)
 		read_v6(options, &cursor);
 	else if (!strcmp(version, "7"))
 		read_v7(options, &cursor);
+
+	for (size_t i = 0; i < options->buffer_count && !options->converts_tsc; i++) {
+		struct dat_buffer *buffer = &options->buffers[i];
+
+		if (buffer->counts_no_seconds && dat_options_counts_ns(options, buffer->clock))
+			strcpy(buffer->clock, "(not named)");
+	}
 }
 
 const char *dat_options_clock(const struct dat_options *options, const char *buffer)

@@ -14,8 +14,10 @@ struct dat_options {
 	struct dat_buffer {
 		char name[256]; /* "" for the first */
 		char clock[DAT_CLOCK_SIZE];
+		bool counts_no_seconds;
 	} buffers[DAT_BUFFERS_MAX];
 	size_t buffer_count;
+	char statistics_of[256]; /* the buffer whose CPUs are being listed */
 	bool converts_tsc;
 	/* Until 2018 gpuvis kept thread groups in the option that is now the count of CPUs. */
 	off_t thread_groups_offset;
