@@ -30,7 +30,7 @@ CHECK_LIBRARIES = CC='$(CC)' CPPFLAGS='$(CPPFLAGS)' scripts/check-libraries $(PA
 SUBMAKE = $(MAKE) --no-print-directory -s -j$(shell nproc)
 
 MODULE_DIR := drivers/gpu/drm/i915_trace
-MODULE_SOURCES := $(wildcard $(MODULE_DIR)/*.[ch]) $(MODULE_DIR)/Kbuild
+MODULE_SOURCES := $(filter-out $(MODULE_DIR)/tests/%,$(wildcard $(addprefix $(MODULE_DIR)/,Kbuild *.c */*.[ch])))
 MODULE_TREE := build/module
 UAPI := $(wildcard include/uapi/drm/*.h)
 PROTO := build/gen/perfetto.pb-c

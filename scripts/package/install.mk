@@ -34,8 +34,7 @@ install: tools
 	$(call put,$(DATADIR)/doc/i915-trace,$(wildcard Documentation/*.md))
 	$(call fill,scripts/package/completion.bash,$(DATADIR)/bash-completion/completions/i915-trace)
 	$(call fill,scripts/package/i915_trace.conf.in,$(MODPROBEDIR)/i915_trace.conf)
-	$(call put,$(DKMSDIR)/$(MODULE_DIR),$(MODULE_SOURCES))
-	$(call put,$(DKMSDIR)/include/uapi/drm,$(UAPI))
+	for file in $(MODULE_SOURCES) $(UAPI); do install -D -m 644 $$file '$(DESTDIR)$(DKMSDIR)'/$$file || exit; done
 	$(call fill,scripts/package/dkms.conf.in,$(DKMSDIR)/dkms.conf)
 
 # Debian's tools want debian/ at the top, so they work on a copy.

@@ -12,10 +12,10 @@
 #include <linux/module.h>
 #include <linux/tracepoint.h>
 
-#include "device.h"
-#include "driver.h"
-#include "main.h"
-#include "probes.h"
+#include "core/device.h"
+#include "core/driver.h"
+#include "core/main.h"
+#include "core/probes.h"
 
 DEFINE_MUTEX(i915_trace_lock);
 

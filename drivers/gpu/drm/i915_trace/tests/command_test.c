@@ -2,8 +2,8 @@
 /* The module exports nothing, so its tests have their own copy of what they test. */
 #include <kunit/test.h>
 
-#include "../command.c"
-#include "../events.c"
+#include "../core/command.c"
+#include "../core/events.c"
 
 #define EVENT(name) I915_TRACE_EVENT(name)
 #define WAITS	    (EVENT(WAIT_BEGIN) | EVENT(WAIT_END))

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 #include <kunit/test.h>
 
-#include "../ring.c"
+#include "../core/ring.c"
 
 #define SLOTS 16
 

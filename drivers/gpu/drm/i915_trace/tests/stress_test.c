@@ -5,8 +5,8 @@
 #include <linux/kthread.h>
 #include <linux/moduleparam.h>
 
-#include "../compat.h"
-#include "../ring_push.h"
+#include "../core/compat.h"
+#include "../core/ring_push.h"
 
 #define CPUS	  2
 #define PRODUCERS (2 * CPUS)

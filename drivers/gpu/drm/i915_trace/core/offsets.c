@@ -12,7 +12,7 @@
 #include "main.h"
 #include "offsets.h"
 #include "reader.h"
-#include "site.h"
+#include "../i915/engine.h"
 
 #define TEXT_MAX      4096
 #define STRUCTURE_MAX SZ_1M

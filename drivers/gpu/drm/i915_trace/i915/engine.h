@@ -6,8 +6,8 @@
 #include <linux/dma-fence.h>
 #include <linux/hash.h>
 
-#include "device.h"
-#include "offsets.h"
+#include "../core/device.h"
+#include "../core/offsets.h"
 
 #define I915_TRACE_ENGINE_ID_BITS 10
 

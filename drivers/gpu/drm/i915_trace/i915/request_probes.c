@@ -2,13 +2,13 @@
 /* Events about requests. An i915 request begins with its dma_fence. */
 #include <linux/dma-fence.h>
 
-#include "compat.h"
-#include "driver.h"
-#include "hooks.h"
-#include "offsets.h"
-#include "probes.h"
-#include "reader.h"
-#include "site.h"
+#include "../core/compat.h"
+#include "../core/driver.h"
+#include "../core/hooks.h"
+#include "../core/offsets.h"
+#include "../core/probes.h"
+#include "../core/reader.h"
+#include "engine.h"
 
 struct i915_request;
 

@@ -7,9 +7,9 @@
 #include <linux/random.h>
 #include <linux/siphash.h>
 
-#include "offsets.h"
-#include "probes.h"
-#include "reader.h"
+#include "../core/offsets.h"
+#include "../core/probes.h"
+#include "../core/reader.h"
 
 struct drm_i915_gem_object;
 struct drm_i915_private;

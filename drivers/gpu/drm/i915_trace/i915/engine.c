@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-#include "site.h"
+#include "engine.h"
 
-#include "compat.h"
-#include "main.h"
+#include "../core/compat.h"
+#include "../core/main.h"
 
 u32 i915_trace_engine_id(const void *engine)
 {
