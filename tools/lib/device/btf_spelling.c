@@ -4,7 +4,7 @@
 #include <bpf/btf.h>
 #include <string.h>
 
-#include <uapi/drm/i915_trace_targets.h>
+#include <uapi/drm/i915_trace_i915.h>
 
 #include "base/text.h"
 

@@ -5,7 +5,7 @@
 
 #include <stdbool.h>
 
-#include <uapi/drm/i915_trace_targets.h>
+#include <uapi/drm/i915_trace_i915.h>
 
 #include "device/btf_spelling.h"
 

@@ -12,26 +12,29 @@
 #include <linux/module.h>
 #include <linux/tracepoint.h>
 
-#include "core/device.h"
-#include "core/driver.h"
-#include "core/main.h"
-#include "core/probes.h"
-
-DEFINE_MUTEX(i915_trace_lock);
+#include "core/follow.h"
+#include "core/register.h"
+#include "drm/gem.h"
+#include "i915/table.h"
 
 static int __init i915_trace_init(void)
 {
 	int err;
 
-	i915_trace_object_probes_init();
+	i915_trace_gem_init();
 
-	err = i915_trace_driver_init();
+	err = i915_trace_driver_register(&i915_trace_i915) ?: i915_trace_modules_init();
 	if (err)
-		return err;
+		goto err_drivers;
+	err = i915_trace_bus_init();
+	if (err)
+		goto err_modules;
+	return 0;
 
-	err = i915_trace_devices_init();
-	if (err)
-		i915_trace_driver_exit();
+err_modules:
+	i915_trace_modules_exit();
+err_drivers:
+	i915_trace_drivers_unregister();
 	return err;
 }
 module_init(i915_trace_init);
@@ -39,9 +42,10 @@ module_init(i915_trace_init);
 /* An open file pins the module, so there are no readers and no hooks by now. */
 static void __exit i915_trace_exit(void)
 {
-	i915_trace_devices_exit();
-	i915_trace_driver_exit();
+	i915_trace_bus_exit();
+	i915_trace_modules_exit();
 	tracepoint_synchronize_unregister();
+	i915_trace_drivers_unregister();
 }
 module_exit(i915_trace_exit);
 

@@ -6,7 +6,7 @@
 #include <linux/kprobes.h>
 
 #include "canary.h"
-#include "main.h"
+#include "driver.h"
 
 /* Written under i915_trace_lock. */
 static struct kprobe probe;

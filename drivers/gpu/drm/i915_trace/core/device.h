@@ -4,17 +4,19 @@
 
 #include <linux/kref.h>
 #include <linux/rculist.h>
-#include <uapi/drm/i915_trace.h>
+
+#include "driver.h"
 
 #define I915_TRACE_FILE_COUNT  3
 #define I915_TRACE_ENGINE_BITS 8
 
-/* A GPU that i915 is bound to. Open files keep this alive after the GPU has gone. */
+/* A GPU that a known driver is bound to. Open files keep this alive after the GPU has gone. */
 struct i915_trace_device {
 	struct list_head link;
 	struct kref ref;
+	struct i915_trace_driver *driver;
 
-	/* Only ever compared: a reference to the DRM device must not outlive i915. */
+	/* Only ever compared: a reference to the DRM device must not outlive the driver. */
 	const void *drm;
 	const char *name;
 
@@ -34,8 +36,7 @@ struct i915_trace_device {
 
 extern struct list_head i915_trace_devices;
 
-int i915_trace_devices_init(void);
-void i915_trace_devices_exit(void);
+void i915_trace_devices_forget_engines(void);
 void i915_trace_device_put(struct i915_trace_device *device);
 
 /* These two need RCU-sched, and give NULL for what belongs to no device of ours. */

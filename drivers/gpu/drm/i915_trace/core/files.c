@@ -10,6 +10,7 @@
 #include "command.h"
 #include "files.h"
 #include "reader.h"
+#include "status.h"
 #include "text.h"
 
 typedef ssize_t copy_fn(struct i915_trace_reader *reader, char __user *buffer, size_t size);

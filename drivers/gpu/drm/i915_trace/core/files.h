@@ -2,13 +2,10 @@
 #ifndef I915_TRACE_FILES_H
 #define I915_TRACE_FILES_H
 
-#include <linux/fs.h>
-
+struct dentry;
 struct i915_trace_device;
 
 void i915_trace_files_create(struct i915_trace_device *device, struct dentry *parent);
 void i915_trace_files_remove(struct i915_trace_device *device);
-
-extern const struct file_operations i915_trace_status_fops;
 
 #endif

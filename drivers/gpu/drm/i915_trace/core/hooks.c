@@ -1,22 +1,22 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-/* A hook is a probe's tie to the running driver: a tracepoint, a kprobe or a kretprobe. */
+#include <linux/module.h>
 #include <linux/seq_file.h>
+#include <linux/slab.h>
 #include <linux/tracepoint.h>
 
 #include "canary.h"
-#include "driver.h"
+#include "events.h"
 #include "hooks.h"
-#include "main.h"
 #include "offsets.h"
-#include "probes.h"
-
-#define HOOK_COUNT (I915_TRACE_OBJECT_PROBES + I915_TRACE_REQUEST_PROBES)
-static_assert(HOOK_COUNT == I915_TRACE_TARGET_COUNT);
 
 /* Domain changes sleep until the GPU is done, so many may be under way at once. */
 #define CALLS_IN_FLIGHT 256
 
-static struct hook {
+struct i915_trace_hook {
+	const struct i915_trace_driver *driver;
+	const struct i915_trace_probe *probe;
+	const struct i915_trace_target *target;
+	const u8 *verdict;
 	bool found;
 	bool attached;
 	int error;
@@ -24,45 +24,64 @@ static struct hook {
 	struct kretprobe rp; /* a plain kprobe is its .kp */
 	unsigned long misses_told;
 	char symbol[48];
-} hooks[HOOK_COUNT];
+};
 
 /* Guards misses_told, and changes of attached. Reads take it, so it is not the slow mutex. */
 static DEFINE_SPINLOCK(miss_lock);
 
-#define for_each_hook(hook) for ((hook) = hooks; (hook) < hooks + HOOK_COUNT; (hook)++)
+#define for_each_hook(hook, driver) \
+	for ((hook) = (driver)->hooks; (hook) < (driver)->hooks + (driver)->target_count; (hook)++)
 
-static const struct i915_trace_probe *probe_of(const struct hook *hook)
+int i915_trace_hooks_create(struct i915_trace_driver *driver)
 {
-	unsigned int i = hook - hooks;
+	const struct i915_trace_probe *const *list, *probe;
+	unsigned int count = 0;
 
-	return i < I915_TRACE_OBJECT_PROBES ?
-		       &i915_trace_object_probes[i] :
-		       &i915_trace_request_probes[i - I915_TRACE_OBJECT_PROBES];
+	driver->hooks = kvcalloc(driver->target_count, sizeof(*driver->hooks), GFP_KERNEL);
+	if (!driver->hooks)
+		return -ENOMEM;
+
+	for (list = driver->probes; *list; list++) {
+		for (probe = *list; probe->tracepoint || probe->entry || probe->leave; probe++) {
+			struct i915_trace_hook *hook = &driver->hooks[probe->target];
+
+			count += !hook->probe;
+			hook->driver = driver;
+			hook->probe = probe;
+			hook->target = &driver->targets[probe->target];
+			hook->verdict = &driver->build->verdicts[probe->target];
+		}
+	}
+	if (!WARN_ON(count != driver->target_count))
+		return 0;
+	i915_trace_hooks_destroy(driver);
+	return -EINVAL;
 }
 
-static const struct i915_trace_target *target_of(const struct hook *hook)
+void i915_trace_hooks_destroy(struct i915_trace_driver *driver)
 {
-	return &i915_trace_targets[probe_of(hook)->target];
+	kvfree(driver->hooks);
 }
 
-static enum i915_trace_verdict verdict_on(const struct hook *hook)
+static enum i915_trace_verdict verdict_on(const struct i915_trace_hook *hook)
 {
-	return READ_ONCE(i915_trace_verdicts[probe_of(hook)->target]);
+	return READ_ONCE(*hook->verdict);
 }
 
 /* Whether the function that @kp is on is known to have the signature that its probe expects. */
 bool i915_trace_hook_is_checked(const struct kprobe *kp)
 {
-	return verdict_on(container_of(kp, struct hook, rp.kp)) == I915_TRACE_MATCHES;
+	return verdict_on(container_of(kp, struct i915_trace_hook, rp.kp)) == I915_TRACE_MATCHES;
 }
 
 /* A kprobe cannot be registered a second time as the first left it. */
-static void prepare_kprobe(struct hook *hook)
+static void prepare_kprobe(struct i915_trace_hook *hook)
 {
-	const struct i915_trace_probe *probe = probe_of(hook);
+	const struct i915_trace_probe *probe = hook->probe;
 
-	snprintf(hook->symbol, sizeof(hook->symbol), I915_TRACE_SYMBOL("%s"),
-		 target_of(hook)->name);
+	snprintf(hook->symbol, sizeof(hook->symbol), "%s%s%s",
+		 hook->driver->is_builtin ? "" : hook->driver->name,
+		 hook->driver->is_builtin ? "" : ":", hook->target->name);
 	hook->rp = (struct kretprobe){
 		.kp = { .symbol_name = hook->symbol, .pre_handler = probe->entry },
 		.entry_handler = probe->enter,
@@ -72,24 +91,13 @@ static void prepare_kprobe(struct hook *hook)
 	};
 }
 
-/* No device is bound while the driver comes or goes, so nothing is attached. */
-void i915_trace_hooks_forget(void)
+static void offer_tracepoint(struct tracepoint *tp, void *data)
 {
-	struct hook *hook;
+	const struct i915_trace_driver *driver = data;
+	struct i915_trace_hook *hook;
 
-	for_each_hook(hook) {
-		hook->found = false;
-		hook->error = 0;
-		hook->tp = NULL;
-	}
-}
-
-void i915_trace_hooks_offer(struct tracepoint *tp)
-{
-	struct hook *hook;
-
-	for_each_hook(hook) {
-		if (probe_of(hook)->tracepoint && !strcmp(target_of(hook)->name, tp->name)) {
+	for_each_hook(hook, driver) {
+		if (hook->probe->tracepoint && !strcmp(hook->target->name, tp->name)) {
 			hook->tp = tp;
 			hook->found = true;
 		}
@@ -97,14 +105,14 @@ void i915_trace_hooks_offer(struct tracepoint *tp)
 }
 
 /* Registering a disabled kprobe is a module's one way to look up a symbol. It patches nothing. */
-void i915_trace_hooks_find_functions(void)
+static void find_functions(const struct i915_trace_driver *driver)
 {
-	struct kprobe *registered[HOOK_COUNT];
-	struct hook *hook;
+	struct kprobe *registered[I915_TRACE_TARGETS_MAX];
+	struct i915_trace_hook *hook;
 	int count = 0;
 
-	for_each_hook(hook) {
-		if (probe_of(hook)->tracepoint)
+	for_each_hook(hook, driver) {
+		if (hook->probe->tracepoint)
 			continue;
 
 		prepare_kprobe(hook);
@@ -116,41 +124,62 @@ void i915_trace_hooks_find_functions(void)
 	unregister_kprobes(registered, count);
 }
 
-static bool is_usable(const struct hook *hook)
+/* No device is bound while the driver comes or goes, so nothing is attached. */
+void i915_trace_hooks_find(const struct i915_trace_driver *driver, bool present)
+{
+	const struct module *mod = driver->build->module;
+	struct i915_trace_hook *hook;
+	unsigned int i;
+
+	for_each_hook(hook, driver) {
+		hook->found = false;
+		hook->error = 0;
+		hook->tp = NULL;
+	}
+	if (!present)
+		return;
+
+	for_each_kernel_tracepoint(offer_tracepoint, (void *)driver);
+	for (i = 0; mod && i < mod->num_tracepoints; i++)
+		offer_tracepoint(tracepoint_ptr_deref(&mod->tracepoints_ptrs[i]), (void *)driver);
+	find_functions(driver);
+}
+
+static bool is_usable(const struct i915_trace_hook *hook)
 {
 	return hook->found && verdict_on(hook) <= I915_TRACE_MATCHES &&
-	       i915_trace_offsets_known(target_of(hook)->members);
+	       i915_trace_offsets_known(hook->driver, hook->target->members);
 }
 
-static bool is_optional(const struct hook *hook)
+static bool is_optional(const struct i915_trace_hook *hook)
 {
-	return I915_TRACE_OPTIONAL_TARGETS & BIT_ULL(probe_of(hook)->target);
+	return hook->driver->optional_targets & BIT_ULL(hook->probe->target);
 }
 
-static bool is_silent(const struct hook *hook)
+static bool is_silent(const struct i915_trace_hook *hook)
 {
-	return !probe_of(hook)->tracepoint && i915_trace_canary_is_silent();
+	return !hook->probe->tracepoint && i915_trace_canary_is_silent();
 }
 
 /* An event needs all of its probes: with some of them, its counts would be wrong unnoticed. */
-static u64 usable_events(void)
+static u64 usable_events(const struct i915_trace_driver *driver)
 {
 	u64 events = I915_TRACE_SWITCHES;
-	struct hook *hook;
+	struct i915_trace_hook *hook;
 
-	for_each_hook(hook)
+	for_each_hook(hook, driver)
 		if (!is_usable(hook) && !is_optional(hook))
-			events &= ~I915_TRACE_BIT(target_of(hook)->event);
+			events &= ~I915_TRACE_BIT(hook->target->event);
 	return events;
 }
 
-static bool is_needed(const struct hook *hook, u64 events)
+static bool is_needed(const struct i915_trace_hook *hook, u64 events)
 {
 	return is_usable(hook) &&
-	       (events & (I915_TRACE_BIT(target_of(hook)->event) | probe_of(hook)->also_serves));
+	       (events & (I915_TRACE_BIT(hook->target->event) | hook->probe->also_serves));
 }
 
-static void set_attached(struct hook *hook, bool attached)
+static void set_attached(struct i915_trace_hook *hook, bool attached)
 {
 	spin_lock(&miss_lock);
 	hook->attached = attached;
@@ -158,9 +187,9 @@ static void set_attached(struct hook *hook, bool attached)
 	spin_unlock(&miss_lock);
 }
 
-static int attach(struct hook *hook)
+static int attach(struct i915_trace_hook *hook)
 {
-	const struct i915_trace_probe *probe = probe_of(hook);
+	const struct i915_trace_probe *probe = hook->probe;
 
 	if (probe->prepare)
 		probe->prepare();
@@ -171,28 +200,28 @@ static int attach(struct hook *hook)
 	return probe->leave ? register_kretprobe(&hook->rp) : register_kprobe(&hook->rp.kp);
 }
 
-static bool involves_kprobes(u64 events)
+static bool involves_kprobes(const struct i915_trace_driver *driver, u64 events)
 {
-	struct hook *hook;
+	struct i915_trace_hook *hook;
 
-	for_each_hook(hook)
-		if (!probe_of(hook)->tracepoint && (hook->attached || is_needed(hook, events)))
+	for_each_hook(hook, driver)
+		if (!hook->probe->tracepoint && (hook->attached || is_needed(hook, events)))
 			return true;
 	return false;
 }
 
 /* Attaches what @events need. A failure makes its event unavailable until the next try. */
-void i915_trace_hooks_attach(u64 events)
+void i915_trace_hooks_attach(const struct i915_trace_driver *driver, u64 events)
 {
-	struct hook *hook;
+	struct i915_trace_hook *hook;
 
 	lockdep_assert_held(&i915_trace_lock);
 
-	events &= usable_events();
-	if (involves_kprobes(events))
+	events &= usable_events(driver);
+	if (involves_kprobes(driver, events))
 		i915_trace_canary_test();
 
-	for_each_hook(hook) {
+	for_each_hook(hook, driver) {
 		if (hook->attached || !is_needed(hook, events) || is_silent(hook))
 			continue;
 
@@ -209,19 +238,19 @@ void i915_trace_hooks_attach(u64 events)
  * the function, at which ftrace later warns and shuts itself down. So silent
  * kprobes stay until they fire again, unless @now.
  */
-void i915_trace_hooks_trim(u64 events, bool now)
+void i915_trace_hooks_trim(const struct i915_trace_driver *driver, u64 events, bool now)
 {
 	bool keep_kprobes = !now && i915_trace_canary_is_silent();
-	struct kretprobe *returns[HOOK_COUNT];
-	struct kprobe *entries[HOOK_COUNT];
+	struct kretprobe *returns[I915_TRACE_TARGETS_MAX];
+	struct kprobe *entries[I915_TRACE_TARGETS_MAX];
 	int return_count = 0, entry_count = 0;
-	struct hook *hook;
+	struct i915_trace_hook *hook;
 
 	lockdep_assert_held(&i915_trace_lock);
 
-	events &= usable_events();
-	for_each_hook(hook) {
-		const struct i915_trace_probe *probe = probe_of(hook);
+	events &= usable_events(driver);
+	for_each_hook(hook, driver) {
+		const struct i915_trace_probe *probe = hook->probe;
 
 		if (!hook->attached || is_needed(hook, events) ||
 		    (keep_kprobes && !probe->tracepoint))
@@ -237,18 +266,16 @@ void i915_trace_hooks_trim(u64 events, bool now)
 	}
 	unregister_kretprobes(returns, return_count);
 	unregister_kprobes(entries, entry_count);
-	if (!keep_kprobes && !involves_kprobes(events))
-		i915_trace_canary_release();
 }
 
-u64 i915_trace_hooks_available(void)
+u64 i915_trace_hooks_available(const struct i915_trace_driver *driver)
 {
-	u64 events = usable_events();
-	struct hook *hook;
+	u64 events = usable_events(driver);
+	struct i915_trace_hook *hook;
 
-	for_each_hook(hook)
+	for_each_hook(hook, driver)
 		if ((hook->error || is_silent(hook)) && !is_optional(hook))
-			events &= ~I915_TRACE_BIT(target_of(hook)->event);
+			events &= ~I915_TRACE_BIT(hook->target->event);
 
 	/* It takes the fence's spinlock_t with preemption off, which on PREEMPT_RT could sleep. */
 	if (!(events & I915_TRACE_EVENT(SUBMIT)) || IS_ENABLED(CONFIG_PREEMPT_RT))
@@ -256,9 +283,9 @@ u64 i915_trace_hooks_available(void)
 	return events;
 }
 
-static void explain(const struct hook *hook, struct seq_file *m)
+static void explain(const struct i915_trace_hook *hook, struct seq_file *m)
 {
-	const struct i915_trace_target *target = target_of(hook);
+	const struct i915_trace_target *target = hook->target;
 
 	if (is_usable(hook) && !hook->error)
 		seq_puts(m, I915_TRACE_SILENT_KPROBES);
@@ -268,52 +295,54 @@ static void explain(const struct hook *hook, struct seq_file *m)
 		seq_printf(m, "%s has another signature in this kernel", target->name);
 	else if (!hook->found)
 		seq_printf(m, "this kernel has no %s %s",
-			   probe_of(hook)->tracepoint ? "tracepoint" : "function to probe called",
+			   hook->probe->tracepoint ? "tracepoint" : "function to probe called",
 			   target->name);
 	else if (verdict_on(hook) == I915_TRACE_ABSENT)
 		seq_printf(m, "%s is not in this kernel's BTF, so its arguments are unknown",
 			   target->name);
 	else
-		i915_trace_offsets_explain(target->members, m);
+		i915_trace_offsets_explain(hook->driver, target->members, m);
 }
 
-static bool is_missing(const struct hook *hook)
+static bool is_missing(const struct i915_trace_hook *hook)
 {
 	return hook->error || !is_usable(hook) || is_silent(hook);
 }
 
 /* Says why event @id is not available. */
-void i915_trace_hooks_explain(u32 id, struct seq_file *m)
+void i915_trace_hooks_explain(const struct i915_trace_driver *driver, u32 id, struct seq_file *m)
 {
-	const struct hook *hook;
+	const struct i915_trace_hook *hook;
 
-	for_each_hook(hook)
-		if (target_of(hook)->event == id && is_missing(hook) && !is_optional(hook))
+	for_each_hook(hook, driver)
+		if (hook->target->event == id && is_missing(hook) && !is_optional(hook))
 			return explain(hook, m);
 	seq_puts(m, "needs submit, and a kernel without PREEMPT_RT");
 }
 
 /* Adds a line for each probe that an event is doing without. */
-void i915_trace_hooks_show_optional(struct seq_file *m)
+void i915_trace_hooks_show_optional(const struct i915_trace_driver *driver, struct seq_file *m)
 {
-	const struct hook *hook;
+	const struct i915_trace_hook *hook;
 
-	for_each_hook(hook) {
+	for_each_hook(hook, driver) {
 		if (!is_optional(hook) || !is_missing(hook))
 			continue;
-		seq_printf(m, "without: %s (", target_of(hook)->name);
+		seq_printf(m, "without: %s (", hook->target->name);
 		explain(hook, m);
 		seq_puts(m, ")\n");
 	}
 }
 
-unsigned int i915_trace_hooks_attached(void)
+unsigned int i915_trace_hooks_attached(bool only_kprobes)
 {
+	const struct i915_trace_driver *driver;
 	unsigned int count = 0;
-	struct hook *hook;
+	struct i915_trace_hook *hook;
 
-	for_each_hook(hook)
-		count += hook->attached;
+	i915_trace_for_each_driver(driver)
+		for_each_hook(hook, driver)
+			count += hook->attached && !(only_kprobes && hook->probe->tracepoint);
 	return count;
 }
 
@@ -321,12 +350,14 @@ unsigned int i915_trace_hooks_attached(void)
  * The kernel skips a kprobe that fires in an interrupt taken during another,
  * and only counts it. Passes on the counts that have not been told yet.
  */
-void i915_trace_hooks_collect_misses(void (*tell)(u32 id, u64 count))
+void i915_trace_hooks_collect_misses(const struct i915_trace_driver *driver,
+				     void (*tell)(const struct i915_trace_driver *driver, u32 id,
+						  u64 count))
 {
-	struct hook *hook;
+	struct i915_trace_hook *hook;
 
 	spin_lock(&miss_lock);
-	for_each_hook(hook) {
+	for_each_hook(hook, driver) {
 		unsigned long misses;
 
 		if (!hook->attached)
@@ -334,7 +365,7 @@ void i915_trace_hooks_collect_misses(void (*tell)(u32 id, u64 count))
 
 		misses = READ_ONCE(hook->rp.kp.nmissed) + READ_ONCE(hook->rp.nmissed);
 		if (misses > hook->misses_told) {
-			tell(target_of(hook)->event, misses - hook->misses_told);
+			tell(driver, hook->target->event, misses - hook->misses_told);
 			hook->misses_told = misses;
 		}
 	}

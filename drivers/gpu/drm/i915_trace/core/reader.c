@@ -8,7 +8,6 @@
 #include "command.h"
 #include "events.h"
 #include "hooks.h"
-#include "main.h"
 #include "reader.h"
 
 /* A probe visits every reader, so their number bounds what it can cost. */
@@ -30,7 +29,7 @@ MODULE_PARM_DESC(
 	ring_size,
 	"Records in each new reader's ring, rounded up to a power of two (16 to 4194304, default 65536)");
 
-static void tell_missed(u32 id, u64 count)
+static void tell_missed(const struct i915_trace_driver *driver, u32 id, u64 count)
 {
 	struct i915_trace_device *device;
 	struct i915_trace_reader *reader;
@@ -38,14 +37,18 @@ static void tell_missed(u32 id, u64 count)
 	rcu_read_lock();
 	list_for_each_entry_rcu(device, &i915_trace_devices, link)
 		list_for_each_entry_rcu(reader, &device->readers, link)
-			if (i915_trace_reader_wants(reader, I915_TRACE_BIT(id)))
+			if (device->driver == driver &&
+			    i915_trace_reader_wants(reader, I915_TRACE_BIT(id)))
 				i915_trace_ring_missed(&reader->ring, id, count);
 	rcu_read_unlock();
 }
 
 void i915_trace_readers_collect_misses(void)
 {
-	i915_trace_hooks_collect_misses(tell_missed);
+	const struct i915_trace_driver *driver;
+
+	i915_trace_for_each_driver(driver)
+		i915_trace_hooks_collect_misses(driver, tell_missed);
 }
 
 static void device_update(struct i915_trace_device *device, u64 available)
@@ -63,23 +66,42 @@ static void device_update(struct i915_trace_device *device, u64 available)
 }
 
 /* Hooks go on before a mask record promises their events, and come off after. */
-void i915_trace_readers_update(void)
+static void driver_update(const struct i915_trace_driver *driver)
 {
 	struct i915_trace_device *device;
 	struct i915_trace_reader *reader;
+	bool has_devices = false;
 	u64 wanted = 0;
+
+	list_for_each_entry(device, &i915_trace_devices, link) {
+		if (device->driver != driver)
+			continue;
+		has_devices = true;
+		list_for_each_entry(reader, &device->readers, link)
+			wanted |= reader->wanted;
+	}
+
+	i915_trace_hooks_attach(driver, wanted);
+	i915_trace_hooks_collect_misses(driver, tell_missed);
+	list_for_each_entry(device, &i915_trace_devices, link)
+		if (device->driver == driver)
+			device_update(device, i915_trace_hooks_available(driver));
+	i915_trace_hooks_trim(driver, wanted, !has_devices);
+}
+
+void i915_trace_readers_update(void)
+{
+	const struct i915_trace_driver *driver;
 
 	lockdep_assert_held(&i915_trace_lock);
 
-	list_for_each_entry(device, &i915_trace_devices, link)
-		list_for_each_entry(reader, &device->readers, link)
-			wanted |= reader->wanted;
+	i915_trace_for_each_driver(driver)
+		driver_update(driver);
 
-	i915_trace_hooks_attach(wanted);
-	i915_trace_readers_collect_misses();
-	list_for_each_entry(device, &i915_trace_devices, link)
-		device_update(device, i915_trace_hooks_available());
-	i915_trace_hooks_trim(wanted, list_empty(&i915_trace_devices));
+	/* The canary too must not be removed while it is silent; see i915_trace_hooks_trim(). */
+	if (list_empty(&i915_trace_devices) ||
+	    !(i915_trace_canary_is_silent() || i915_trace_hooks_attached(true)))
+		i915_trace_canary_release();
 }
 
 /* Kprobes can be switched off and on behind our back. A reader hears of that at its next read. */

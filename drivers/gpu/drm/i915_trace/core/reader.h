@@ -4,8 +4,10 @@
 
 #include <linux/mutex.h>
 #include <linux/rculist.h>
+#include <linux/sched.h>
 
 #include "device.h"
+#include "events.h"
 #include "ring_push.h"
 
 struct i915_trace_command;
@@ -45,6 +47,16 @@ void i915_trace_readers_end(struct i915_trace_device *device);
 static inline bool i915_trace_reader_wants(const struct i915_trace_reader *reader, u64 events)
 {
 	return READ_ONCE(reader->ring.events) & events;
+}
+
+/* Puts the running process in @event. Returns false in an interrupt, which belongs to none. */
+static __always_inline bool i915_trace_blame(struct i915_trace_event *event)
+{
+	if (!in_task())
+		return false;
+
+	i915_trace_set(event, I915_TRACE_FIELD_PID, current->tgid);
+	return true;
 }
 
 /* Gives @event to the readers of @device, which may be NULL. Needs RCU-sched. */

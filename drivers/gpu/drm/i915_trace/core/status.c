@@ -5,16 +5,15 @@
 
 #include "canary.h"
 #include "events.h"
-#include "files.h"
 #include "hooks.h"
-#include "main.h"
 #include "offsets.h"
 #include "reader.h"
+#include "status.h"
 #include "text.h"
 
 static void show_events(struct seq_file *m, const struct i915_trace_device *device)
 {
-	u64 available = i915_trace_hooks_available();
+	u64 available = i915_trace_hooks_available(device->driver);
 	unsigned int id;
 
 	i915_trace_for_each_bit(id, I915_TRACE_SWITCHES) {
@@ -23,7 +22,7 @@ static void show_events(struct seq_file *m, const struct i915_trace_device *devi
 			seq_puts(m, device->default_events & I915_TRACE_BIT(id) ? "on\n" : "off\n");
 		} else {
 			seq_puts(m, "unavailable (");
-			i915_trace_hooks_explain(id, m);
+			i915_trace_hooks_explain(device->driver, id, m);
 			seq_puts(m, ")\n");
 		}
 	}
@@ -62,10 +61,10 @@ static int status_show(struct seq_file *m, void *unused)
 	i915_trace_canary_test();
 	i915_trace_readers_update();
 	show_events(m, device);
-	i915_trace_offsets_show(m);
+	i915_trace_offsets_show(device->driver, m);
 	seq_printf(m, "kprobes: %s\n", i915_trace_canary_is_silent() ? "silent" : "firing");
-	i915_trace_hooks_show_optional(m);
-	seq_printf(m, "probes: %u\n", i915_trace_hooks_attached());
+	i915_trace_hooks_show_optional(device->driver, m);
+	seq_printf(m, "probes: %u\n", i915_trace_hooks_attached(false));
 	show_readers(m, device);
 
 	mutex_unlock(&i915_trace_lock);

@@ -2,7 +2,8 @@
 #include "engine.h"
 
 #include "../core/compat.h"
-#include "../core/main.h"
+
+struct i915_trace_build i915_trace_i915_build;
 
 u32 i915_trace_engine_id(const void *engine)
 {
@@ -48,20 +49,4 @@ struct i915_trace_site i915_trace_site_learn(struct dma_fence *fence, const void
 		WRITE_ONCE(*i915_trace_engine_slot(device, engine),
 			   i915_trace_engine_key(engine) | id);
 	return (struct i915_trace_site){ device, id };
-}
-
-/* For when the offsets have changed. A probe that read the old ones may still be storing. */
-void i915_trace_sites_forget(void)
-{
-	struct i915_trace_device *device;
-	unsigned int i;
-
-	lockdep_assert_held(&i915_trace_lock);
-	if (list_empty(&i915_trace_devices))
-		return;
-
-	synchronize_rcu();
-	list_for_each_entry(device, &i915_trace_devices, link)
-		for (i = 0; i < ARRAY_SIZE(device->engines); i++)
-			WRITE_ONCE(device->engines[i], 0);
 }

@@ -1,13 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
 /* Which device and engine a request is on. Whatever gives a device needs RCU-sched. */
-#ifndef I915_TRACE_SITE_H
-#define I915_TRACE_SITE_H
+#ifndef I915_TRACE_I915_ENGINE_H
+#define I915_TRACE_I915_ENGINE_H
 
 #include <linux/dma-fence.h>
 #include <linux/hash.h>
 
 #include "../core/device.h"
-#include "../core/offsets.h"
+#include "members.h"
 
 #define I915_TRACE_ENGINE_ID_BITS 10
 
@@ -21,7 +21,6 @@ u32 i915_trace_engine_id(const void *engine);
 struct i915_trace_device *i915_trace_device_of_request(struct dma_fence *fence);
 struct i915_trace_site i915_trace_site_find(struct dma_fence *fence);
 struct i915_trace_site i915_trace_site_learn(struct dma_fence *fence, const void *engine);
-void i915_trace_sites_forget(void);
 
 static __always_inline const void *i915_trace_engine_of(const void *request)
 {

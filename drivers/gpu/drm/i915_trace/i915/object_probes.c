@@ -3,13 +3,10 @@
  * Events about memory and contexts. An i915 object begins with its GEM object,
  * and the driver's private structure with its DRM device.
  */
-#include <drm/drm_gem.h>
-#include <linux/random.h>
-#include <linux/siphash.h>
+#include <drm/drm_mm.h>
 
-#include "../core/offsets.h"
-#include "../core/probes.h"
-#include "../core/reader.h"
+#include "../drm/gem.h"
+#include "probes.h"
 
 struct drm_i915_gem_object;
 struct drm_i915_private;
@@ -18,58 +15,16 @@ struct i915_gem_context;
 struct i915_vma;
 
 #define I915_VMA_GLOBAL_BIND BIT(10)
-#define SIZE_FIELD_MAX	     (BIT_ULL(42) - 1)
-
-static siphash_key_t id_key __read_mostly;
-
-void i915_trace_object_probes_init(void)
-{
-	get_random_bytes(&id_key, sizeof(id_key));
-}
-
-/* 48 bits are enough to be unique, and cannot be mistaken for a kernel address. */
-static u64 opaque_id(const void *pointer)
-{
-	return siphash_1u64((unsigned long)pointer, &id_key) >> 16;
-}
-
-static void emit(const void *drm, struct i915_trace_event *event, bool blame)
-{
-	rcu_read_lock_sched();
-	i915_trace_emit(i915_trace_device_of_drm(drm), event, blame && i915_trace_blame(event));
-	rcu_read_unlock_sched();
-}
-
-/* @obj may have been found through an offset, so it is not trusted. */
-static void emit_object(const void *obj, struct i915_trace_event *event, bool blame)
-{
-	u64 drm;
-
-	if (!i915_trace_read(obj + offsetof(struct drm_gem_object, dev), sizeof(void *), &drm))
-		return;
-
-	event->obj = opaque_id(obj);
-	emit((const void *)(unsigned long)drm, event, blame);
-}
-
-static void emit_sized(u32 id, const void *obj, bool blame)
-{
-	struct i915_trace_event event = { .id = id };
-	u64 size;
-
-	if (i915_trace_read(obj + offsetof(struct drm_gem_object, size), sizeof(size_t), &size))
-		i915_trace_set(&event, I915_TRACE_FIELD_SIZE, min_t(u64, size, SIZE_FIELD_MAX));
-	emit_object(obj, &event, blame);
-}
 
 /* Only a user's object has placements. The driver makes its own in whatever task needs them. */
 static void on_create(void *data, struct drm_i915_gem_object *obj)
 {
 	u64 placements;
 
-	emit_sized(I915_TRACE_OBJECT_CREATE, obj,
-		   !i915_trace_peek(obj, I915_TRACE_OFFSET_OBJECT_PLACEMENTS, &placements) ||
-			   placements);
+	i915_trace_emit_sized(I915_TRACE_OBJECT_CREATE, obj,
+			      !i915_trace_peek(obj, I915_TRACE_OFFSET_OBJECT_PLACEMENTS,
+					       &placements) ||
+				      placements);
 }
 
 /* Every object comes here. The tracepoint leaves out those whose memory is not the driver's. */
@@ -82,15 +37,15 @@ static int on_init(struct kprobe *kp, struct pt_regs *regs)
 	if (i915_trace_read(name + strlen("i915_gem_object_"), sizeof(kind), &kind) &&
 	    (!memcmp(&kind, "userptr", sizeof("userptr")) ||
 	     !memcmp(&kind, "dmabuf", sizeof("dmabuf"))))
-		emit_sized(I915_TRACE_OBJECT_CREATE,
-			   (const void *)regs_get_kernel_argument(regs, 0), true);
+		i915_trace_emit_sized(I915_TRACE_OBJECT_CREATE,
+				      (const void *)regs_get_kernel_argument(regs, 0), true);
 	return 0;
 }
 
 /* A worker frees objects, so there is nobody to blame. */
 static void on_destroy(void *data, struct drm_i915_gem_object *obj)
 {
-	emit_sized(I915_TRACE_OBJECT_DESTROY, obj, false);
+	i915_trace_emit_sized(I915_TRACE_OBJECT_DESTROY, obj, false);
 }
 
 static void on_fault(void *data, struct drm_i915_gem_object *obj, u64 index, bool gtt, bool write)
@@ -99,7 +54,7 @@ static void on_fault(void *data, struct drm_i915_gem_object *obj, u64 index, boo
 
 	i915_trace_set(&event, I915_TRACE_FIELD_PAGE, index);
 	i915_trace_set(&event, I915_TRACE_FIELD_WRITE, write);
-	emit_object(obj, &event, true);
+	i915_trace_emit_object(obj, &event, true);
 }
 
 static const void *vma_object(const void *vma)
@@ -115,7 +70,7 @@ static void emit_vma(u32 id, const void *vma, bool ggtt)
 	if (i915_trace_peek(vma, I915_TRACE_OFFSET_VMA_SIZE, &size))
 		i915_trace_set(&event, I915_TRACE_FIELD_PAGES, size / SZ_4K);
 	i915_trace_set(&event, I915_TRACE_FIELD_GGTT, ggtt);
-	emit_object(vma_object(vma), &event, true);
+	i915_trace_emit_object(vma_object(vma), &event, true);
 }
 
 static void on_bind(void *data, struct i915_vma *vma, unsigned int flags)
@@ -141,7 +96,7 @@ static void emit_if_changed(const struct watched *watched, struct i915_trace_eve
 			    const void *obj)
 {
 	if (now->id && memcmp(now, &watched->before, sizeof(*now)))
-		emit_object(obj, now, false);
+		i915_trace_emit_object(obj, now, false);
 }
 
 static struct i915_trace_event domains_of(const void *obj)
@@ -223,7 +178,7 @@ static void emit_pressure(u32 id, const void *i915, u64 pages)
 		i915_trace_set(&event, I915_TRACE_FIELD_ALL, true);
 	else
 		i915_trace_set(&event, I915_TRACE_FIELD_WANTED, pages);
-	emit(i915, &event, true);
+	i915_trace_emit_on(i915, &event, true);
 }
 
 static void emit_evict(const void *vm, u64 pages)
@@ -257,9 +212,10 @@ static void on_shrink(void *data, struct drm_i915_private *i915, unsigned long t
 
 static void emit_context(u32 id, const void *ctx, bool blame)
 {
-	struct i915_trace_event event = { .id = id, .obj = opaque_id(ctx) };
+	struct i915_trace_event event = { .id = id, .obj = i915_trace_opaque_id(ctx) };
 
-	emit(i915_trace_peek_pointer(ctx, I915_TRACE_OFFSET_CONTEXT_I915), &event, blame);
+	i915_trace_emit_on(i915_trace_peek_pointer(ctx, I915_TRACE_OFFSET_CONTEXT_I915), &event,
+			   blame);
 }
 
 static void on_context_create(void *data, struct i915_gem_context *ctx)
@@ -295,4 +251,5 @@ const struct i915_trace_probe i915_trace_object_probes[] = {
 	{ I915_TRACE_AT(i915_gem_object_set_to_wc_domain), WATCH(enter_set_domain, leave_domains) },
 	{ I915_TRACE_AT(_i915_vma_move_to_active), WATCH(enter_move_to_active, leave_domains) },
 	{ I915_TRACE_AT(__i915_vma_pin_fence), WATCH(enter_pin_fence, leave_pin_fence) },
+	{},
 };

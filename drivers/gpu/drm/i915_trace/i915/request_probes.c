@@ -1,14 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Events about requests. An i915 request begins with its dma_fence. */
+#include <asm/ibt.h>
 #include <linux/dma-fence.h>
 
 #include "../core/compat.h"
-#include "../core/driver.h"
 #include "../core/hooks.h"
-#include "../core/offsets.h"
-#include "../core/probes.h"
 #include "../core/reader.h"
+#include "../drm/fence.h"
 #include "engine.h"
+#include "probes.h"
 
 struct i915_request;
 
@@ -21,72 +21,48 @@ struct i915_request;
 	(I915_TRACE_EVENT(READY) | I915_TRACE_EVENT(HANDOVER) | I915_TRACE_EVENT(PREEMPT) | \
 	 I915_TRACE_EVENT(COMPLETE) | I915_TRACE_EVENT(RETIRE) | I915_TRACE_EVENT(RESET))
 
-#define OWNER_SLOTS 1024
+#define NAMER "i915_fence_get_driver_name"
 
-/*
- * Who has been submitting on a fence context, for the events that come from
- * interrupts and workers. A context's submissions are serialised by its
- * timeline. Two contexts may share a slot, and then one's owner is unknown.
- */
-static struct owner {
-	u64 ctx_and_pid;
-	u32 since_seqno;
-	u32 last_seqno; /* the driver's own requests may follow on the same context */
-} owners[OWNER_SLOTS];
+static unsigned long request_namer; /* the get_driver_name() of a request's ops */
 
-/* Anyone may have submitted while we were not watching. */
-static void owners_forget(void)
+void i915_trace_request_probes_reset(bool present)
 {
-	unsigned int i;
+	struct kprobe kp = { .symbol_name = IS_MODULE(CONFIG_DRM_I915) ? "i915:" NAMER : NAMER,
+			     .flags = KPROBE_FLAG_DISABLED };
 
-	for (i = 0; i < OWNER_SLOTS; i++)
-		WRITE_ONCE(owners[i].ctx_and_pid, 0);
-}
-
-static __always_inline void owner_note(u32 ctx, u32 seqno, u32 pid)
-{
-	struct owner *owner = &owners[ctx % OWNER_SLOTS];
-	u64 key = (u64)ctx << 32 | pid;
-
-	WRITE_ONCE(owner->last_seqno, seqno);
-	if (READ_ONCE(owner->ctx_and_pid) == key)
+	request_namer = 0;
+	if (!present || register_kprobe(&kp))
 		return;
-
-	WRITE_ONCE(owner->since_seqno, seqno);
-	/* Pairs with the acquire in owner_find(). */
-	smp_store_release(&owner->ctx_and_pid, key);
+	unregister_kprobe(&kp);
+	request_namer = (unsigned long)kp.addr;
 }
 
-static __always_inline u32 owner_find(u32 ctx, u32 seqno)
+/* @fence may point anywhere. A kprobe's address is past the function's ENDBR, if it has one. */
+static bool is_request(const struct dma_fence *fence)
 {
-	struct owner *owner = &owners[ctx % OWNER_SLOTS];
-	/* Pairs with the release in owner_note(). */
-	u64 key = smp_load_acquire(&owner->ctx_and_pid);
-	u32 since = READ_ONCE(owner->since_seqno);
-	bool within = seqno - since <= READ_ONCE(owner->last_seqno) - since;
+	u64 ops, namer;
 
-	return upper_32_bits(key) == ctx && within ? lower_32_bits(key) : 0;
+	return request_namer && i915_trace_read(&fence->ops, sizeof(ops), &ops) &&
+	       i915_trace_read(&((const struct dma_fence_ops *)ops)->get_driver_name, sizeof(namer),
+			       &namer) &&
+	       request_namer - namer <= ENDBR_INSN_SIZE;
 }
 
-static __always_inline struct i915_trace_event event_of(u32 id, u32 ctx, u32 seqno, u64 engine_id)
+static bool driver_may_own(const void *address)
 {
-	struct i915_trace_event event = { .id = id };
-
-	i915_trace_set(&event, I915_TRACE_FIELD_CTX, ctx);
-	i915_trace_set(&event, I915_TRACE_FIELD_SEQNO, seqno);
-	i915_trace_set(&event, I915_TRACE_FIELD_ENGINE, engine_id);
-	return event;
+	return IS_BUILTIN(CONFIG_DRM_I915) ||
+	       within_module_core((unsigned long)address, i915_trace_i915_build.module);
 }
 
 /* The driver holds a mutex here, so this is never an interrupt. */
 static __always_inline void tell_add(struct dma_fence *fence, struct i915_trace_site site)
 {
-	struct i915_trace_event event = event_of(I915_TRACE_SUBMIT, fence->context, fence->seqno,
-						 site.engine_id);
+	struct i915_trace_event event = i915_trace_fence_event(I915_TRACE_SUBMIT, fence->context,
+							       fence->seqno, site.engine_id);
 	struct i915_trace_reader *reader;
 
 	i915_trace_set(&event, I915_TRACE_FIELD_PID, current->tgid);
-	owner_note(fence->context, fence->seqno, current->tgid);
+	i915_trace_owner_note(fence->context, fence->seqno, current->tgid);
 
 	list_for_each_entry_rcu(reader, &site.device->readers, link) {
 		if (likely(i915_trace_reader_wants(reader, I915_TRACE_EVENT(SUBMIT))))
@@ -115,9 +91,10 @@ static void on_add(void *data, struct i915_request *request)
 static __always_inline void tell_owned(u32 id, struct dma_fence *fence, struct i915_trace_site site,
 				       bool guilty)
 {
-	struct i915_trace_event event = event_of(id, fence->context, fence->seqno, site.engine_id);
+	struct i915_trace_event event = i915_trace_fence_event(id, fence->context, fence->seqno,
+							       site.engine_id);
 
-	i915_trace_set(&event, I915_TRACE_FIELD_PID, owner_find(event.ctx, event.seqno));
+	i915_trace_set(&event, I915_TRACE_FIELD_PID, i915_trace_owner_find(event.ctx, event.seqno));
 	i915_trace_set(&event, I915_TRACE_FIELD_GUILTY, guilty);
 	i915_trace_emit(site.device, &event, false);
 }
@@ -136,7 +113,7 @@ static __always_inline void emit_owned(u32 id, void *request, bool guilty)
 static void on_signaled(void *data, struct dma_fence *fence)
 {
 	rcu_read_lock_sched();
-	if (i915_trace_driver_may_own(i915_trace_fence_ops(fence)))
+	if (driver_may_own(i915_trace_fence_ops(fence)))
 		tell_owned(I915_TRACE_COMPLETE, fence, i915_trace_site_find(fence), false);
 	rcu_read_unlock_sched();
 }
@@ -154,7 +131,7 @@ static void emit_wait(u32 id, void *request)
 
 	rcu_read_lock_sched();
 	site = i915_trace_site_find(fence);
-	event = event_of(id, fence->context, fence->seqno, site.engine_id);
+	event = i915_trace_fence_event(id, fence->context, fence->seqno, site.engine_id);
 	i915_trace_set(&event, I915_TRACE_FIELD_TID, current->pid);
 	i915_trace_emit(site.device, &event, i915_trace_blame(&event));
 	rcu_read_unlock_sched();
@@ -178,7 +155,7 @@ static void *first_argument(struct pt_regs *regs)
 /* The request is found through an offset here, so nothing in it is called or trusted. */
 static int on_submit_notify(struct kprobe *kp, struct pt_regs *regs)
 {
-	int offset = READ_ONCE(i915_trace_offsets[I915_TRACE_OFFSET_REQUEST_SUBMIT]);
+	int offset = READ_ONCE(i915_trace_i915_build.offsets[I915_TRACE_OFFSET_REQUEST_SUBMIT]);
 	const struct dma_fence *fence = first_argument(regs) - offset;
 	struct i915_trace_event event;
 	const void *engine, *i915;
@@ -190,8 +167,8 @@ static int on_submit_notify(struct kprobe *kp, struct pt_regs *regs)
 		return 0;
 
 	engine = i915_trace_engine_of(fence);
-	event = event_of(I915_TRACE_READY, ctx, seqno, i915_trace_engine_id(engine));
-	i915_trace_set(&event, I915_TRACE_FIELD_PID, owner_find(ctx, seqno));
+	event = i915_trace_fence_event(I915_TRACE_READY, ctx, seqno, i915_trace_engine_id(engine));
+	i915_trace_set(&event, I915_TRACE_FIELD_PID, i915_trace_owner_find(ctx, seqno));
 	i915 = i915_trace_peek_pointer(engine, I915_TRACE_OFFSET_ENGINE_I915);
 
 	rcu_read_lock_sched();
@@ -205,7 +182,7 @@ static struct dma_fence *request_argument(struct kprobe *kp, struct pt_regs *reg
 {
 	struct dma_fence *fence = first_argument(regs);
 
-	if (likely(i915_trace_hook_is_checked(kp)) || i915_trace_driver_is_request(fence))
+	if (likely(i915_trace_hook_is_checked(kp)) || is_request(fence))
 		return fence;
 
 	kp->nmissed++;
@@ -260,7 +237,7 @@ static int on_flush(struct kprobe *kp, struct pt_regs *regs)
 	if (!fence)
 		return 0;
 
-	event = event_of(I915_TRACE_FLUSH, fence->context, fence->seqno, 0);
+	event = i915_trace_fence_event(I915_TRACE_FLUSH, fence->context, fence->seqno, 0);
 	if (mode & EMIT_FLUSH)
 		i915_trace_set(&event, I915_TRACE_FIELD_FLUSH_DOMAINS, I915_TRACE_GPU_DOMAINS);
 	if (mode & EMIT_INVALIDATE)
@@ -275,7 +252,7 @@ static int on_flush(struct kprobe *kp, struct pt_regs *regs)
 const struct i915_trace_probe i915_trace_request_probes[] = {
 	{ I915_TRACE_AT(i915_request_add),
 	  .also_serves = OWNED_EVENTS | I915_TRACE_EVENT(PROMPT_COMPLETION),
-	  .prepare = owners_forget, .tracepoint = on_add },
+	  .prepare = i915_trace_owners_forget, .tracepoint = on_add },
 	{ I915_TRACE_AT(dma_fence_signaled), .tracepoint = on_signaled },
 	{ I915_TRACE_AT(i915_request_retire), .tracepoint = on_retire },
 	{ I915_TRACE_AT(i915_request_wait_begin), .tracepoint = on_wait_begin },
@@ -296,4 +273,5 @@ const struct i915_trace_probe i915_trace_request_probes[] = {
 	{ I915_TRACE_AT(gen11_emit_flush_rcs), .entry = on_flush },
 	{ I915_TRACE_AT(gen12_emit_flush_rcs), .entry = on_flush },
 	{ I915_TRACE_AT(gen12_emit_flush_xcs), .entry = on_flush },
+	{},
 };

@@ -1,0 +1,63 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/* Events about a fence, and which process each fence belongs to. */
+#ifndef I915_TRACE_FENCE_H
+#define I915_TRACE_FENCE_H
+
+#include <asm/barrier.h>
+#include <linux/kernel.h>
+#include <uapi/drm/i915_trace.h>
+
+#define I915_TRACE_OWNER_SLOTS 1024
+
+/*
+ * Who has been submitting on a fence context, for the events that come from
+ * interrupts and workers. A context's submissions are serialised by its
+ * timeline. Two contexts may share a slot, and then one's owner is unknown.
+ */
+struct i915_trace_owner {
+	u64 ctx_and_pid;
+	u32 since_seqno;
+	u32 last_seqno; /* the driver's own requests may follow on the same context */
+};
+
+extern struct i915_trace_owner i915_trace_owners[I915_TRACE_OWNER_SLOTS];
+
+void i915_trace_owners_forget(void);
+
+static __always_inline void i915_trace_owner_note(u32 ctx, u32 seqno, u32 pid)
+{
+	struct i915_trace_owner *owner = &i915_trace_owners[ctx % I915_TRACE_OWNER_SLOTS];
+	u64 key = (u64)ctx << 32 | pid;
+
+	WRITE_ONCE(owner->last_seqno, seqno);
+	if (READ_ONCE(owner->ctx_and_pid) == key)
+		return;
+
+	WRITE_ONCE(owner->since_seqno, seqno);
+	/* Pairs with the acquire in i915_trace_owner_find(). */
+	smp_store_release(&owner->ctx_and_pid, key);
+}
+
+static __always_inline u32 i915_trace_owner_find(u32 ctx, u32 seqno)
+{
+	struct i915_trace_owner *owner = &i915_trace_owners[ctx % I915_TRACE_OWNER_SLOTS];
+	/* Pairs with the release in i915_trace_owner_note(). */
+	u64 key = smp_load_acquire(&owner->ctx_and_pid);
+	u32 since = READ_ONCE(owner->since_seqno);
+	bool within = seqno - since <= READ_ONCE(owner->last_seqno) - since;
+
+	return upper_32_bits(key) == ctx && within ? lower_32_bits(key) : 0;
+}
+
+static __always_inline struct i915_trace_event i915_trace_fence_event(u32 id, u32 ctx, u32 seqno,
+								      u64 engine_id)
+{
+	struct i915_trace_event event = { .id = id };
+
+	i915_trace_set(&event, I915_TRACE_FIELD_CTX, ctx);
+	i915_trace_set(&event, I915_TRACE_FIELD_SEQNO, seqno);
+	i915_trace_set(&event, I915_TRACE_FIELD_ENGINE, engine_id);
+	return event;
+}
+
+#endif

@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+#ifndef I915_TRACE_I915_PROBES_H
+#define I915_TRACE_I915_PROBES_H
+
+#include "members.h"
+
+#define I915_TRACE_AT(name) .target = I915_TRACE_TARGET_##name
+
+extern const struct i915_trace_probe i915_trace_object_probes[];
+extern const struct i915_trace_probe i915_trace_request_probes[];
+
+void i915_trace_request_probes_reset(bool present);
+
+#endif
