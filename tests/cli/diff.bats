@@ -136,3 +136,23 @@ fails_unless() {
 	run -1 i915-trace diff old missing -o out.xml
 	equal "$(failures)" 1
 }
+
+@test "a capture that ends in a hang fails" {
+	capture 1000 2000 100 >old
+	{ cat old && printf '%s\n' 'name 55 late' '1.3e9 7 1<<32|99 1<<6 55' '3e9 1 1 4096 100' | records; } >new
+	fails_unless cut 'a request that had been open for over 1.70 s'
+}
+
+@test "one of three processes of a name is missed" {
+	capture 1000 2000 100 >new
+	{ cat new && printf '%s\n' 'name 55 app' '2e9 7 9<<32|1 1<<6 55' | records; } >old
+	fails_unless gone '3 processes had that name in the old capture, and 2 in the new'
+}
+
+@test "work that moves within an engine class, or to another kernel worker, has not gone" {
+	for instance in 0 1; do
+		seq 9 | awk -v n=$instance '{ print 100 * $1, "add 2:" n, 1, $1; print 100 * $1 + 50, "signaled 0:0 1", $1
+			print 100 * $1 + 60, "add 0:0 2", $1; print 100 * $1 + 90, "signaled 0:0 2", $1 }' | ftrace | sed "s,app2,kworker/u8:$instance," >$instance
+	done
+	i915-trace diff 0 1
+}

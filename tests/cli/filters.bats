@@ -17,6 +17,7 @@ three_processes() {
 		fails 1 app2 i915-trace $command in --process ap1
 	done
 	test ! -e out
+	fails 1 'nothing of that process' i915-trace report in --process app2 --engine rcs0
 	fails 1 'rcs0, vcs0, vcs1' i915-trace report in --engine bcs0
 	fails 1 "no process 'ap1'" i915-trace report in --process app1 --process ap1
 	fails 1 "no process 'ap1'" i915-trace cat in --process ap1

@@ -27,7 +27,9 @@ load common
 	echo nonsense >in
 	run -1 i915-trace report in -o out
 	run -1 i915-trace export in -f perfetto -o out
-	equal "$(<out) $(echo *)" 'before in out'
+	ln -s out link
+	run -1 i915-trace export "$data/recording-v1.rec" --engine ccs -o link
+	equal "$(<out) $(echo *)" 'before in link out'
 }
 
 @test "an interrupted report says that it is of a part" {

@@ -118,3 +118,17 @@ note_has() {
 	echo 'kswapd0-7 [000] 1.0: i915_gem_shrink: dev=0, target=32, flags=3' >in
 	contains "$(i915-trace report in)" 'hrinks: 1'
 }
+
+@test "a process that ran only while execution was off has no busy time, and not 0" {
+	{
+		printf '%s\n' '0 submit 0 1 1' '0 handover 0 1 1' '500000 complete 0 1 1' | requests
+		printf '%s\n' '4e9 14 1<<7|1<<9 0 0' '5e9 7 2<<32|1 1<<6 102' '6e9 9 2<<32|1 1<<6 102' | records
+	} >in
+	report_is '[.processes[] | [.pid, (.busy_ns | us)]]' '[[101,500000],[102,null]]'
+}
+
+@test "a capture that lacks every other in is not whole" {
+	seq 20 | awk '{ if ($1 % 2) print 100 * $1, "in 0:0 1", $1; print 100 * $1 + 50, "out 0:0 1", $1, "completed?=1" }' | ftrace >in
+	report_is .whole false
+	note_has '10 requests enter or leave an engine unseen'
+}

@@ -91,3 +91,16 @@ same() {
 		s/options  \0\K(.*?flyrecord.*?)\0{44}/$table . $1 . "\0" x 22/se or die' plain >in
 	equal "$(i915-trace cat in)" "$(i915-trace cat plain)"
 }
+
+@test "a line's number and perf's time of day are no part of a name" {
+	clean
+	sed 's/^ *//' clean | grep -n . | same
+	equal "$(i915-trace cat - <<<'app 7 [000] 2026-12-27 10:56:23.805333 2.5: i915:i915_request_add: dev=0, ring=0, seqno=1')" \
+		'2500000000: submit(1) engine=ring0 tid=7 comm="app"'
+}
+
+@test "zeros in the text are damage" {
+	clean
+	sed '3s/1\.000/1.\x00\x00\x00/' clean >in
+	report_is '[.damaged_lines, .whole]' '[1,false]'
+}

@@ -52,6 +52,21 @@ test_stall_that_triggered_it_leads_the_slowest_waits() {
 	report_is '.processes[0] | [.name, .busy_ns > 5e8]' '["stalled",true]'
 }
 
+test_wait_that_is_longer_than_the_window_is_kept() {
+	record --last 300ms --wait-over 2s -- i915-workload -d "$card" -n 1 -b 3000000 load
+	report_is '.waits.slowest[0].duration_ns > 2e9' true
+}
+
+test_wait_that_began_earlier_triggers_it() {
+	require_simulator "this holds an engine"
+	i915-trace cat -d "$card" -e wait_begin >lines &
+	eventually grep -q mask lines
+	i915-workload -d "$card" -N stuck -n 1 -b 4000000 load &
+	eventually grep -q stuck lines
+	record --last 10s --wait-over 100ms -t 20
+	report_is '.waits.slowest[0] | [.name, .began_earlier]' '["stuck",true]'
+}
+
 test_failing_command_triggers_it() {
 	local status=0
 

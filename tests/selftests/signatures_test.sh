@@ -139,4 +139,21 @@ test_kprobes_that_stop_firing_are_told_in_the_stream() {
 	report_is '[.gpu.run.count >= 2, any(.notes[]; test("only a part.*handover"))]' '[true,true]'
 }
 
-kernel_tests='this_kernel|without_signatures|never_fire' run_tests
+unload_is_refused_without_ftrace() {
+	i915-trace record -d "$card" -o rec -- sh -c 'echo 0 >/proc/sys/kernel/ftrace_enabled' 2>messages &&
+		fails_with 'in use' rmmod i915_trace
+}
+
+test_kprobes_that_fell_silent_hold_the_module() {
+	local status=0
+
+	require_simulator "this switches ftrace off, and unloads the module"
+	unload_is_refused_without_ftrace || status=$?
+	echo 1 >/proc/sys/kernel/ftrace_enabled
+	equal $status 0
+	eventually rmmod i915_trace 2>/dev/null
+	i915-trace load
+	ftrace_is_sound
+}
+
+kernel_tests='this_kernel|without_signatures|never_fire|fell_silent' run_tests

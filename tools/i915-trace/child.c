@@ -104,9 +104,10 @@ static int become(const struct passwd *user)
 
 void child_protect_files(char **argv)
 {
+	if (argv)
+		input_protect("-");
 	for (; argv && *argv; argv++)
-		if (strcmp(*argv, "-") != 0)
-			input_protect(*argv);
+		input_protect(*argv);
 }
 
 /* The pipe closes at a successful exec, and otherwise brings back the errno. */

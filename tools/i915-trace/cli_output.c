@@ -13,11 +13,13 @@
 
 #include "base/chunk.h"
 #include "base/error.h"
+#include "base/text.h"
 #include "base/hash.h"
 #include "cli.h"
 #include "device/sysfs.h"
 
 static char draft[PATH_MAX + 32];
+static char target[PATH_MAX]; /* what the draft will replace */
 
 static bool is_recording(const char *path)
 {
@@ -67,16 +69,20 @@ int cli_open_output(struct writer *writer, const char *path)
 int cli_open_draft(struct writer *writer, const char *path)
 {
 	struct stat file;
-	bool exists = path && !lstat(path, &file);
+	bool exists = path && !stat(path, &file);
 	int err;
 
-	if (!path || !strcmp(path, "-") ||
+	/* /dev/stdout may lead to a file that the shell has open, which must stay that file. */
+	if (!path || !strcmp(path, "-") || text_after(path, "/dev/std") ||
+	    text_after(path, "/dev/fd/") || text_after(path, "/proc/") ||
 	    (exists && (!S_ISREG(file.st_mode) || access(path, W_OK))))
 		return cli_open_output(writer, path);
 	if (check_output(path))
 		return -EINVAL;
 
-	snprintf(draft, sizeof(draft), "%s.%d.part", path, getpid());
+	if (!realpath(path, target))
+		snprintf(target, sizeof(target), "%s", path);
+	snprintf(draft, sizeof(draft), "%s.%d.part", target, getpid());
 	err = open_as(writer, path, draft, O_EXCL);
 	if (!err && exists)
 		fchmod(writer->fd, file.st_mode & ACCESSPERMS);
@@ -92,7 +98,7 @@ int cli_close_draft(struct writer *writer, const char *path, int err)
 	if (err)
 		writer->next = writer->buffer;
 	writer_flush(writer);
-	if (!*draft || (!err && !writer->error && !rename(draft, path)))
+	if (!*draft || (!err && !writer->error && !rename(draft, target)))
 		return err;
 	err = err ?: writer->error ? 0 : fail(errno, "cannot write %s: %m", path);
 	unlink(draft);

@@ -281,7 +281,8 @@ static int run(int argc, char **argv)
 	writer_init(&writer, STDOUT_FILENO);
 	child_protect_files(top.command);
 	count = gpu_select(top.device, gpus);
-	if (count < 0 || cli_open_output(&writer, top.output))
+	if (count < 0 ||
+	    (top.command && !top.list ? cli_open_draft : cli_open_output)(&writer, top.output))
 		return cli_failure();
 	if (top.list) {
 		list(&writer, gpus, count);
@@ -296,6 +297,8 @@ static int run(int argc, char **argv)
 		session.due_ns -= session.options.period_ns - ALIAS_FIRST_PERIOD_NS;
 	ret = show(&top, &session);
 	session_close(&session);
+	if (top.command)
+		ret = cli_close_draft(&writer, top.output, MIN(ret, 0)) ?: ret;
 	return cli_finish_output(&writer, MIN(ret, 0)) ?: ret;
 }
 

@@ -368,6 +368,7 @@ static void close_gpu_feeds(struct recorder *recorder)
 int record(const struct record_options *options, const struct gpu *gpu)
 {
 	static struct recorder recorder;
+	uint64_t limit_ns = MAX(options->wait_limit_ns, options->request_limit_ns);
 	bool has_kernel_pids = proc_has_kernel_pids();
 	int err;
 
@@ -387,7 +388,11 @@ int record(const struct record_options *options, const struct gpu *gpu)
 	recorder.counters.with_processes = has_kernel_pids;
 	recorder.recording.keeps_saved = options->window_ns;
 	recorder.recording.fd = -1;
-	recorder.recording.window_ns = options->window_ns ?: NO_TIME;
+	/* Whatever passes a limit must have its beginning in the window. */
+	recorder.recording.window_ns = options->window_ns ?
+					       MAX(options->window_ns,
+						   limit_ns ? limit_ns + AFTERMATH_NS : 0) :
+					       NO_TIME;
 	recorder.events.recording = recorder.counters.recording = recorder.oa.recording =
 		recorder.spans.recording = &recorder.recording;
 	recorder.events.notes_outsiders = options->with_spans && has_kernel_pids;

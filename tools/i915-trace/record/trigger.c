@@ -48,11 +48,22 @@ void trigger_check(struct trigger *trigger, uint64_t now_ns)
 	check(trigger, trigger->requests, trigger->request_limit_ns, now_ns, "request");
 }
 
+/* Whether @end is of a wait that was open when we started, and has lasted too long since. */
+static bool began_long_before(const struct trigger *trigger, const struct i915_trace_event *end)
+{
+	return trigger->wait_limit_ns && end->time > trigger->since_ns &&
+	       end->time - trigger->since_ns > trigger->wait_limit_ns &&
+	       !hash_find(trigger->waits, i915_trace_get(end, FIELD(TID)));
+}
+
 void trigger_see(struct trigger *trigger, const struct i915_trace_event *record)
 {
 	/* What was lost may have been the ends. */
-	if (record->id == I915_TRACE_LOSS && !i915_trace_get(record, FIELD(MISSED)))
+	if (record->id == I915_TRACE_LOSS && !i915_trace_get(record, FIELD(MISSED))) {
 		trigger_free(trigger);
+		trigger->since_ns = NO_TIME;
+	}
+	trigger->since_ns = trigger->since_ns ?: record->time;
 	trigger_check(trigger, record->time);
 	if (*trigger->reason)
 		return;
@@ -65,6 +76,11 @@ void trigger_see(struct trigger *trigger, const struct i915_trace_event *record)
 		unwatch(&trigger->requests, record->obj);
 	else if (record->id == I915_TRACE_WAIT_BEGIN && trigger->wait_limit_ns)
 		watch(&trigger->waits, i915_trace_get(record, FIELD(TID)), record);
+	else if (record->id == I915_TRACE_WAIT_END && began_long_before(trigger, record))
+		TEXT_APPEND(trigger->reason,
+			    "a wait of pid %u that began earlier, and took over %s",
+			    (uint32_t)i915_trace_get(record, FIELD(PID)),
+			    phrase_duration(trigger->wait_limit_ns).text);
 	else if (record->id == I915_TRACE_WAIT_END)
 		unwatch(&trigger->waits, i915_trace_get(record, FIELD(TID)));
 }

@@ -11,6 +11,7 @@ struct trigger {
 	uint64_t request_limit_ns;
 	char reason[128]; /* "" until it has fired */
 
+	uint64_t since_ns; /* the first record's time; NO_TIME once a begin may have been lost */
 	struct watched *waits; /* the oldest first, as is the next */
 	struct watched *requests;
 };

@@ -8,6 +8,9 @@
 
 #define FIGURE_EVENTS (EVENT_BIT(SUBMIT) | EXECUTION_EVENTS | WAIT_EVENTS | EVENT_BIT(RESET))
 
+/* How late a request that nobody waits for can be signalled. */
+#define SIGNAL_DELAY_MAX_NS (2 * NS_PER_S)
+
 const char *const diff_kind_names[] = { "gpu", "engine", "process", "span" };
 const char *const diff_metric_names[] = { "count",    "resets",	 "busy",	"run",
 					  "run_p99",  "latency", "latency_p99", "wait",
@@ -38,6 +41,7 @@ static struct diff_side *get_side(struct diff *diff, int side, enum diff_kind ki
 static void add_usage(struct diff_side *side, const struct report *report,
 		      const struct usage *usage, const void *owner)
 {
+	side->members += !!usage->requests;
 	side->count += report_has(report, EVENT_BIT(SUBMIT)) ? (double)usage->requests : NAN;
 	side->resets += report_has(report, EVENT_BIT(RESET)) ? (double)usage->resets : NAN;
 	side->busy_percent += report_percent(report, usage->busy.total_ns, usage->busy_basis);
@@ -71,8 +75,13 @@ static void add_capture(struct diff *diff, int side, const struct report *report
 		.has_waits = report_has(report, WAIT_EVENTS),
 		.innocent_resets = report->total.resets ? 0 : report->innocent_resets,
 		.batches = report->spans.batches.gpu.count,
+		.longest_ns = report->total.latency.max,
+		.open_ns = report->total.unfinished.max,
 	};
 
+	if (!report_has(report, EVENT_BIT(PROMPT_COMPLETION)))
+		diff->captures[side].open_ns -= MIN(report->total.unfinished.max,
+						    SIGNAL_DELAY_MAX_NS);
 	if (diff->with_total) {
 		struct diff_side *total = get_side(diff, side, DIFF_GPU, "all");
 
@@ -101,8 +110,10 @@ void diff_add(struct diff *diff, int side, const struct report *report)
 		const struct process *process = report->processes[i]->process;
 
 		if (process && process->is_named)
-			add_usage(get_side(diff, side, DIFF_PROCESS, process->name), report,
-				  &report->processes[i]->usage, process);
+			add_usage(get_side(diff, side, DIFF_PROCESS,
+					   text_after(process->name, "kworker/") ? "kworker" :
+										   process->name),
+				  report, &report->processes[i]->usage, process);
 	}
 
 	for (const struct span_row *row = report->spans.names; row; row = row->hh.next) {

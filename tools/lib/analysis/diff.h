@@ -45,6 +45,7 @@ struct diff_row {
 	struct diff_side {
 		bool is_present;
 		bool busy_is_inferred;
+		unsigned int members; /* the processes of this name */
 		double count;
 		double resets;
 		double busy_percent;
@@ -64,6 +65,8 @@ struct diff_capture {
 	bool has_waits;
 	uint64_t innocent_resets;
 	uint64_t batches; /* of spans */
+	uint64_t longest_ns; /* the greatest latency */
+	uint64_t open_ns; /* the age of the oldest request that is known not to have completed */
 };
 
 /* Set @with_total before the first call, and zero the other members. */

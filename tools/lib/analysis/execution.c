@@ -329,7 +329,9 @@ void execution_out(struct timeline *timeline, struct request *request, bool comp
 	struct slot *last = find_slot(engine, request), *slot, *next, *end;
 	bool was_running = is_in_front(request);
 
+	timeline->omissions.outs++;
 	if (!last) {
+		timeline->omissions.stray_outs += engine->has_paired_out && !timeline->gaps;
 		/* It came in before the capture began. */
 		if (!engine->has_paired_out && !timeline->gaps) {
 			engine->since_ns = MAX(timeline->first_ns, engine->given_ns);
@@ -346,6 +348,8 @@ void execution_out(struct timeline *timeline, struct request *request, bool comp
 
 	for (slot = engine->queue, end = last->next; slot != end; slot = next) {
 		next = slot->next;
+		timeline->omissions.stray_outs += completed &&
+						  slot->request->context != request->context;
 		if (completed || slot->request->context == request->context) {
 			slot->request->left_ns = timeline->now_ns;
 			remove_slot(engine, slot);

@@ -3,9 +3,15 @@
 
 #include <math.h>
 
+#include "base/text.h"
+
 /* A count that falls by this share, and by this many, is of a run that did not do the same work. */
 #define FEWER_SHARE 0.4
 #define FEWER_COUNT 3
+
+/* A request that is open for this many times the longest before it, and at least this long, has hung. */
+#define HUNG_RATIO  10
+#define HUNG_MIN_NS (200 * NS_PER_MS)
 
 const char *const check_names[] = { "cut",   "loss",   "status", "reset", "gone",
 				    "fewer", "growth", "max",	 "min" };
@@ -48,6 +54,14 @@ static bool has_fallen(double before, double after)
 	return before - after >= FEWER_COUNT && before - after > FEWER_SHARE * before;
 }
 
+static bool ends_in_a_hang(const struct diff_capture captures[2])
+{
+	uint64_t usual_ns = MAX(MAX(captures[0].longest_ns, captures[0].open_ns),
+				captures[1].longest_ns);
+
+	return captures[1].open_ns > HUNG_MIN_NS && captures[1].open_ns / HUNG_RATIO > usual_ns;
+}
+
 static void judge_captures(const struct judge *judge)
 {
 	const struct diff_capture *captures = judge->diff->captures;
@@ -55,7 +69,8 @@ static void judge_captures(const struct judge *judge)
 	for (int side = !captures[0].is_present; side < 2; side++) {
 		const struct diff_capture *capture = &captures[side];
 
-		add(judge, (struct check){ CHECK_CUT, .side = side }, capture->is_cut);
+		add(judge, (struct check){ CHECK_CUT, .side = side },
+		    capture->is_cut || (side && ends_in_a_hang(captures)));
 		add(judge, (struct check){ CHECK_LOSS, .side = side },
 		    capture->has_losses || capture->switched_off);
 		if (capture->exit_status >= 0)
@@ -71,6 +86,20 @@ static void judge_captures(const struct judge *judge)
 			    has_fallen((double)captures[0].batches, (double)captures[1].batches));
 }
 
+/* The driver balances load between the engines of a class. */
+static bool has_moved_within_class(const struct diff *diff, const struct diff_row *engine)
+{
+	size_t length = strlen(engine->name) - 1;
+	double counts[2] = { 0 };
+
+	for (const struct diff_row *row = diff->rows; row; row = row->hh.next)
+		if (row->kind == DIFF_ENGINE && !strncmp(row->name, engine->name, length) &&
+		    !text_after(row->name, "ring"))
+			for (int side = 0; side < 2; side++)
+				counts[side] += fmax(row->figures[METRIC_COUNT].values[side], 0);
+	return counts[1] > 0 && !has_fallen(counts[0], counts[1]);
+}
+
 /* Returns false if the row has gone, so that there is no more to say of its growth. */
 static bool judge_presence(const struct judge *judge, const struct diff_row *row)
 {
@@ -80,8 +109,14 @@ static bool judge_presence(const struct judge *judge, const struct diff_row *row
 	/* Spans come and go with what a program draws, so only their batches are counted. */
 	if (row->kind == DIFF_SPAN || !(counts[0] > 0))
 		return row->sides[1].is_present;
-	add(judge, (struct check){ is_gone ? CHECK_GONE : CHECK_FEWER, .row = row },
-	    is_gone || has_fallen(counts[0], counts[1]));
+	if (row->kind == DIFF_ENGINE && has_moved_within_class(judge->diff, row))
+		return !is_gone;
+	if (is_gone || (!has_fallen(counts[0], counts[1]) &&
+			4 * row->sides[1].members <= 3 * row->sides[0].members))
+		add(judge, (struct check){ CHECK_GONE, .row = row }, true);
+	else
+		add(judge, (struct check){ CHECK_FEWER, .row = row },
+		    has_fallen(counts[0], counts[1]));
 	return !is_gone;
 }
 

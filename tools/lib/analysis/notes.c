@@ -20,11 +20,16 @@ bool report_is_cut(const struct report *report)
 	return report->is_cut_short || report->is_interrupted;
 }
 
+static bool has_stray_outs(const struct report *report)
+{
+	return report->omissions.stray_outs > 2 + report->omissions.outs / 50;
+}
+
 bool report_has_losses(const struct report *report)
 {
 	return report->lost_events > report->missed_probes || report->uncounted_gaps ||
 	       report->late_events || report->damaged_lines || report->damaged_places ||
-	       report->omissions.waits || report->omissions.requests;
+	       report->omissions.waits || report->omissions.requests || has_stray_outs(report);
 }
 
 bool report_is_incomplete(const struct report *report)
@@ -81,6 +86,11 @@ static void note_losses(struct notes *notes, const struct report *report)
 		report->uncounted_gaps ? "More than " : "", dropped);
 	NOTE_IF(!dropped && report->uncounted_gaps,
 		"An unknown number of events were lost, so counts and busy times are too low.");
+	NOTE_IF(has_stray_outs(report),
+		"%" PRIu64
+		" requests enter or leave an engine unseen, so events are missing and times "
+		"are wrong. The capture may have only some of the CPUs.",
+		report->omissions.stray_outs);
 	NOTE_IF(report->missed_probes,
 		"Up to %" PRIu64
 		" events were missed, as the kernel skips a kprobe inside another.",

@@ -93,6 +93,7 @@ static void count_request(const struct report *report, struct usage *usage,
 		return;
 
 	usage->requests++;
+	usage->blind_requests += report->coverage.has_mask && !request->engine->basis;
 	if (request->is_open)
 		histogram_add(&usage->unfinished, report->last_ns - request->submit_ns, true);
 	if (request->start_basis != BASIS_UNKNOWN && request->start_ns >= request->submit_ns)
@@ -371,6 +372,9 @@ static void wind_up(struct report *report)
 
 int report_finish(struct report *report)
 {
+	const struct report_filter *filter = report->filter;
+	int err;
+
 	wind_up(report);
 	if (!report->events && report->has_xe)
 		return fail(ENODATA, "the capture " IS_FROM_XE);
@@ -381,8 +385,15 @@ int report_finish(struct report *report)
 	if (MIN(report->last_ns, report->to_ns) < report->from_ns)
 		return fail(ERANGE, "--from is past the end of the capture, which is %.3f s long",
 			    (double)(report->last_ns - report->start_ns) / NS_PER_S);
-	return report_filter_check(report->filter, report->timeline, &report->process_table,
-				   report->chosen_processes);
+	err = report_filter_check(filter, report->timeline, &report->process_table,
+				  report->chosen_processes);
+	if (!err && filter->processes.count && *filter->wanted_engines && !report->engine_count &&
+	    !filter->from_ns && !filter->to_ns)
+		return fail(ENOENT,
+			    "the capture has nothing of that process on the engine %s\n"
+			    "To see which engines it used, leave out --engine.",
+			    filter->wanted_engines);
+	return err;
 }
 
 void report_free(struct report *report)

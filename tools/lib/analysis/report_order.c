@@ -31,6 +31,11 @@ static bool is_used(const struct usage *usage)
 	return usage->requests || usage->waits.count || usage->busy.total_ns || usage->resets;
 }
 
+static bool is_blind(const struct usage *usage)
+{
+	return usage->requests && usage->blind_requests == usage->requests && !usage->busy.total_ns;
+}
+
 static int by_place(const void *first, const void *second)
 {
 	const struct engine *a = (*(struct engine_usage *const *)first)->engine;
@@ -134,6 +139,8 @@ static void arrange_processes(struct report *report)
 
 		for (size_t j = 0; j < process->share_count; j++)
 			basis = MIN(basis, process->shares[j].engine->basis);
+		if (is_blind(&process->usage))
+			basis = BASIS_UNKNOWN;
 		process->usage.busy_basis = process->usage.is_from_counters ? BASIS_MEASURED :
 									      basis;
 	}

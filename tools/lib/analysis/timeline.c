@@ -543,12 +543,14 @@ static void on_loss(struct timeline *timeline, const struct event *event)
 	timeline->execution_since_ns = timeline->waits_since_ns = NO_TIME;
 }
 
+/* The module loses no begin uncounted. Another tracer's end must be of an older request. */
 static void on_wait_end(struct timeline *timeline, const struct event *event)
 {
 	const struct engine *engine;
 
 	if (!waits_end(timeline, event) &&
-	    precedes_capture(find_context(timeline, event), event_get(event, FIELD(SEQNO))) &&
+	    (timeline->has_mask ||
+	     precedes_capture(find_context(timeline, event), event_get(event, FIELD(SEQNO)))) &&
 	    (engine = get_engine(timeline, event)))
 		waits_end_earlier(timeline, engine, event);
 }

@@ -142,6 +142,9 @@ struct timeline_omissions {
 	uint64_t waits; /* dropped, past OPEN_WAITS_MAX */
 	uint64_t requests; /* given up, past LIVE_REQUESTS_MAX */
 	uint64_t crowdings; /* times that an engine had too many requests to tell apart */
+	uint64_t
+		outs; /* "out" events, and the times that an "in" or an "out" was missing for no known reason */
+	uint64_t stray_outs;
 	uint64_t doubted_ns; /* the longest that a request from before the capture may have run */
 };
 

@@ -77,8 +77,12 @@ static void add_capture_fault(struct sentence *out, const struct diff *diff,
 {
 	const struct diff_capture *capture = &diff->captures[check->side];
 
-	if (check->kind == CHECK_CUT)
+	if (check->kind == CHECK_CUT && capture->is_cut)
 		TEXT_APPEND(out->text, " is cut short");
+	else if (check->kind == CHECK_CUT)
+		TEXT_APPEND(out->text,
+			    " is cut short, with a request that had been open for over %s",
+			    phrase_duration(capture->open_ns).text);
 	else if (check->kind == CHECK_LOSS)
 		add_losses(out, capture);
 	else if (check->kind == CHECK_STATUS)
@@ -102,6 +106,10 @@ static void add_row_fault(struct sentence *out, const struct check *check)
 	if (check->kind == CHECK_GONE && check->metric == METRIC_COUNT && !(figure->values[1] > 0))
 		TEXT_APPEND(out->text, " has %s requests in the old capture, and none in the new",
 			    old.text);
+	else if (check->kind == CHECK_GONE && check->metric == METRIC_COUNT)
+		TEXT_APPEND(out->text,
+			    ": %u processes had that name in the old capture, and %u in the new",
+			    check->row->sides[0].members, check->row->sides[1].members);
 	else if (check->kind == CHECK_GONE)
 		TEXT_APPEND(out->text, ": %s is unknown in the new capture", metric);
 	else if (check->kind == CHECK_FEWER)

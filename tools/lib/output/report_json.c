@@ -91,7 +91,11 @@ static void print_process(yajl_gen json, const struct report *report,
 		const struct engine_share *share = &process->shares[i];
 		json_begin_object(json, NULL);
 		print_engine_name(json, "name", share->engine);
-		print_busy(json, report, share->busy_ns, share->engine->basis);
+		print_busy(json, report, share->busy_ns,
+			   process->usage.busy_basis || share->busy_ns ||
+					   !process->usage.blind_requests ?
+				   share->engine->basis :
+				   BASIS_UNKNOWN);
 		yajl_gen_map_close(json);
 	}
 	yajl_gen_array_close(json);

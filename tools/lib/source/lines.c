@@ -37,6 +37,7 @@ static char *clean(struct lines *lines, char *end)
 		return end;
 	plain = pasted_plain_until(input->next, input->end);
 	lines->plain_offset = input_offset(input) + (plain - input->next);
+	lines->has_zeros = plain < end && memchr(input->next, 0, end - input->next);
 	return plain < end ? pasted_clean(input->next, end) : end;
 }
 
@@ -45,7 +46,7 @@ int lines_next(struct lines *lines)
 	struct input *input = lines->input;
 	char *end, *next;
 
-	lines->unterminated = false;
+	lines->unterminated = lines->has_zeros = false;
 	while (!(end = find_end(lines)) &&
 	       (lines->keeps_tails || input_available(input) <= LINE_LENGTH_MAX)) {
 		size_t had = MIN(input_available(input), LINE_LENGTH_MAX);

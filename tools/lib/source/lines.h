@@ -14,6 +14,7 @@ struct lines {
 	uint64_t number;
 	uint64_t plain_offset; /* no line needs cleaning before this */
 	uint64_t cut_offset; /* where the current line began, if it is unterminated */
+	bool has_zeros; /* in the current line, as a crash can leave in a file */
 	bool unterminated; /* the input ended inside the current line */
 
 	/* The current line. The byte at @end is a NUL. */

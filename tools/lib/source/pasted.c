@@ -10,7 +10,7 @@
 
 const char *pasted_plain_until(const char *start, const char *end)
 {
-	static const char telling[] = { ESCAPE, '\xa0', '\xe2' };
+	static const char telling[] = { ESCAPE, '\xa0', '\xe2', '\0' };
 
 	end = MIN(end, start + LOOK_SIZE);
 	for (size_t i = 0; i < sizeof(telling); i++)

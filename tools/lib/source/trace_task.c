@@ -24,6 +24,20 @@ static char *digits_before(const char *line, char *end, uint32_t *value)
 	return end;
 }
 
+/* With -F +tod, perf puts "2026-12-27 10:56:23.805333" here. */
+static char *skip_date(const char *line, char *end)
+{
+	char *at = trim(line, end);
+
+	if (at - line < 20 || !is_digit(at[-1]) || !is_digit(at[-2]))
+		return end;
+	while (at > line && (is_digit(at[-1]) || at[-1] == '.'))
+		at--;
+	return at - line > 17 && at[-1] == ':' && at[-4] == ':' && at[-7] == ' ' && at[-10] == '-' ?
+		       at - 17 :
+		       end;
+}
+
 /* Steps back over the flags and the CPU, either of which may be absent. */
 static char *skip_cpu(const char *line, char *end)
 {
@@ -51,8 +65,10 @@ static char *skip_cpu(const char *line, char *end)
  */
 static char *skip_prefix(char *line, char *end, unsigned int width)
 {
-	char *column = end - width;
+	char *column = end - width, *after_number = line + strspn(line, "0123456789");
 
+	if (is_digit(*line) && *after_number == ':' && after_number + 1 < end) /* grep -n */
+		return skip_prefix(skip_separators(after_number + 1), end, width);
 	if (end - line < (long)width + (width == LATENCY_COMM_LENGTH))
 		return line;
 	if (width == LATENCY_COMM_LENGTH ||
@@ -77,7 +93,7 @@ static unsigned int buffer_named(char *prefix, char *end)
 
 unsigned int trace_task_parse(char *line, char *end, unsigned int width, struct firing *firing)
 {
-	char *at = skip_cpu(line, end), *open, *name;
+	char *at = skip_cpu(line, skip_date(line, end)), *open, *name;
 
 	if (at > line && at[-1] == ')' && (open = memrchr(line, '(', at - line))) {
 		digits_before(line, at - 1, &firing->pid);

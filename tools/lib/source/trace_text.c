@@ -163,6 +163,10 @@ static int take_line(struct trace_text *text, struct event *event)
 {
 	struct line_facts facts;
 
+	if (text->lines.has_zeros && text->has_events) {
+		note_damage(text, "It has zero bytes in it, where events may have been.");
+		return 0;
+	}
 	switch (trace_line_parse(text->lines.start, text->lines.end, event, &facts)) {
 	case LINE_EVENT:
 		return take_event(text, event, &facts);

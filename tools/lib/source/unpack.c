@@ -73,6 +73,7 @@ static int open_archive(struct unpacker *unpacker)
 	archive_read_support_filter_bzip2(archive);
 	archive_read_support_filter_gzip(archive);
 	archive_read_support_filter_lz4(archive);
+	archive_read_support_filter_lzma(archive);
 	archive_read_support_filter_xz(archive);
 	archive_read_support_filter_zstd(archive);
 	archive_read_support_format_raw(archive);

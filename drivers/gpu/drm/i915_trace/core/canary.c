@@ -4,6 +4,7 @@
  * module can read neither switch. So we probe a function of our own, and call it.
  */
 #include <linux/kprobes.h>
+#include <linux/module.h>
 
 #include "canary.h"
 #include "driver.h"
@@ -12,6 +13,8 @@
 static struct kprobe probe;
 static bool registered;
 static bool silent;
+static bool has_fired; /* since it was registered */
+static bool holds_module;
 
 static noinline void i915_trace_canary(bool *fired)
 {
@@ -35,17 +38,41 @@ static bool fires(void)
 	return fired;
 }
 
-/* Leaves the probe registered. If it cannot be, the last answer stands. */
+/*
+ * A kprobe that is removed while ftrace is off leaves flags in ftrace's record of
+ * the function, at which ftrace later warns and shuts itself down. And once it
+ * has, a kprobe cannot be removed at all. So if kprobes fall silent under us, they
+ * stay where they are and hold the module, until they fire again.
+ */
+static void set_silent(bool now)
+{
+	if (!now && holds_module)
+		module_put(THIS_MODULE);
+	holds_module = now && (holds_module || (has_fired && try_module_get(THIS_MODULE)));
+	has_fired |= !now;
+	WRITE_ONCE(silent, now);
+}
+
+/* Leaves the probe registered. If it cannot be for want of memory, the last answer stands. */
 void i915_trace_canary_test(void)
 {
+	int err = 0;
+
 	lockdep_assert_held(&i915_trace_lock);
 
 	if (!registered) {
 		probe = (struct kprobe){ .addr = (void *)canary, .pre_handler = on_canary };
-		WRITE_ONCE(registered, !register_kprobe(&probe));
+		has_fired = false;
+		err = register_kprobe(&probe);
+		WRITE_ONCE(registered, !err);
 	}
-	if (registered)
-		WRITE_ONCE(silent, !fires());
+	if (!err || err == -ENODEV)
+		set_silent(!fires());
+}
+
+bool i915_trace_canary_holds_module(void)
+{
+	return holds_module;
 }
 
 void i915_trace_canary_release(void)

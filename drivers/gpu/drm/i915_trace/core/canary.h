@@ -11,6 +11,7 @@
 void i915_trace_canary_test(void);
 void i915_trace_canary_release(void);
 bool i915_trace_canary_is_silent(void);
+bool i915_trace_canary_holds_module(void);
 bool i915_trace_canary_has_changed(void);
 
 #endif

@@ -124,27 +124,6 @@ static void find_functions(const struct i915_trace_driver *driver)
 	unregister_kprobes(registered, count);
 }
 
-/* No device is bound while the driver comes or goes, so nothing is attached. */
-void i915_trace_hooks_find(const struct i915_trace_driver *driver, bool present)
-{
-	const struct module *mod = driver->build->module;
-	struct i915_trace_hook *hook;
-	unsigned int i;
-
-	for_each_hook(hook, driver) {
-		hook->found = false;
-		hook->error = 0;
-		hook->tp = NULL;
-	}
-	if (!present)
-		return;
-
-	for_each_kernel_tracepoint(offer_tracepoint, (void *)driver);
-	for (i = 0; mod && i < mod->num_tracepoints; i++)
-		offer_tracepoint(tracepoint_ptr_deref(&mod->tracepoints_ptrs[i]), (void *)driver);
-	find_functions(driver);
-}
-
 static bool is_usable(const struct i915_trace_hook *hook)
 {
 	return hook->found && verdict_on(hook) <= I915_TRACE_MATCHES &&
@@ -218,7 +197,7 @@ void i915_trace_hooks_attach(const struct i915_trace_driver *driver, u64 events)
 	lockdep_assert_held(&i915_trace_lock);
 
 	events &= usable_events(driver);
-	if (involves_kprobes(driver, events))
+	if (i915_trace_canary_is_silent() || involves_kprobes(driver, events))
 		i915_trace_canary_test();
 
 	for_each_hook(hook, driver) {
@@ -233,10 +212,7 @@ void i915_trace_hooks_attach(const struct i915_trace_driver *driver, u64 events)
 
 /*
  * Detaches what @events do not need. Kprobes go in batches, each one grace period.
- *
- * A kprobe that is removed while ftrace is off leaves flags in ftrace's record of
- * the function, at which ftrace later warns and shuts itself down. So silent
- * kprobes stay until they fire again, unless @now.
+ * Silent ones stay, unless @now; canary.c says why.
  */
 void i915_trace_hooks_trim(const struct i915_trace_driver *driver, u64 events, bool now)
 {
@@ -266,6 +242,28 @@ void i915_trace_hooks_trim(const struct i915_trace_driver *driver, u64 events, b
 	}
 	unregister_kretprobes(returns, return_count);
 	unregister_kprobes(entries, entry_count);
+}
+
+/* No device is bound while the driver comes or goes. ftrace's records go with a module. */
+void i915_trace_hooks_find(const struct i915_trace_driver *driver, bool present)
+{
+	const struct module *mod = driver->build->module;
+	struct i915_trace_hook *hook;
+	unsigned int i;
+
+	i915_trace_hooks_trim(driver, 0, true);
+	for_each_hook(hook, driver) {
+		hook->found = false;
+		hook->error = 0;
+		hook->tp = NULL;
+	}
+	if (!present)
+		return;
+
+	for_each_kernel_tracepoint(offer_tracepoint, (void *)driver);
+	for (i = 0; mod && i < mod->num_tracepoints; i++)
+		offer_tracepoint(tracepoint_ptr_deref(&mod->tracepoints_ptrs[i]), (void *)driver);
+	find_functions(driver);
 }
 
 u64 i915_trace_hooks_available(const struct i915_trace_driver *driver)

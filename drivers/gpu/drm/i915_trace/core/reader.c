@@ -3,6 +3,7 @@
 #include <linux/moduleparam.h>
 #include <linux/slab.h>
 #include <linux/tracepoint.h>
+#include <linux/workqueue.h>
 
 #include "canary.h"
 #include "command.h"
@@ -12,6 +13,9 @@
 
 /* A probe visits every reader, so their number bounds what it can cost. */
 #define MAX_READERS 32
+
+static void recheck_kprobes(struct work_struct *work);
+static DECLARE_DELAYED_WORK(recheck, recheck_kprobes);
 
 static unsigned int ring_size = 65536;
 
@@ -70,13 +74,11 @@ static void driver_update(const struct i915_trace_driver *driver)
 {
 	struct i915_trace_device *device;
 	struct i915_trace_reader *reader;
-	bool has_devices = false;
 	u64 wanted = 0;
 
 	list_for_each_entry(device, &i915_trace_devices, link) {
 		if (device->driver != driver)
 			continue;
-		has_devices = true;
 		list_for_each_entry(reader, &device->readers, link)
 			wanted |= reader->wanted;
 	}
@@ -86,7 +88,7 @@ static void driver_update(const struct i915_trace_driver *driver)
 	list_for_each_entry(device, &i915_trace_devices, link)
 		if (device->driver == driver)
 			device_update(device, i915_trace_hooks_available(driver));
-	i915_trace_hooks_trim(driver, wanted, !has_devices);
+	i915_trace_hooks_trim(driver, wanted, false);
 }
 
 void i915_trace_readers_update(void)
@@ -98,10 +100,26 @@ void i915_trace_readers_update(void)
 	i915_trace_for_each_driver(driver)
 		driver_update(driver);
 
-	/* The canary too must not be removed while it is silent; see i915_trace_hooks_trim(). */
-	if (list_empty(&i915_trace_devices) ||
-	    !(i915_trace_canary_is_silent() || i915_trace_hooks_attached(true)))
+	if (i915_trace_canary_holds_module())
+		schedule_delayed_work(&recheck, HZ);
+	else if (!i915_trace_canary_is_silent() && !i915_trace_hooks_attached(true))
 		i915_trace_canary_release();
+}
+
+static void recheck_kprobes(struct work_struct *work)
+{
+	mutex_lock(&i915_trace_lock);
+	i915_trace_readers_update();
+	mutex_unlock(&i915_trace_lock);
+}
+
+/* A canary that has never fired is on a function of ours, whose record goes with the module. */
+void i915_trace_readers_exit(void)
+{
+	cancel_delayed_work_sync(&recheck);
+	mutex_lock(&i915_trace_lock);
+	i915_trace_canary_release();
+	mutex_unlock(&i915_trace_lock);
 }
 
 /* Kprobes can be switched off and on behind our back. A reader hears of that at its next read. */

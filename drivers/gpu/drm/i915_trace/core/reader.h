@@ -39,6 +39,7 @@ int i915_trace_readers_command(struct i915_trace_device *device, struct i915_tra
 			       const struct i915_trace_command *command);
 void i915_trace_readers_collect_misses(void);
 void i915_trace_readers_check_kprobes(void);
+void i915_trace_readers_exit(void);
 
 /* These two need i915_trace_lock. */
 void i915_trace_readers_update(void);

@@ -37,6 +37,7 @@ void i915_trace_drivers_unregister(void)
 	struct i915_trace_driver *driver;
 
 	kernel_param_lock(THIS_MODULE);
+	i915_trace_readers_exit();
 	i915_trace_for_each_driver(driver)
 		i915_trace_hooks_destroy(driver);
 	INIT_LIST_HEAD(&i915_trace_drivers);
