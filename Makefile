@@ -34,8 +34,8 @@ MODULE_SOURCES := $(filter-out $(MODULE_DIR)/tests/%,$(wildcard $(addprefix $(MO
 MODULE_TREE := build/module
 UAPI := $(wildcard include/uapi/drm/*.h)
 PROTO := build/gen/perfetto.pb-c
-LIB := $(call objects,tools/lib/*/*.c) $(OUT)/obj/$(PROTO).o
-SPAN_SOURCES := tools/span/*.c $(patsubst %,tools/lib/%.c,base/gpu_clock base/text base/util \
+LIB := $(call objects,tools/lib/*/*.c tools/lib/*/*/*.c) $(OUT)/obj/$(PROTO).o
+SPAN_SOURCES := tools/span/*.c $(patsubst %,tools/lib/%.c,spans/gpu_clock base/text base/util \
 	device/ioctls output/json output/perfetto output/writer)
 SPAN := $(patsubst %.c,$(OUT)/obj/pic/%.o,$(wildcard $(SPAN_SOURCES)) $(PROTO).c)
 SPAN_LIBS = -pthread $(call libs,libdrm libprotobuf-c yajl) -lm

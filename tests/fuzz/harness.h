@@ -4,7 +4,7 @@
 #define FUZZ_HARNESS_H
 
 #include "output/writer.h"
-#include "source/input.h"
+#include "base/input.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

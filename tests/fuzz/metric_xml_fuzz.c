@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
 /* Metric XML, and its equations. */
-#include "analysis/equations.h"
+#include "oa/equations.h"
 #include "harness.h"
-#include "source/metric_xml.h"
+#include "oa/metric_xml.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

@@ -2,8 +2,8 @@
 /* An i915-perf-recorder file, added up and put through the built-in metrics. */
 #include "harness.h"
 #include "output/oa.h"
-#include "source/metric_xml.h"
-#include "source/oa_file.h"
+#include "oa/metric_xml.h"
+#include "oa/file.h"
 
 static void add_up(struct oa_file *file, const struct metric_set *set, struct oa_printer *printer)
 {

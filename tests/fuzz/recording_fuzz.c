@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <zstd.h>
 
-#include "base/chunk.h"
+#include "recording/chunk.h"
 #include "harness.h"
 
 #define SEPARATOR  "\xfe\xfd"

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/equations.h"
+#include "oa/equations.h"
 #include "base/util.h"
 #include "unit.h"
 

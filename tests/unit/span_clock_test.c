@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
-#include "base/gpu_clock.h"
+#include "spans/gpu_clock.h"
 #include "base/util.h"
-#include "source/span_clock.h"
+#include "spans/span_clock.h"
 #include "unit.h"
 
 #define BOOT_NS (1000 * NS_PER_S)

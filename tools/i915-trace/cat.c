@@ -4,12 +4,12 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "analysis/process_events.h"
+#include "model/process_events.h"
 #include "base/error.h"
 #include "cli.h"
 #include "output/events.h"
-#include "source/live.h"
-#include "source/source.h"
+#include "capture/live.h"
+#include "base/source.h"
 
 static const char usage[] =
 	"usage: i915-trace cat [FILE|-] [-d DEV] [-e EVENTS] [OPTION]...\n"

@@ -156,8 +156,3 @@ bool child_wait_until(struct child *child, uint64_t deadline_ns, int *status)
 		child->signalled = !kill(child->pid, SIGTERM);
 	return false;
 }
-
-bool child_is_outsider(long pid)
-{
-	return !proc_descends_from("", pid, proc_self());
-}

@@ -29,7 +29,4 @@ int child_start(struct child *child, char **argv, const struct passwd *user);
  */
 bool child_wait_until(struct child *child, uint64_t deadline_ns, int *status);
 
-/* Whether a process is known not to descend from us. That holds for orphans only if we adopt them. */
-bool child_is_outsider(long pid);
-
 #endif

@@ -11,7 +11,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "output/phrase.h"
+#include "base/phrase.h"
 
 static const struct command *running;
 

@@ -8,7 +8,7 @@
 #include <stdbool.h>
 
 #include "output/writer.h"
-#include "source/input.h"
+#include "base/input.h"
 
 #define EXIT_USAGE 2
 #define TOP_ALIAS  "intel_gpu_top"

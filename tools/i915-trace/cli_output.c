@@ -11,7 +11,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/chunk.h"
+#include "recording/chunk.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "base/hash.h"

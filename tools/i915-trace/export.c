@@ -5,8 +5,8 @@
 #include "analysis.h"
 #include "base/error.h"
 #include "filter.h"
-#include "source/part.h"
-#include "source/unpack.h"
+#include "recording/part_reader.h"
+#include "base/unpack.h"
 
 static const char usage[] =
 	"usage: i915-trace export FILE|- [--format FORMAT] -o OUT [OPTION]...\n"

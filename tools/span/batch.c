@@ -9,7 +9,7 @@
 #include <unistd.h>
 #include <uapi/drm/i915_trace.h>
 
-#include "base/span.h"
+#include "spans/span.h"
 #include "collector.h"
 #include "settings.h"
 

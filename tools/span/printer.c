@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <unistd.h>
 
-#include "base/span.h"
+#include "spans/span.h"
 #include "results.h"
 #include "settings.h"
 

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
 #include "results.h"
 
-#include "base/gpu_clock.h"
-#include "base/span.h"
+#include "spans/gpu_clock.h"
+#include "spans/span.h"
 #include "settings.h"
 
 static uint64_t read_next(const struct i915_span_batch *batch, struct stamp *stamp)

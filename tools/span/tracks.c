@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "base/gpu_clock.h"
+#include "spans/gpu_clock.h"
 #include "device/ioctls.h"
 #include "results.h"
 

@@ -6,7 +6,7 @@
 #include "../cli.h"
 #include "base/error.h"
 #include "base/text.h"
-#include "source/metric_xml.h"
+#include "oa/metric_xml.h"
 
 static const char usage[] =
 	"usage: i915-trace oa list [SET] [--metrics XML]\n"

@@ -7,7 +7,7 @@
 #include "../child.h"
 #include "../cli.h"
 #include "base/error.h"
-#include "sampler.h"
+#include "oa/sampler.h"
 
 static const char usage[] =
 	"usage: i915-trace oa record [OPTION]... [-- COMMAND...]\n"

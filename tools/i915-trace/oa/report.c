@@ -6,10 +6,10 @@
 #include "../cli.h"
 #include "base/error.h"
 #include "output/oa.h"
-#include "source/metric_xml.h"
-#include "source/oa_file.h"
-#include "source/part.h"
-#include "source/unpack.h"
+#include "oa/metric_xml.h"
+#include "oa/file.h"
+#include "recording/part_reader.h"
+#include "base/unpack.h"
 
 static const char usage[] =
 	"usage: i915-trace oa report FILE|- [OPTION]...\n"

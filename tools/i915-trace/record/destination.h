@@ -5,7 +5,7 @@
 
 #include <pwd.h>
 
-#include "output/recording.h"
+#include "recording/writer.h"
 
 /* Set the first four members, and zero the last. */
 struct destination {

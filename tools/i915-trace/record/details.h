@@ -3,7 +3,7 @@
 #ifndef CLI_RECORD_DETAILS_H
 #define CLI_RECORD_DETAILS_H
 
-#include "output/recording.h"
+#include "recording/writer.h"
 #include "recorder.h"
 
 void details_add(struct recording *recording, const struct record_options *options,

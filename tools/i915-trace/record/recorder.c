@@ -15,8 +15,8 @@
 #include "destination.h"
 #include "details.h"
 #include "device/proc.h"
-#include "feeds.h"
-#include "output/phrase.h"
+#include "recording/feeds.h"
+#include "base/phrase.h"
 
 #define READ_EVERY_NS  (20 * NS_PER_MS)
 #define FLUSH_EVERY_NS (250 * NS_PER_MS)

@@ -4,7 +4,7 @@
 #define CLI_TOP_MODES_H
 
 #include "output/samples.h"
-#include "session.h"
+#include "analysis/monitor_session.h"
 
 int top_screen(struct session *session, const struct sample_printer *options, uint64_t limit);
 int top_serve(struct session *session, const char *address, uint64_t limit);

@@ -3,9 +3,9 @@
 
 #include <math.h>
 
-#include "analysis/clients.h"
+#include "monitor/clients.h"
 #include "analysis/histogram.h"
-#include "analysis/timeline.h"
+#include "model/timeline.h"
 #include "base/util.h"
 
 /* A monitor runs for months, so it forgets all processes once it has met this many. */

@@ -3,7 +3,7 @@
 #ifndef ANALYSIS_ACTIVITY_H
 #define ANALYSIS_ACTIVITY_H
 
-#include "base/sample.h"
+#include "monitor/sample.h"
 
 /* Waits tell which completions were signalled on time. */
 #define ACTIVITY_EVENTS (EVENT_BIT(SUBMIT) | EVENT_BIT(COMPLETE) | EVENT_BIT(RETIRE) | WAIT_EVENTS)

@@ -4,7 +4,7 @@
 #define ANALYSIS_COUNTERS_H
 
 #include "base/hash.h"
-#include "base/sample.h"
+#include "monitor/sample.h"
 
 /* Later ones are left out. */
 #define COUNTER_ROWS_MAX 16384

@@ -4,7 +4,7 @@
 #define ANALYSIS_OBJECTS_H
 
 #include "analysis/histogram.h"
-#include "analysis/process.h"
+#include "model/process.h"
 
 #define OBJECT_EVENTS                                                                          \
 	(EVENT_BIT(OBJECT_CREATE) | EVENT_BIT(OBJECT_BIND) | EVENT_BIT(OBJECT_CHANGE_DOMAIN) | \

@@ -8,10 +8,10 @@
 #include "analysis/coverage.h"
 #include "analysis/histogram.h"
 #include "analysis/objects.h"
-#include "analysis/report_filter.h"
+#include "analysis/filter.h"
 #include "analysis/spans.h"
-#include "analysis/ties.h"
-#include "analysis/timeline.h"
+#include "analysis/span_matching.h"
+#include "model/timeline.h"
 
 #define SLOWEST_WAITS 10
 #define DETAILS_MAX   32

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
 #include "analysis/report_read.h"
 
-#include "source/ahead.h"
-#include "source/reorder.h"
+#include "import/parse_thread.h"
+#include "model/reorder.h"
 
 struct reader {
 	struct report *report;

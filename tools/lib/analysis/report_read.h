@@ -3,7 +3,7 @@
 #define ANALYSIS_REPORT_READ_H
 
 #include "analysis/report.h"
-#include "source/source.h"
+#include "base/source.h"
 
 /*
  * Reads @source to its end, or until *@stop if that is given, and finishes the report.

@@ -6,7 +6,7 @@
 #include "analysis/busy.h"
 #include "analysis/histogram.h"
 #include "base/hash.h"
-#include "base/span.h"
+#include "spans/span.h"
 
 /* In each table. Later ones share one row. */
 #define SPAN_NAMES_MAX	  4096

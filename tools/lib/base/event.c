@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/sample.h"
+#include "monitor/sample.h"
 #include "base/util.h"
 
 #define EVENT_TYPE(id, ...)		  [I915_TRACE_##id] = { __VA_ARGS__ },

@@ -5,7 +5,7 @@
 
 #include <stddef.h>
 
-#include "base/oa_records.h"
+#include "oa/records.h"
 
 /* Returns the value of an I915_PARAM_*, or a negative errno. */
 int gpu_parameter(int drm_fd, int name);

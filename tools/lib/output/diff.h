@@ -4,7 +4,7 @@
 #define OUTPUT_DIFF_H
 
 #include "analysis/gate.h"
-#include "output/phrase.h"
+#include "base/phrase.h"
 #include "output/writer.h"
 
 /* @error is why the gate has failed besides its checks, or NULL. */

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include "output/distribution.h"
 
-#include "output/phrase.h"
+#include "base/phrase.h"
 
 void json_percentiles(yajl_gen json, const struct histogram *histogram)
 {

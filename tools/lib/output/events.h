@@ -6,7 +6,7 @@
 #include <yajl/yajl_gen.h>
 
 #include "base/event.h"
-#include "base/span.h"
+#include "spans/span.h"
 #include "output/writer.h"
 
 struct event_printer {

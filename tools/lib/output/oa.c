@@ -7,7 +7,7 @@
 
 #include "output/csv.h"
 #include "output/json.h"
-#include "output/phrase.h"
+#include "base/phrase.h"
 
 #define VALUE_SIZE 400
 

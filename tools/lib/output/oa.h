@@ -5,8 +5,8 @@
 
 #include <yajl/yajl_gen.h>
 
-#include "analysis/equations.h"
-#include "analysis/oa_split.h"
+#include "oa/equations.h"
+#include "oa/split.h"
 #include "output/writer.h"
 
 struct oa_printer {

@@ -3,7 +3,7 @@
 
 #include <perfetto.pb-c.h>
 
-#include "base/span.h"
+#include "spans/span.h"
 #include "base/text.h"
 
 #define SEQUENCE_ID   1

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "output/phrase.h"
+#include "base/phrase.h"
 #include "output/report.h"
 
 /* As "%.2f", or "n/a" for what is unknown. */

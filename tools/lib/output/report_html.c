@@ -6,7 +6,7 @@
 #include <errno.h>
 
 #include "base/error.h"
-#include "output/phrase.h"
+#include "base/phrase.h"
 #include "output/report.h"
 
 /* A browser needs about a gigabyte for these. */

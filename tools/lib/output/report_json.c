@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "output/distribution.h"
-#include "output/phrase.h"
+#include "base/phrase.h"
 #include "output/report.h"
 #include "output/report_spans.h"
 

@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "output/perfetto.h"
-#include "output/phrase.h"
+#include "base/phrase.h"
 #include "output/report.h"
 
 /* Perfetto drops slices that nest much deeper. */

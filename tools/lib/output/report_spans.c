@@ -4,7 +4,7 @@
 #include <inttypes.h>
 
 #include "output/distribution.h"
-#include "output/phrase.h"
+#include "base/phrase.h"
 
 #define MOST_ROWS    20
 #define MOST_SLOWEST 5

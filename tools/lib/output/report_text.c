@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "output/phrase.h"
+#include "base/phrase.h"
 #include "output/report.h"
 #include "output/report_spans.h"
 

@@ -3,7 +3,7 @@
 #ifndef OUTPUT_SAMPLES_H
 #define OUTPUT_SAMPLES_H
 
-#include "base/sample.h"
+#include "monitor/sample.h"
 #include "output/writer.h"
 
 struct sample_printer {

@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "base/text.h"
-#include "output/phrase.h"
+#include "base/phrase.h"
 #include "output/samples.h"
 
 static struct phrase number(double value, int decimals)

@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: MIT */
+/* Figures and names as people read them. A phrase is returned by value, and is safe to print. */
+#ifndef BASE_PHRASE_H
+#define BASE_PHRASE_H
+
+#include "analysis/histogram.h"
+#include "model/timeline.h"
+
+struct phrase {
+	char text[192];
+};
+
+struct sentence {
+	char text[1024];
+};
+
+extern const struct phrase phrase_unknown;
+
+struct phrase phrase_marked(struct phrase phrase, bool inferred);
+struct phrase phrase_count(uint64_t count, bool known);
+struct phrase phrase_duration(uint64_t time_ns);
+struct phrase phrase_percentile(const struct histogram *histogram, unsigned int percent);
+struct phrase phrase_text(const char *raw);
+struct phrase phrase_bytes(uint64_t bytes);
+struct phrase phrase_engine(const struct engine *engine, bool with_device);
+struct phrase phrase_process(const struct process *process);
+
+struct sentence sentence_wait(const struct wait *wait);
+
+const char *basis_name(enum basis basis);
+
+#endif

@@ -1,0 +1,113 @@
+// SPDX-License-Identifier: MIT
+#include "capture/live.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "device/debugfs.h"
+#include "capture/tracefs_relay.h"
+
+struct greeting {
+	int err;
+	uint64_t events;
+	char message[512];
+};
+
+/* In a session of its own and deaf to signals, it removes the instance however its parent ends. */
+__attribute__((noreturn)) static void be_relay(const struct gpu *gpu, uint64_t events, int fd)
+{
+	struct greeting greeting = { 0 };
+	struct instance instance;
+	sigset_t all;
+
+	sigfillset(&all);
+	sigprocmask(SIG_SETMASK, &all, NULL);
+	setsid();
+	close_range(0, fd - 1, 0);
+	close_range(fd + 1, ~0u, 0);
+
+	greeting.err = instance_open(&instance, events);
+	greeting.events = instance.events;
+	TEXT_APPEND(greeting.message, "%s", error_message());
+	send(fd, &greeting, sizeof(greeting), MSG_NOSIGNAL);
+	if (!greeting.err)
+		relay_run(&instance, gpu, fd);
+	instance_close(&instance);
+	_exit(EXIT_SUCCESS);
+}
+
+static void tell_what_is_missing(const char *why, uint64_t events)
+{
+	char names[512] = "", name[EVENT_NAME_SIZE];
+
+	for_each_bit(id, events)
+		TEXT_APPEND(names, "%s%s", *names ? ", " : "", event_name(name, id));
+	warning("%s%sUsing tracefs%s%s.\n"
+		"Without handover, busy and run times are unknown. Completions that nobody waits for are late,\n"
+		"and object events are those of every Intel GPU.",
+		why, *why ? "\n" : "", events ? ", which has no " : "", names);
+}
+
+static int open_relay(struct live *live, const struct gpu *gpu, const struct selection *selection,
+		      const char *why)
+{
+	uint64_t events = I915_TRACE_ALL_EVENTS & ~selection->off;
+	struct greeting greeting = { -EIO, .message = "the process that reads tracefs has died" };
+	int ends[2];
+
+	if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends))
+		return fail(errno, "cannot make a socket: %m");
+	*live = (struct live){ ends[0], fork() };
+	if (!live->relay)
+		be_relay(gpu, events, ends[1]);
+	close(ends[1]);
+
+	TEMP_FAILURE_RETRY(recv(live->fd, &greeting, sizeof(greeting), 0));
+	if (!greeting.err) {
+		tell_what_is_missing(why, events & ~greeting.events);
+		return 0;
+	}
+	close(live->fd);
+	live_finish(live);
+	return fail(-greeting.err, "%s%s%s", why, *why ? "\nNor does tracefs work: " : "",
+		    greeting.message);
+}
+
+/* A module that is there but has no room for us is better mended than done without. */
+int live_open(struct live *live, const struct gpu *gpu, const struct selection *selection,
+	      bool without_module)
+{
+	char *why;
+	int ret;
+
+	if (without_module)
+		return open_relay(live, gpu, selection, "");
+
+	ret = debugfs_open_stream(gpu, selection);
+	*live = (struct live){ ret, 0 };
+	if (ret >= 0 || ret == -EBUSY || ret == -ENOMEM || *sysfs_root())
+		return MIN(ret, 0);
+
+	why = xasprintf("%s", error_message());
+	ret = open_relay(live, gpu, selection, why);
+	free(why);
+	return ret;
+}
+
+bool live_stop(const struct live *live)
+{
+	return live->relay && !shutdown(live->fd, SHUT_WR);
+}
+
+void live_finish(const struct live *live)
+{
+	if (live->relay > 0)
+		TEMP_FAILURE_RETRY(waitpid(live->relay, NULL, 0));
+}

@@ -1,0 +1,173 @@
+// SPDX-License-Identifier: MIT
+#include "capture/tracefs_instance.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "device/proc.h"
+#include "device/sysfs.h"
+#include "import/tep_record.h"
+#include "import/tracepoint.h"
+
+#define PREFIX	   "i915-trace-"
+#define BUFFER_KIB 4096
+
+static const char *const systems[] = { "i915", "dma_fence", NULL };
+
+/* One is left only if its process was killed outright. The kernel keeps any that is in use. */
+static int remove_if_stale(const char *name, void *unused)
+{
+	const char *pid = text_after(name, PREFIX);
+	struct tracefs_instance *stale;
+
+	(void)unused;
+	if (pid && kill((pid_t)strtol(pid, NULL, 10), 0) && errno == ESRCH &&
+	    (stale = tracefs_instance_alloc(NULL, name))) {
+		tracefs_instance_destroy(stale);
+		tracefs_instance_free(stale);
+	}
+	return 0;
+}
+
+static void enable(struct instance *instance, uint64_t wanted)
+{
+	for (struct tep_event **type = tep_list_events(instance->tep, TEP_EVENT_SORT_ID);
+	     type && *type; type++) {
+		const struct tracepoint *tracepoint = tracepoint_find((*type)->name,
+								      strlen((*type)->name));
+		char *file = xasprintf("events/%s/%s/enable", (*type)->system, (*type)->name);
+
+		if (tracepoint && (wanted & I915_TRACE_BIT(tracepoint->id)) &&
+		    tracefs_instance_file_write(instance->tracefs, file, "1") > 0)
+			instance->events |= I915_TRACE_BIT(tracepoint->id);
+		free(file);
+	}
+}
+
+int instance_open(struct instance *instance, uint64_t events)
+{
+	char name[32];
+
+	*instance = (struct instance){ 0 };
+	/* libtracefs would mount it, and leave it so. */
+	if (tracefs_tracing_dir_is_mounted(false, NULL) <= 0)
+		return fail(
+			ENOENT,
+			"tracefs is not mounted\nAs root, run: mount -t tracefs tracefs /sys/kernel/tracing");
+	snprintf(name, sizeof(name), PREFIX "%d", getpid());
+	tracefs_instances_walk(remove_if_stale, NULL);
+	instance->tracefs = tracefs_instance_create(name);
+	if (!instance->tracefs)
+		return fail(errno, "cannot make a tracefs instance: %m");
+
+	tracefs_trace_off(instance->tracefs);
+	instance->tep = tracefs_local_events_system(NULL, systems);
+	if (!instance->tep || !tep_find_event_by_name(instance->tep, "i915", "i915_request_add"))
+		return fail(ENOENT, "tracefs has no i915 events");
+	if (tracefs_instance_file_write(instance->tracefs, "trace_clock", "mono") < 0 ||
+	    tracefs_instance_set_buffer_size(instance->tracefs, BUFFER_KIB, -1) < 0)
+		return fail(errno, "cannot set a tracefs instance up: %m");
+	tracefs_instance_file_write(instance->tracefs, "trace_options", "record-tgid");
+	enable(instance, events);
+	instance->start_ns = monotonic_ns();
+	tracefs_trace_on(instance->tracefs);
+	return 0;
+}
+
+void instance_stop(const struct instance *instance)
+{
+	tracefs_trace_off(instance->tracefs);
+}
+
+void instance_close(struct instance *instance)
+{
+	if (instance->tracefs)
+		tracefs_instance_destroy(instance->tracefs);
+	tracefs_instance_free(instance->tracefs);
+	tep_free(instance->tep);
+}
+
+struct visitor {
+	void (*visit)(void *context, struct event *event);
+	void *context;
+};
+
+static int on_record(struct tep_event *type, struct tep_record *record, int cpu, void *context)
+{
+	const struct visitor *visitor = context;
+	struct event event;
+
+	(void)cpu;
+	if (tep_record_event(type, record, &event))
+		visitor->visit(visitor->context, &event);
+	return 0;
+}
+
+void instance_read(struct instance *instance, void (*visit)(void *context, struct event *event),
+		   void *context)
+{
+	tracefs_iterate_raw_events(instance->tep, instance->tracefs, NULL, 0, on_record,
+				   &(struct visitor){ visit, context });
+}
+
+/* The number after @label in @text, or 0. */
+static uint64_t number_after(const char *text, const char *label)
+{
+	const char *at = text ? strstr(text, label) : NULL;
+
+	return at ? strtoull(at + strlen(label), NULL, 10) : 0;
+}
+
+uint64_t instance_losses(struct instance *instance)
+{
+	uint64_t before = instance->lost;
+
+	instance->lost = 0;
+	for (long cpu = sysconf(_SC_NPROCESSORS_CONF); cpu--;) {
+		char *file = xasprintf("per_cpu/cpu%ld/stats", cpu),
+		     *stats = tracefs_instance_file_read(instance->tracefs, file, NULL);
+
+		instance->lost += number_after(stats, "\noverrun: ") +
+				  number_after(stats, "commit overrun: ") +
+				  number_after(stats, "dropped events: ");
+		free(stats);
+		free(file);
+	}
+	instance->lost = MAX(instance->lost, before);
+	return instance->lost - before;
+}
+
+/* These files have a line for each thread that has been traced: its id, and a value. */
+static void find_saved(const char *file, uint32_t tid, char out[COMM_SIZE])
+{
+	char *text = tracefs_instance_file_read(NULL, file, NULL), *rest = text, *line;
+
+	*out = '\0';
+	while ((line = strsep(&rest, "\n")))
+		if (strtoul(line, &line, 10) == tid && *line)
+			snprintf(out, COMM_SIZE, "%s", line + 1);
+	free(text);
+}
+
+uint32_t instance_find_process(uint32_t tid, char name[COMM_SIZE])
+{
+	bool is_in_proc = proc_has_kernel_pids();
+	char status[512] = "";
+	uint32_t pid;
+
+	if (is_in_proc)
+		sysfs_read(path_of("/proc/%u/status", tid), status, sizeof(status));
+	pid = number_after(status, "\nTgid:");
+	if (!pid) {
+		find_saved("saved_tgids", tid, name);
+		pid = strtoul(name, NULL, 10) ?: tid;
+	}
+	if (!is_in_proc || !sysfs_read(path_of("/proc/%u/comm", pid), name, COMM_SIZE))
+		find_saved("saved_cmdlines", pid, name);
+	return pid;
+}

@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: MIT */
+/* Turns a tracefs instance's events into the module's records. */
+#ifndef CAPTURE_TRACEFS_RELAY_H
+#define CAPTURE_TRACEFS_RELAY_H
+
+#include "device/gpu.h"
+#include "capture/tracefs_instance.h"
+
+/* Sends @gpu's to the socket @fd, until its other end is shut down or closed. */
+void relay_run(struct instance *instance, const struct gpu *gpu, int fd);
+
+#endif

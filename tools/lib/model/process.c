@@ -1,0 +1,64 @@
+// SPDX-License-Identifier: MIT
+#include "model/process.h"
+
+#include "base/util.h"
+
+static struct process *get(struct processes *processes, uint64_t key, uint64_t pid, bool is_thread)
+{
+	struct process *process = hash_find(processes->table, key);
+
+	if (process)
+		return process;
+	if (HASH_COUNT(processes->table) == PROCESSES_MAX) {
+		processes->overflowed = true;
+		return NULL;
+	}
+	process = xalloc(sizeof(*process));
+	*process = (struct process){ key, pid, HASH_COUNT(processes->table), is_thread,
+				     .current = process };
+	hash_add(processes->table, process);
+	return process;
+}
+
+/* A process that only renames itself goes on with its context. */
+static bool is_another(const struct process *process, const struct event *event)
+{
+	return process->is_named && !process->has_threads_name &&
+	       strncmp(process->name, event->comm, COMM_SIZE - 1) != 0 &&
+	       !(event_has(event, FIELD(CTX)) && event->value[FIELD(CTX)] == process->last_ctx);
+}
+
+struct process *processes_get(struct processes *processes, const struct event *event)
+{
+	uint64_t tid = event_get(event, FIELD(TID)), pid = event_get(event, FIELD(PID)) ?: tid;
+	bool is_thread = !event_get(event, FIELD(PID));
+	struct process *first = pid ? get(processes, pid, pid, is_thread) : NULL, *process;
+	/* Other tracers give a thread's name, and the main thread's is the process's. */
+	bool has_own_name = event->comm && (!tid || tid == pid);
+
+	if (!first)
+		return NULL;
+	process = first->current;
+	if (has_own_name && is_another(process, event)) {
+		process = strncmp(first->name, event->comm, COMM_SIZE - 1) != 0 ?
+				  get(processes, (hash_text(event->comm) + pid) | 1ull << 63, pid,
+				      is_thread) :
+				  first;
+		if (!process)
+			return NULL;
+		first->current = process;
+	}
+
+	if (has_own_name || (event->comm && !process->is_named)) {
+		comm_copy(process->name, event->comm);
+		process->is_named = true;
+		process->has_threads_name = !has_own_name;
+	}
+	process->last_ctx = event_get(event, FIELD(CTX)) ?: process->last_ctx;
+	return process;
+}
+
+void processes_free(struct processes *processes)
+{
+	hash_free(processes->table, free);
+}

@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: MIT */
+/* The processes of a capture. Zeroed, the table is empty. */
+#ifndef MODEL_PROCESS_H
+#define MODEL_PROCESS_H
+
+#include "base/event.h"
+#include "base/hash.h"
+
+/* Later ones count as unknown. */
+#define PROCESSES_MAX 32768
+
+struct process {
+	uint64_t key; /* the pid, for the first to have it */
+	uint64_t pid;
+	unsigned int index; /* from 0, in order of appearance */
+	bool is_thread; /* the capture gave only a thread id */
+	bool is_named;
+	char name[COMM_SIZE];
+
+	bool has_threads_name; /* for want of its own */
+	uint32_t last_ctx;
+	struct process *current; /* of the first: which has the pid now */
+	UT_hash_handle hh;
+};
+
+struct processes {
+	struct process *table;
+	bool overflowed;
+};
+
+/* NULL if the event names none. A pid that comes with a new name and context is a new process. */
+struct process *processes_get(struct processes *processes, const struct event *event);
+void processes_free(struct processes *processes);
+
+#endif

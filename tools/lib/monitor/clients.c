@@ -1,0 +1,85 @@
+// SPDX-License-Identifier: MIT
+#include "monitor/clients.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/util.h"
+
+struct client_sample *clients_process(struct gpu_sample *sample, uint32_t pid)
+{
+	for (size_t i = 0; i < sample->processes.count; i++)
+		if (sample->processes.items[i].pid == pid)
+			return &sample->processes.items[i];
+	return client_list_add(&sample->processes, pid);
+}
+
+static void add_memory(struct memory *sum, const struct memory *part)
+{
+	for (const struct region *from = part->regions; from < part->regions + part->count;
+	     from++) {
+		struct region *to = memory_region(sum, from->name, strlen(from->name));
+
+		for (int kind = 0; to && kind < MEMORY_KINDS; kind++)
+			to->bytes[kind] = add_known(to->bytes[kind], from->bytes[kind]);
+	}
+}
+
+void clients_sum(struct gpu_sample *sample)
+{
+	sample->processes.count = 0;
+	for (size_t i = 0; i < sample->clients.count; i++) {
+		const struct client_sample *client = &sample->clients.items[i];
+		struct client_sample *process = clients_process(sample, client->pid);
+
+		memcpy(process->name, client->name, sizeof(process->name));
+		memcpy(process->cgroup, client->cgroup, sizeof(process->cgroup));
+		/* Clients that have ended need never have existed together. */
+		if (!client->has_ended)
+			add_memory(&process->memory, &client->memory);
+		else if (!(memory_sum(&process->memory, MEMORY_TOTAL) >
+			   memory_sum(&client->memory, MEMORY_TOTAL)))
+			process->memory = client->memory;
+		for (int class = 0; class < ENGINE_CLASSES; ++class)
+			process->busy_percent[class] = add_known(process->busy_percent[class],
+								 client->busy_percent[class]);
+	}
+}
+
+double client_busiest(const struct client_sample *client)
+{
+	double most = NAN;
+
+	for (int class = 0; class < ENGINE_CLASSES; ++class)
+		most = fmax(most, client->busy_percent[class]);
+	return most;
+}
+
+static int larger_first(double a, double b)
+{
+	return COMPARE(fmax(b, 0), fmax(a, 0));
+}
+
+static int compare(const void *first, const void *second, void *context)
+{
+	const struct client_sample *a = first, *b = second;
+	enum client_order order = *(enum client_order *)context;
+	int result = 0;
+
+	if (order == BY_USE)
+		result = larger_first(client_busiest(a), client_busiest(b)) ?:
+				 larger_first(a->requests_per_s, b->requests_per_s);
+	else if (order == BY_MEMORY)
+		result = larger_first(memory_sum(&a->memory, MEMORY_TOTAL),
+				      memory_sum(&b->memory, MEMORY_TOTAL));
+	else if (order == BY_NAME)
+		result = strcmp(a->name, b->name);
+	return result ?: larger_first(b->pid, a->pid) ?: larger_first((double)b->id, (double)a->id);
+}
+
+void client_list_sort(struct client_list *list, enum client_order order)
+{
+	if (list->count)
+		qsort_r(list->items, list->count, sizeof(*list->items), compare, &order);
+}

@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: MIT */
+/* A sample's DRM clients, added up by process and put in order. */
+#ifndef MONITOR_CLIENTS_H
+#define MONITOR_CLIENTS_H
+
+#include "monitor/sample.h"
+
+/* Fills in @sample's processes from its clients. */
+void clients_sum(struct gpu_sample *sample);
+/* Adds it to @sample's processes if it is not among them. */
+struct client_sample *clients_process(struct gpu_sample *sample, uint32_t pid);
+
+double client_busiest(const struct client_sample *client);
+
+enum client_order {
+	BY_USE,
+	BY_MEMORY,
+	BY_PID,
+	BY_NAME,
+	CLIENT_ORDERS
+};
+void client_list_sort(struct client_list *list, enum client_order order);
+
+#endif

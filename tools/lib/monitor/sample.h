@@ -1,0 +1,151 @@
+/* SPDX-License-Identifier: MIT */
+/* What the counters say of one GPU over one period. An unknown value is NaN. */
+#ifndef MONITOR_SAMPLE_H
+#define MONITOR_SAMPLE_H
+
+#include <stddef.h>
+
+#include "base/event.h"
+
+#define ENGINE_CLASSES	   5
+#define GTS_MAX		   4
+#define SAMPLE_ENGINES_MAX 48
+#define REGIONS_MAX	   8
+#define SAMPLE_NOTES_MAX   8
+
+/* Counters and the clock are not read at the same instant, so a little over 100% is noise. */
+#define IMPLAUSIBLE_PERCENT 105
+
+struct reading {
+	bool exists; /* there is such a counter, even if it has no value this time */
+	double value;
+};
+
+struct gt_sample {
+	struct reading requested_mhz;
+	struct reading actual_mhz;
+	struct reading rc6_percent;
+	bool has_throttle;
+	char throttle[128]; /* the reasons that hold, with spaces between */
+};
+
+struct engine_sample {
+	unsigned int class;
+	int instance; /* negative for the mean of a class */
+	struct reading busy_percent;
+	struct reading semaphore_percent;
+	struct reading wait_percent;
+	bool implausible; /* the counter ran ahead of the clock */
+};
+
+enum memory_kind {
+	MEMORY_TOTAL,
+	MEMORY_SHARED,
+	MEMORY_RESIDENT,
+	MEMORY_PURGEABLE,
+	MEMORY_ACTIVE,
+	MEMORY_KINDS
+};
+
+#define MEMORY_KIND_NAMES "total", "shared", "resident", "purgeable", "active"
+
+struct memory {
+	unsigned int count;
+	struct region {
+		char name[24];
+		double bytes[MEMORY_KINDS];
+	} regions[REGIONS_MAX];
+};
+
+/* A DRM client, or all those of a process. */
+struct client_sample {
+	uint64_t id;
+	uint32_t pid;
+	bool has_ended;
+	char name[COMM_SIZE];
+	char cgroup[256]; /* "" if unknown */
+	double busy_percent[ENGINE_CLASSES]; /* of all the engines of a class */
+	struct memory memory;
+	double requests_per_s;
+	double latency_p99_ns;
+	bool latency_inferred;
+};
+
+struct client_list {
+	struct client_sample *items;
+	size_t count;
+};
+
+struct gpu_sample {
+	unsigned int card;
+	const char *address;
+	const char *driver;
+	bool simulated;
+	uint64_t time_ns; /* CLOCK_MONOTONIC, at the period's end */
+	uint64_t period_ns;
+
+	struct gt_sample gts[GTS_MAX];
+	unsigned int gt_count;
+	struct engine_sample engines[SAMPLE_ENGINES_MAX];
+	unsigned int engine_count;
+	bool engines_from_clients; /* for want of the PMU */
+	bool has_class[ENGINE_CLASSES];
+	unsigned int capacity[ENGINE_CLASSES]; /* how many engines a client's share is of; 0 is 1 */
+	bool is_asleep; /* suspended, at the period's end */
+	bool slept_throughout;
+
+	struct reading interrupts_per_s;
+	struct reading gpu_watts;
+	struct reading package_watts;
+	struct reading read_mib_per_s;
+	struct reading write_mib_per_s;
+	struct reading temperature_c;
+
+	struct client_list clients;
+	struct client_list processes;
+	bool has_requests;
+
+	/* What is missing, and why. */
+	const char *notes[SAMPLE_NOTES_MAX];
+	unsigned int note_count;
+};
+
+/* One figure of a sample, as a recording keeps it. */
+struct counter_point {
+	uint64_t time_ns; /* at the period's end */
+	uint64_t period_ns;
+	uint32_t pid; /* 0 for the GPU's own */
+	double value;
+	const char *name;
+	const char *comm; /* or NULL */
+};
+
+struct engine_class {
+	const char *name; /* ours, and xe's in fdinfo */
+	const char *fdinfo; /* i915's */
+	const char *title; /* intel_gpu_top's */
+	const char *heading;
+};
+
+extern const struct engine_class engine_classes[ENGINE_CLASSES];
+
+void sample_note(struct gpu_sample *sample, const char *note);
+
+/* As "vcs1", or "vcs" for a class. Returns @out. */
+const char *engine_sample_name(char out[ENGINE_NAME_SIZE], const struct engine_sample *engine);
+
+/* Stores the mean of each class that has engines, and returns how many there are. */
+unsigned int sample_classes(const struct gpu_sample *sample,
+			    struct engine_sample classes[ENGINE_CLASSES]);
+
+/* Appends a client of which nothing is known. */
+struct client_sample *client_list_add(struct client_list *list, uint32_t pid);
+
+/* NULL if there are too many. */
+struct region *memory_region(struct memory *memory, const char *name, size_t length);
+double memory_sum(const struct memory *memory, enum memory_kind kind);
+
+/* The sum of what is known of the two. */
+double add_known(double a, double b);
+
+#endif

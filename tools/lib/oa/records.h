@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: MIT */
+/* The file format of IGT's i915-perf-recorder: a series of records, each with this header. */
+#ifndef OA_RECORDS_H
+#define OA_RECORDS_H
+
+#include <stdint.h>
+
+#define OA_FILE_VERSION 1
+
+enum oa_record_type {
+	OA_RECORD_SAMPLE = 1,
+	OA_RECORD_REPORT_LOST,
+	OA_RECORD_BUFFER_LOST,
+	OA_RECORD_VERSION = 65536,
+	OA_RECORD_DEVICE,
+	OA_RECORD_TOPOLOGY,
+	OA_RECORD_CORRELATION,
+};
+
+struct oa_record_header {
+	uint32_t type;
+	uint16_t pad;
+	uint16_t size; /* with this header */
+};
+
+struct oa_record_device {
+	uint64_t timestamp_hz;
+	uint32_t pci_id;
+	uint32_t revision;
+	uint32_t min_frequency;
+	uint32_t max_frequency;
+	uint32_t engine_class;
+	uint32_t engine_instance;
+	uint32_t format_id;
+	char set_name[256];
+	char set_uuid[40];
+	uint32_t pad;
+};
+
+struct oa_correlation {
+	uint64_t cpu_ns;
+	uint64_t ticks;
+};
+
+#endif

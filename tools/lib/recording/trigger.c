@@ -1,0 +1,92 @@
+// SPDX-License-Identifier: MIT
+#include "recording/trigger.h"
+
+#include <inttypes.h>
+
+#include "base/event.h"
+#include "base/hash.h"
+#include "base/text.h"
+#include "base/phrase.h"
+
+struct watched {
+	uint64_t key;
+	uint64_t since_ns;
+	uint32_t pid;
+	UT_hash_handle hh;
+};
+
+static void unwatch(struct watched **table, uint64_t key)
+{
+	struct watched *watched = hash_find(*table, key);
+
+	if (watched) {
+		hash_remove(*table, watched);
+		free(watched);
+	}
+}
+
+static void watch(struct watched **table, uint64_t key, const struct i915_trace_event *record)
+{
+	struct watched *watched = xalloc(sizeof(*watched));
+
+	unwatch(table, key);
+	*watched = (struct watched){ key, record->time, .pid = i915_trace_get(record, FIELD(PID)) };
+	hash_add(*table, watched);
+}
+
+static void check(struct trigger *trigger, const struct watched *oldest, uint64_t limit_ns,
+		  uint64_t now_ns, const char *what)
+{
+	if (oldest && !*trigger->reason && now_ns > oldest->since_ns + limit_ns)
+		TEXT_APPEND(trigger->reason, "a %s of pid %u that took over %s", what, oldest->pid,
+			    phrase_duration(limit_ns).text);
+}
+
+void trigger_check(struct trigger *trigger, uint64_t now_ns)
+{
+	check(trigger, trigger->waits, trigger->wait_limit_ns, now_ns, "wait");
+	check(trigger, trigger->requests, trigger->request_limit_ns, now_ns, "request");
+}
+
+/* Whether @end is of a wait that was open when we started, and has lasted too long since. */
+static bool began_long_before(const struct trigger *trigger, const struct i915_trace_event *end)
+{
+	return trigger->wait_limit_ns && end->time > trigger->since_ns &&
+	       end->time - trigger->since_ns > trigger->wait_limit_ns &&
+	       !hash_find(trigger->waits, i915_trace_get(end, FIELD(TID)));
+}
+
+void trigger_see(struct trigger *trigger, const struct i915_trace_event *record)
+{
+	/* What was lost may have been the ends. */
+	if (record->id == I915_TRACE_LOSS && !i915_trace_get(record, FIELD(MISSED))) {
+		trigger_free(trigger);
+		trigger->since_ns = NO_TIME;
+	}
+	trigger->since_ns = trigger->since_ns ?: record->time;
+	trigger_check(trigger, record->time);
+	if (*trigger->reason)
+		return;
+
+	if (record->id == I915_TRACE_RESET)
+		TEXT_APPEND(trigger->reason, "a GPU reset");
+	else if (record->id == I915_TRACE_SUBMIT && trigger->request_limit_ns)
+		watch(&trigger->requests, record->obj, record);
+	else if (record->id == I915_TRACE_COMPLETE || record->id == I915_TRACE_RETIRE)
+		unwatch(&trigger->requests, record->obj);
+	else if (record->id == I915_TRACE_WAIT_BEGIN && trigger->wait_limit_ns)
+		watch(&trigger->waits, i915_trace_get(record, FIELD(TID)), record);
+	else if (record->id == I915_TRACE_WAIT_END && began_long_before(trigger, record))
+		TEXT_APPEND(trigger->reason,
+			    "a wait of pid %u that began earlier, and took over %s",
+			    (uint32_t)i915_trace_get(record, FIELD(PID)),
+			    phrase_duration(trigger->wait_limit_ns).text);
+	else if (record->id == I915_TRACE_WAIT_END)
+		unwatch(&trigger->waits, i915_trace_get(record, FIELD(TID)));
+}
+
+void trigger_free(struct trigger *trigger)
+{
+	hash_free(trigger->waits, free);
+	hash_free(trigger->requests, free);
+}

@@ -1,0 +1,203 @@
+// SPDX-License-Identifier: MIT
+#include "recording/writer.h"
+
+#include <err.h>
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/hash.h"
+#include "base/text.h"
+
+#define DETAIL_MAX	 1024
+#define KEPT_DETAILS_MAX ((size_t)1 << 20)
+
+_Static_assert(ZSTD_COMPRESSBOUND(CHUNK_CONTENT_MAX) <= CHUNK_PACKED_MAX, "any content must fit");
+
+struct kept_chunk {
+	struct kept_chunk *prev, *next;
+	uint64_t next_offset;
+	struct chunk_header header;
+	char packed[];
+};
+
+static size_t size_of(const struct kept_chunk *chunk)
+{
+	return sizeof(chunk->header) + chunk->header.packed_size;
+}
+
+static void write_chunk(struct recording *recording, struct kept_chunk *chunk)
+{
+	const char *from = (const char *)chunk + offsetof(struct kept_chunk, header);
+	uint64_t offset = chunk->header.offset;
+
+	chunk->header.offset += recording->parts[chunk->header.part].shift;
+	chunk->header.header_check = chunk_check(&chunk->header,
+						 offsetof(struct chunk_header, header_check));
+
+	for (size_t left = size_of(chunk); left && !recording->error;) {
+		ssize_t written = write(recording->fd, from, left);
+
+		if (written < 0) {
+			recording->error = errno == EINTR ? 0 : errno;
+			continue;
+		}
+		from += written;
+		left -= written;
+		recording->bytes += written;
+	}
+	chunk->header.offset = offset;
+}
+
+static struct kept_chunk *pack(struct recording *recording, enum part kind)
+{
+	static char content[CHUNK_CONTENT_MAX];
+	struct kept_chunk *chunk = xgrow(NULL, 1, sizeof(*chunk) + CHUNK_PACKED_MAX);
+	const struct recording_part *part = &recording->parts[kind];
+	char *context = content + sizeof(uint32_t), *end;
+	uint32_t context_size =
+		part->describe ? part->describe(part->context, part->data, part->size, context) : 0;
+	size_t size;
+
+	memcpy(content, &context_size, sizeof(context_size));
+	end = mempcpy(context + context_size, part->data, part->size);
+
+	recording->packer = recording->packer ?: ZSTD_createCCtx();
+	if (!recording->packer)
+		errx(1, "out of memory");
+	ZSTD_CCtx_setParameter(recording->packer, ZSTD_c_compressionLevel, 1);
+	ZSTD_CCtx_setParameter(recording->packer, ZSTD_c_checksumFlag, 1);
+	size = ZSTD_compress2(recording->packer, chunk->packed, CHUNK_PACKED_MAX, content,
+			      end - content);
+	if (ZSTD_isError(size))
+		errx(1, "cannot compress: %s", ZSTD_getErrorName(size));
+
+	chunk->header = (struct chunk_header){ CHUNK_MAGIC,
+					       CHUNK_VERSION,
+					       kind,
+					       size,
+					       monotonic_ns(),
+					       part->offset,
+					       .packed_check = chunk_check(chunk->packed, size) };
+	return xgrow(chunk, 1, sizeof(*chunk) + size);
+}
+
+static void drop_first(struct kept_chunk **list)
+{
+	struct kept_chunk *chunk = *list;
+
+	DL_DELETE(*list, chunk);
+	free(chunk);
+}
+
+/* Details outlast the window. */
+static void keep(struct recording *recording, struct kept_chunk *chunk)
+{
+	uint64_t now_ns = chunk->header.time_ns;
+
+	if (chunk->header.part == PART_DETAILS && recording->details_bytes < KEPT_DETAILS_MAX) {
+		recording->details_bytes += size_of(chunk);
+		DL_APPEND(recording->kept_details, chunk);
+		return;
+	}
+
+	DL_APPEND(recording->kept, chunk);
+	recording->bytes += size_of(chunk);
+	while (recording->kept &&
+	       (now_ns - recording->kept->header.time_ns > recording->window_ns ||
+		recording->bytes > WINDOW_BYTES_MAX)) {
+		recording->window_was_cut = recording->bytes > WINDOW_BYTES_MAX;
+		recording->bytes -= size_of(recording->kept);
+		if (recording->kept->header.part != PART_DETAILS)
+			recording->parts[recording->kept->header.part].shift =
+				CHUNK_WINDOW_OFFSET - recording->kept->next_offset;
+		drop_first(&recording->kept);
+	}
+}
+
+static void flush_part(struct recording *recording, enum part kind)
+{
+	struct recording_part *part = &recording->parts[kind];
+	struct kept_chunk *chunk = pack(recording, kind);
+
+	chunk->next_offset = part->offset += part->size;
+	part->size = 0;
+	if (recording->window_ns) {
+		keep(recording, chunk);
+		return;
+	}
+
+	write_chunk(recording, chunk);
+	if (recording->keeps_saved)
+		DL_APPEND(recording->kept, chunk);
+	else
+		free(chunk);
+}
+
+/* All go together, so that a reader has the events and the clock before the spans that need them.
+ * Even with no events there is a chunk of them, which says that there were none.
+ */
+void recording_flush(struct recording *recording)
+{
+	for (enum part part = 0; part < PARTS; part++)
+		if (recording->parts[part].size || part == PART_EVENTS)
+			flush_part(recording, part);
+}
+
+void recording_add(struct recording *recording, enum part kind, const void *bytes, size_t size)
+{
+	struct recording_part *part = &recording->parts[kind];
+
+	if (part->size + size > sizeof(part->data))
+		recording_flush(recording);
+	memcpy(part->data + part->size, bytes, size);
+	part->size += size;
+}
+
+void recording_add_detail(struct recording *recording, const char *key, const char *value)
+{
+	char line[DETAIL_MAX];
+
+	snprintf(line, sizeof(line), "%s=%s", key, value);
+	recording_add(recording, PART_DETAILS, line, text_end_line(line));
+}
+
+static void drop_kept(struct recording *recording)
+{
+	while (recording->kept)
+		drop_first(&recording->kept);
+	while (recording->kept_details)
+		drop_first(&recording->kept_details);
+}
+
+void recording_save(struct recording *recording, int fd)
+{
+	struct kept_chunk *lists[2];
+
+	if (recording->window_ns)
+		recording_flush(recording);
+	recording->fd = fd;
+	recording->error = 0;
+	recording->window_ns = recording->bytes = 0;
+
+	lists[0] = recording->kept_details;
+	lists[1] = recording->kept;
+	for (size_t i = 0; i < ARRAY_SIZE(lists); i++)
+		for (struct kept_chunk *chunk = lists[i]; chunk; chunk = chunk->next)
+			write_chunk(recording, chunk);
+	if (!recording->keeps_saved)
+		drop_kept(recording);
+}
+
+void recording_end(struct recording *recording)
+{
+	recording_flush(recording);
+	flush_part(recording, PART_END);
+}
+
+void recording_free(struct recording *recording)
+{
+	drop_kept(recording);
+	ZSTD_freeCCtx(recording->packer);
+}

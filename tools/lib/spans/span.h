@@ -1,0 +1,64 @@
+/* SPDX-License-Identifier: MIT */
+/* Stretches of GPU time that a program has named, from Mesa's u_trace or from libi915span. */
+#ifndef SPANS_SPAN_H
+#define SPANS_SPAN_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+#include "base/util.h"
+
+/* Longer ones are cut. */
+#define SPAN_NAME_SIZE	 64
+#define SPAN_VALUE_SIZE	 256
+#define SPAN_PARAMS_SIZE 2048
+
+struct span {
+	const char *name;
+	const char *params; /* keys and values in turn, each ended by a NUL, and then another NUL */
+	uint64_t begin_ns;
+	uint64_t end_ns;
+	uint64_t self_ns; /* NO_TIME if it began in an earlier batch, and so nests in nothing */
+	uint32_t depth;
+	bool is_instant;
+};
+
+/* The spans that end in one batch, in order of their begins. */
+struct span_batch {
+	uint64_t number; /* from 0, in the capture */
+	uint64_t frame;
+	bool starts_frame;
+	uint64_t begin_ns;
+	uint64_t end_ns;
+	const struct span *spans;
+	size_t count;
+};
+
+static inline const char *param_value(const char *key)
+{
+	return key + strlen(key) + 1;
+}
+
+#define for_each_param(key, params) \
+	for (const char *key = (params); *key; key = param_value(param_value(key)))
+
+static inline size_t params_size(const char *params)
+{
+	const char *end = params;
+
+	while (*end)
+		end = param_value(param_value(end));
+	return end + 1 - params;
+}
+
+/* NULL if there is none. */
+static inline const char *param_find(const char *params, const char *wanted)
+{
+	for_each_param(key, params)
+		if (!strcmp(key, wanted))
+			return param_value(key);
+	return NULL;
+}
+
+#endif
