@@ -10,6 +10,8 @@
 #include "analysis/report_read.h"
 #include "output/events.h"
 #include "output/report.h"
+#include "model/source_open.h"
+#include "output/tracks.h"
 
 const char *harness_path(const void *data, size_t size)
 {
@@ -70,8 +72,8 @@ static void print_report(struct source *source, size_t choice)
 	int err = report_read(report, source, false, &picture->is_full);
 
 	if (!err) {
-		report_print_text(report, writer);
-		report_print_classic(report, writer, true);
+		report_print_text(report->figures, writer);
+		report_print_classic(report->figures, writer, true);
 	}
 	picture->end(picture, err);
 	report_free(report);

@@ -7,6 +7,7 @@
 #include "analysis/report_read.h"
 #include "output/report.h"
 #include "unit.h"
+#include "model/source_open.h"
 
 #define TEXT_SIZE 65536
 
@@ -30,12 +31,12 @@ static char *report_on(const void *bytes, size_t size)
 	}
 
 	if (!ret) {
-		assert_true(report->total.busy.total_ns <= report->duration_ns);
-		for (size_t i = 0; i < report->engine_count; i++)
-			assert_true(report->engines[i]->usage.busy.total_ns <=
-				    report->total.busy.total_ns);
+		assert_true(report->usages.total.busy.total_ns <= report->scope.duration_ns);
+		for (size_t i = 0; i < report->usages.engine_count; i++)
+			assert_true(report->usages.engines[i]->usage.busy.total_ns <=
+				    report->usages.total.busy.total_ns);
 		writer_init(&writer, -1);
-		report_print_json(report, &writer);
+		report_print_json(report->figures, &writer);
 		json = strndup(writer.buffer, writer.next - writer.buffer);
 	}
 	report_free(report);

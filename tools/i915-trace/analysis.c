@@ -6,6 +6,7 @@
 
 #include "analysis/report_read.h"
 #include "base/error.h"
+#include "model/source_open.h"
 
 struct reading_job {
 	struct report *report;
@@ -32,8 +33,7 @@ static int read_all(struct reading_job *job, const bool *stop)
 	if (is_file(&job->input) && (err || (job->output && strcmp(job->output, "-") != 0)))
 		return cli_fail_interrupted();
 
-	job->report->is_interrupted = true;
-	if (!err)
+	if (!err && job->report->provenance.is_interrupted)
 		warning("interrupted: this covers what had been read");
 	return err;
 }

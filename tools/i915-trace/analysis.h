@@ -4,7 +4,8 @@
 #define CLI_ANALYSIS_H
 
 #include "cli.h"
-#include "output/report.h"
+#include "output/tracks.h"
+#include "analysis/report.h"
 
 /* Reads all of @path, or until an interrupt, and finishes the report. If that is for a file,
  * @output, a file must be read whole. */

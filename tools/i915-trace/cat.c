@@ -9,7 +9,7 @@
 #include "cli.h"
 #include "output/events.h"
 #include "capture/live.h"
-#include "base/source.h"
+#include "model/source_open.h"
 
 static const char usage[] =
 	"usage: i915-trace cat [FILE|-] [-d DEV] [-e EVENTS] [OPTION]...\n"

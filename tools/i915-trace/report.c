@@ -6,6 +6,7 @@
 #include "analysis.h"
 #include "base/error.h"
 #include "filter.h"
+#include "output/report.h"
 
 static const char usage[] =
 	"usage: i915-trace report FILE|- [OPTION]...\n"
@@ -76,20 +77,19 @@ static int parse_arguments(struct arguments *arguments, int argc, char **argv)
 static void print_classic(const struct arguments *arguments, const struct report *report,
 			  struct writer *writer)
 {
-	char *notes[REPORT_NOTES_MAX];
-	size_t count = report_notes(report, notes);
+	const struct figure *figures = report->figures;
+	enum basis basis = figure_at(figures, "gpu.busy_ns")->basis;
 
-	report_print_classic(report, writer, arguments->delays);
+	report_print_classic(figures, writer, arguments->delays);
 
 	/* trace.pl's lines have no room to say how they are known. */
-	if (report->total.busy_basis == BASIS_INFERRED)
+	if (basis == BASIS_INFERRED)
 		warning("these figures are inferred, not measured");
-	for (size_t i = 0; i < count; i++) {
-		if (report->total.busy_basis != BASIS_MEASURED || report_is_incomplete(report) ||
-		    report->coverage.partial || *report_filter_describe(report->filter).text)
-			warning("%s", notes[i]);
-		free(notes[i]);
-	}
+	if (basis == BASIS_MEASURED && figure_at(figures, "whole")->number &&
+	    !report->scope.coverage.partial && !figure_at(figures, "filter")->basis)
+		return;
+	for_each_row(note, figures, "notes")
+		warning("%s", note->text);
 }
 
 static int print(const struct arguments *arguments, const struct report *report,
@@ -100,11 +100,11 @@ static int print(const struct arguments *arguments, const struct report *report,
 	if (err)
 		return err;
 	if (!strcmp(arguments->format, "json"))
-		report_print_json(report, writer);
+		report_print_json(report->figures, writer);
 	else if (!strcmp(arguments->format, "classic"))
 		print_classic(arguments, report, writer);
 	else
-		report_print_text(report, writer);
+		report_print_text(report->figures, writer);
 	return cli_close_draft(writer, arguments->output, 0);
 }
 

@@ -7,7 +7,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
-#include <uapi/drm/i915_trace.h>
 
 #include "spans/span.h"
 #include "collector.h"
@@ -183,13 +182,6 @@ struct i915_span_batch *i915_span_batch_begin(struct i915_span_device *device,
 	return batch;
 }
 
-const char *batch_engine(const struct i915_span_batch *batch)
-{
-	static const char *const classes[] = { I915_TRACE_CLASS_NAMES };
-
-	return batch->engine_class < ARRAY_SIZE(classes) ? classes[batch->engine_class] : "unknown";
-}
-
 void i915_span_batch_end(struct i915_span_batch *batch, uint32_t **cs)
 {
 	if (batch)
@@ -224,13 +216,4 @@ void i915_span_batch_discard(struct i915_span_batch *batch)
 {
 	if (batch && !collector_is_absent())
 		batch_release(batch);
-}
-
-void batch_release(struct i915_span_batch *batch)
-{
-	if (batch->stamps)
-		stamps_return(batch->device, batch->stamps, batch->count);
-	device_put(batch->device);
-	free(batch->text);
-	free(batch);
 }

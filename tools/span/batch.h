@@ -3,8 +3,10 @@
 #ifndef SPAN_BATCH_H
 #define SPAN_BATCH_H
 
-#include <stddef.h>
+#include <stdlib.h>
+#include <uapi/drm/i915_trace.h>
 
+#include "base/util.h"
 #include "device.h"
 
 #define CLASS_COMPUTE 4
@@ -27,7 +29,20 @@ struct i915_span_batch {
 };
 
 /* As "rcs". */
-const char *batch_engine(const struct i915_span_batch *batch);
-void batch_release(struct i915_span_batch *batch);
+static inline const char *batch_engine(const struct i915_span_batch *batch)
+{
+	static const char *const classes[] = { I915_TRACE_CLASS_NAMES };
+
+	return batch->engine_class < ARRAY_SIZE(classes) ? classes[batch->engine_class] : "unknown";
+}
+
+static inline void batch_release(struct i915_span_batch *batch)
+{
+	if (batch->stamps)
+		stamps_return(batch->device, batch->stamps, batch->count);
+	device_put(batch->device);
+	free(batch->text);
+	free(batch);
+}
 
 #endif

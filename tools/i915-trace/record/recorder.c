@@ -17,6 +17,7 @@
 #include "device/proc.h"
 #include "recording/feeds.h"
 #include "base/phrase.h"
+#include "spans/span_clock.h"
 
 #define READ_EVERY_NS  (20 * NS_PER_MS)
 #define FLUSH_EVERY_NS (250 * NS_PER_MS)
@@ -234,7 +235,7 @@ static int begin(struct recorder *recorder)
 	struct recording *recording = &recorder->recording;
 	int err;
 
-	if (!recorder->events.live.relay)
+	if (!recorder->events.live.helper)
 		details_add_unavailable(recording, recorder->gpu);
 
 	/* What came while the feeds were being opened belongs to no recording. */
@@ -246,8 +247,7 @@ static int begin(struct recorder *recorder)
 	recorder->end_ns = options->duration_ns ? recorder->start_ns + options->duration_ns :
 						  NO_TIME;
 	details_add(recording, options, recorder->gpu);
-	recording_add_detail(recording, "events_from",
-			     recorder->events.live.relay ? "tracefs" : "module");
+	recording_add_detail(recording, "events_from", recorder->events.live.ops->name);
 	details_add_number(recording, "began_ns", recorder->start_ns);
 	if (options->with_oa)
 		recording_add_detail(recording, "oa_set", recorder->oa.sampler.set->symbol);
@@ -268,7 +268,7 @@ static int begin(struct recorder *recorder)
 	if (!options->command)
 		return 0;
 
-	recorder->command.helpers = !!recorder->events.live.relay;
+	recorder->command.helpers = !!recorder->events.live.helper;
 	err = command_start(&recorder->command, options->command, recorder->destination.owner);
 	return err ?: options->window_ns ? 0 : destination_save(&recorder->destination);
 }

@@ -4,10 +4,16 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "base/util.h"
+const struct column counter_columns[] = {
+	{ "name", "", -38, "", NULL },
+	{ "min", "min", 13, "min", NULL },
+	{ "mean", "mean", 13, "mean", NULL },
+	{ "max", "max", 13, "max", NULL },
+	{ 0 },
+};
 
-const struct counter_row *counters_add(struct counter_row **table,
-				       const struct counter_point *point, uint64_t weight_ns)
+static const struct counter_row *add_to_row(struct counter_row **table,
+					    const struct counter_point *point)
 {
 	uint64_t key = hash_text(point->name) +
 		       (point->pid ? point->pid + 2 * hash_text(point->comm ?: "") : 0);
@@ -26,7 +32,44 @@ const struct counter_row *counters_add(struct counter_row **table,
 
 	row->min = fmin(row->min, point->value);
 	row->max = fmax(row->max, point->value);
-	row->sum += point->value * (double)weight_ns;
-	row->periods_ns += (double)weight_ns;
+	row->sum += point->value * (double)point->period_ns;
+	row->periods_ns += (double)point->period_ns;
 	return row;
+}
+
+const struct counter_row *counters_add(struct counters *counters, const struct scope *scope,
+				       struct counter_point *point)
+{
+	const struct process_choice *choice = &scope->filter->processes;
+	uint64_t chosen = process_choice_match(choice, point->pid, point->comm);
+	uint64_t start_ns = MAX(point->time_ns - point->period_ns, scope->from_ns);
+	const struct counter_row *row;
+
+	counters->chosen_processes |= chosen;
+	point->time_ns = MIN(point->time_ns, scope->to_ns);
+	if (start_ns >= point->time_ns || (point->pid && choice->count && !chosen))
+		return NULL;
+
+	point->period_ns = point->time_ns - start_ns;
+	row = add_to_row(&counters->rows, point);
+	counters->overflowed |= !row;
+	return row;
+}
+
+void counters_describe(const struct counters *counters, struct figure *report)
+{
+	struct figure *list = figure_list(report, "counters");
+
+	for (const struct counter_row *counter = counters->rows; counter;
+	     counter = counter->hh.next) {
+		struct figure *row = figure_group(list, NULL);
+
+		figure_text(row, "name", counter->name);
+		figure_number(row, "pid", counter->pid, measured_if(counter->pid));
+		figure_text(row, "process", counter->pid ? counter->comm : NULL);
+		figure_real(row, "min", counter->min, BASIS_MEASURED);
+		figure_real(row, "mean", counter->sum / counter->periods_ns, BASIS_MEASURED);
+		figure_real(row, "max", counter->max, BASIS_MEASURED);
+		figure_flag(row, "_is_unlisted", counter->pid || !(counter->min || counter->max));
+	}
 }

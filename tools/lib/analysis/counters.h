@@ -1,10 +1,12 @@
 /* SPDX-License-Identifier: MIT */
-/* The range and the mean of each counter in a recording. */
+/* The report's section on a recording's counters: the range and the mean of each. */
 #ifndef ANALYSIS_COUNTERS_H
 #define ANALYSIS_COUNTERS_H
 
 #include "base/hash.h"
-#include "monitor/sample.h"
+#include "base/source.h"
+#include "analysis/figure.h"
+#include "analysis/scope.h"
 
 /* Later ones are left out. */
 #define COUNTER_ROWS_MAX 16384
@@ -22,13 +24,17 @@ struct counter_row {
 	UT_hash_handle hh;
 };
 
-/* Returns the point's row in @table, which starts NULL, or NULL if it is full. */
-const struct counter_row *counters_add(struct counter_row **table,
-				       const struct counter_point *point, uint64_t weight_ns);
+struct counters {
+	struct counter_row *rows;
+	bool overflowed;
+	uint64_t chosen_processes; /* the words of the filter that a counter has matched */
+};
 
-static inline double counter_mean(const struct counter_row *row)
-{
-	return row->sum / row->periods_ns;
-}
+extern const struct column counter_columns[];
+
+/* Clips @point to the scope, and returns its row. Returns NULL if it does not count. */
+const struct counter_row *counters_add(struct counters *counters, const struct scope *scope,
+				       struct counter_point *point);
+void counters_describe(const struct counters *counters, struct figure *report);
 
 #endif

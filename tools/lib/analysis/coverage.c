@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include "analysis/coverage.h"
 
-#include "model/timeline.h"
+#include "model/request.h"
 
 /* A reader's first mask is the device's default, which gives way to its own choice within this. */
 #define SETTLING_NS (2 * NS_PER_S)

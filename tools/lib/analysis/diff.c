@@ -42,9 +42,9 @@ static void add_usage(struct diff_side *side, const struct report *report,
 		      const struct usage *usage, const void *owner)
 {
 	side->members += !!usage->requests;
-	side->count += report_has(report, EVENT_BIT(SUBMIT)) ? (double)usage->requests : NAN;
-	side->resets += report_has(report, EVENT_BIT(RESET)) ? (double)usage->resets : NAN;
-	side->busy_percent += report_percent(report, usage->busy.total_ns, usage->busy_basis);
+	side->count += figure_value(usage->figures, "requests");
+	side->resets += figure_value(usage->figures, "resets");
+	side->busy_percent += figure_value(usage->figures, "busy_percent");
 	side->busy_is_inferred |= usage->busy_basis == BASIS_INFERRED;
 	histogram_merge(times_of(side, METRIC_RUN), &usage->run);
 	histogram_merge(times_of(side, METRIC_LATENCY), &usage->latency);
@@ -52,8 +52,8 @@ static void add_usage(struct diff_side *side, const struct report *report,
 	histogram_merge(times_of(side, METRIC_LATENCY), &usage->unfinished);
 	histogram_merge(times_of(side, METRIC_WAIT), &usage->waits);
 
-	for (const struct wait *wait = report->slowest;
-	     wait < report->slowest + report->slowest_count; wait++)
+	for (const struct wait *wait = report->waits.slowest;
+	     wait < report->waits.slowest + report->waits.count; wait++)
 		if ((wait->unfinished || wait->began_earlier) &&
 		    (!owner || owner == wait->engine || owner == wait->process))
 			histogram_add(times_of(side, METRIC_WAIT), wait->end_ns - wait->begin_ns,
@@ -62,31 +62,31 @@ static void add_usage(struct diff_side *side, const struct report *report,
 
 static void add_capture(struct diff *diff, int side, const struct report *report)
 {
-	diff->simulated |= report->simulated;
-	diff->filter = report_filter_describe(report->filter);
+	diff->simulated |= report->provenance.source.simulated;
+	diff->filter = report_filter_describe(report->scope.filter);
 	diff->captures[side] = (struct diff_capture){
 		.is_present = true,
-		.is_cut = report_is_cut(report),
-		.has_losses = report_has_losses(report),
-		.lost_events = report->lost_events - report->missed_probes,
-		.switched_off = report->coverage.partial & report->coverage.went_off &
+		.is_cut = figure_at(report->figures, "cut_short")->number,
+		.has_losses = provenance_has_losses(&report->provenance),
+		.lost_events = report->provenance.lost_events - report->provenance.missed_probes,
+		.switched_off = report->scope.coverage.partial & report->scope.coverage.went_off &
 				FIGURE_EVENTS,
-		.exit_status = report_exit_status(report),
-		.has_waits = report_has(report, WAIT_EVENTS),
-		.innocent_resets = report->total.resets ? 0 : report->innocent_resets,
+		.exit_status = (int)fmax(figure_value(report->figures, "exit_status"), -1),
+		.has_waits = scope_has(&report->scope, WAIT_EVENTS),
+		.innocent_resets = report->usages.total.resets ? 0 : report->usages.innocent_resets,
 		.batches = report->spans.batches.gpu.count,
-		.longest_ns = report->total.latency.max,
-		.open_ns = report->total.unfinished.max,
+		.longest_ns = report->usages.total.latency.max,
+		.open_ns = report->usages.total.unfinished.max,
 	};
 
-	if (!report_has(report, EVENT_BIT(PROMPT_COMPLETION)))
-		diff->captures[side].open_ns -= MIN(report->total.unfinished.max,
+	if (!scope_has(&report->scope, EVENT_BIT(PROMPT_COMPLETION)))
+		diff->captures[side].open_ns -= MIN(report->usages.total.unfinished.max,
 						    SIGNAL_DELAY_MAX_NS);
 	if (diff->with_total) {
 		struct diff_side *total = get_side(diff, side, DIFF_GPU, "all");
 
-		add_usage(total, report, &report->total, NULL);
-		if (!report_has_kernel(report))
+		add_usage(total, report, &report->usages.total, NULL);
+		if (!figure_at(report->figures, "_has_kernel")->number)
 			total->count = (double)report->spans.batches.gpu.count;
 	}
 }
@@ -95,25 +95,25 @@ static void add_capture(struct diff *diff, int side, const struct report *report
 void diff_add(struct diff *diff, int side, const struct report *report)
 {
 	add_capture(diff, side, report);
-	for (size_t i = 0; i < report->engine_count; i++) {
-		const struct engine *engine = report->engines[i]->engine;
+	for (size_t i = 0; i < report->usages.engine_count; i++) {
+		const struct engine *engine = report->usages.engines[i]->engine;
 		char name[64] = "", own[ENGINE_NAME_SIZE];
 
-		if (report->device_count > 1)
+		if (report->usages.device_count > 1)
 			TEXT_APPEND(name, "card%u ", engine->device);
 		TEXT_APPEND(name, "%s", engine->id ? engine_name(own, engine->id) : "unknown");
 		add_usage(get_side(diff, side, DIFF_ENGINE, name), report,
-			  &report->engines[i]->usage, engine);
+			  &report->usages.engines[i]->usage, engine);
 	}
 
-	for (size_t i = 0; i < report->process_count; i++) {
-		const struct process *process = report->processes[i]->process;
+	for (size_t i = 0; i < report->usages.process_count; i++) {
+		const struct process *process = report->usages.processes[i]->process;
 
 		if (process && process->is_named)
 			add_usage(get_side(diff, side, DIFF_PROCESS,
 					   text_after(process->name, "kworker/") ? "kworker" :
 										   process->name),
-				  report, &report->processes[i]->usage, process);
+				  report, &report->usages.processes[i]->usage, process);
 	}
 
 	for (const struct span_row *row = report->spans.names; row; row = row->hh.next) {

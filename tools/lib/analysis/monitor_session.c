@@ -10,7 +10,7 @@
 #include "base/error.h"
 #include "device/debugfs.h"
 #include "device/proc.h"
-#include "base/source.h"
+#include "capture/stream.h"
 
 struct feed {
 	struct input input;

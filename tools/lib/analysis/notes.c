@@ -2,39 +2,17 @@
 /* What a report's reader should know about its capture. */
 #include <inttypes.h>
 
-#include "analysis/report.h"
+#include "analysis/sections.h"
 #include "base/text.h"
 
 #define STREAM_FILE "/sys/kernel/debug/dri/N/i915_trace"
 
-#define NOTE_IF(condition, ...) \
-	((condition) ? (void)(notes->texts[notes->count++] = xasprintf(__VA_ARGS__)) : (void)0)
+#define NOTE_IF(condition, ...) ((condition) ? add_note(notes, xasprintf(__VA_ARGS__)) : (void)0)
 
-struct notes {
-	char **texts;
-	size_t count;
-};
-
-bool report_is_cut(const struct report *report)
+static void add_note(struct figure *notes, char *text)
 {
-	return report->is_cut_short || report->is_interrupted;
-}
-
-static bool has_stray_outs(const struct report *report)
-{
-	return report->omissions.stray_outs > 2 + report->omissions.outs / 50;
-}
-
-bool report_has_losses(const struct report *report)
-{
-	return report->lost_events > report->missed_probes || report->uncounted_gaps ||
-	       report->late_events || report->damaged_lines || report->damaged_places ||
-	       report->omissions.waits || report->omissions.requests || has_stray_outs(report);
-}
-
-bool report_is_incomplete(const struct report *report)
-{
-	return report_is_cut(report) || report_has_losses(report);
+	figure_text(notes, NULL, text);
+	free(text);
 }
 
 static double seconds(uint64_t time_ns)
@@ -42,70 +20,73 @@ static double seconds(uint64_t time_ns)
 	return (double)time_ns / NS_PER_S;
 }
 
-static void note_file(struct notes *notes, const struct report *report)
+static void note_file(struct figure *notes, const struct report *report)
 {
-	struct filter_text filter = report_filter_describe(report->filter);
-	bool is_recording = report->kind && !strcmp(report->kind, "recording");
+	struct filter_text filter = report_filter_describe(report->scope.filter);
+	bool is_recording = report->provenance.source.kind &&
+			    !strcmp(report->provenance.source.kind, "recording");
 
 	NOTE_IF(*filter.text, "This report is filtered, and has only: %s.", filter.text);
-	NOTE_IF(report->is_interrupted,
+	NOTE_IF(report->provenance.is_interrupted,
 		"Reading was interrupted, so this report is of only a part of the capture.");
-	NOTE_IF(report->damaged_places,
+	NOTE_IF(report->provenance.source.damaged_places,
 		"The file is damaged in %" PRIu64 " places, and what was there is missing.",
-		report->damaged_places);
-	NOTE_IF(report->is_cut_short && !report->is_interrupted, "%s",
+		report->provenance.source.damaged_places);
+	NOTE_IF(report->provenance.source.is_cut_short && !report->provenance.is_interrupted, "%s",
 		is_recording ?
 			"The recording is cut short, and what came after is missing. If its recorder was killed, that is under a second." :
 			"The file is cut short, and what came after is missing.");
-	NOTE_IF(report->has_too_many_counters, "Only the first %d counters are kept.",
+	NOTE_IF(report->counters.overflowed, "Only the first %d counters are kept.",
 		COUNTER_ROWS_MAX);
-	NOTE_IF(report->has_xe, "The events of a GPU that xe drives are left out.");
+	NOTE_IF(report->provenance.source.has_xe,
+		"The events of a GPU that xe drives are left out.");
 }
 
-static void note_spans(struct notes *notes, const struct report *report)
+static void note_spans(struct figure *notes, const struct report *report)
 {
-	NOTE_IF(report->unpaired_marks,
+	NOTE_IF(report->provenance.source.unpaired_marks,
 		"%" PRIu64 " spans are left out, as their begin or end is missing.",
-		report->unpaired_marks);
+		report->provenance.source.unpaired_marks);
 	NOTE_IF(report->spans.overflowed, "Only the first %d names and reasons are told apart.",
 		SPAN_NAMES_MAX);
-	NOTE_IF(report->ties_batches && !report->spans.batches_seen,
+	NOTE_IF(report->spans.is_matching && !report->spans.batches_seen,
 		"The command gave no spans. It must use Mesa's Intel drivers or libi915span, and exit cleanly.");
-	NOTE_IF(report->ties_batches && report->tied_batches < report->spans.batches.gpu.count,
+	NOTE_IF(report->spans.is_matching &&
+			report->spans.matched_batches < report->spans.batches.gpu.count,
 		"%" PRIu64 " batches of spans fit no request of the command's.",
-		report->spans.batches.gpu.count - report->tied_batches);
+		report->spans.batches.gpu.count - report->spans.matched_batches);
 }
 
-static void note_losses(struct notes *notes, const struct report *report)
+static void note_losses(struct figure *notes, const struct report *report)
 {
-	uint64_t dropped = report->lost_events - report->missed_probes;
+	uint64_t dropped = report->provenance.lost_events - report->provenance.missed_probes;
 
 	NOTE_IF(dropped,
 		"%s%" PRIu64
 		" events were lost, so counts and busy times are too low. Capture fewer events, or with a larger buffer.",
-		report->uncounted_gaps ? "More than " : "", dropped);
-	NOTE_IF(!dropped && report->uncounted_gaps,
+		report->provenance.uncounted_gaps ? "More than " : "", dropped);
+	NOTE_IF(!dropped && report->provenance.uncounted_gaps,
 		"An unknown number of events were lost, so counts and busy times are too low.");
-	NOTE_IF(has_stray_outs(report),
+	NOTE_IF(provenance_has_stray_outs(&report->provenance),
 		"%" PRIu64
 		" requests enter or leave an engine unseen, so events are missing and times "
 		"are wrong. The capture may have only some of the CPUs.",
-		report->omissions.stray_outs);
-	NOTE_IF(report->missed_probes,
+		report->provenance.omissions.stray_outs);
+	NOTE_IF(report->provenance.missed_probes,
 		"Up to %" PRIu64
 		" events were missed, as the kernel skips a kprobe inside another.",
-		report->missed_probes);
-	NOTE_IF(report->late_events,
+		report->provenance.missed_probes);
+	NOTE_IF(report->provenance.late_events,
 		"%" PRIu64
 		" events were too far out of order to be used. Sort the capture by time.",
-		report->late_events);
-	NOTE_IF(report->damaged_lines, "%" PRIu64 " damaged lines were skipped.",
-		report->damaged_lines);
+		report->provenance.late_events);
+	NOTE_IF(report->provenance.source.damaged_lines, "%" PRIu64 " damaged lines were skipped.",
+		report->provenance.source.damaged_lines);
 }
 
-static void note_limits(struct notes *notes, const struct report *report)
+static void note_limits(struct figure *notes, const struct report *report)
 {
-	const struct timeline_omissions *omitted = &report->omissions;
+	const struct timeline_omissions *omitted = &report->provenance.omissions;
 
 	NOTE_IF(omitted->waits, "%" PRIu64 " waits are left out, as over %d were open at once.",
 		omitted->waits, OPEN_WAITS_MAX);
@@ -123,9 +104,9 @@ static void note_limits(struct notes *notes, const struct report *report)
 }
 
 /* Events that were on for the same time are named together. */
-static void note_switches(struct notes *notes, const struct report *report)
+static void note_switches(struct figure *notes, const struct report *report)
 {
-	const struct coverage *coverage = &report->coverage;
+	const struct coverage *coverage = &report->scope.coverage;
 	char text[768] = "", name[EVENT_NAME_SIZE];
 
 	for (uint64_t left = coverage->partial; left;) {
@@ -146,74 +127,77 @@ static void note_switches(struct notes *notes, const struct report *report)
 		text);
 }
 
-static void note_recorder(struct notes *notes, const struct report *report)
+static void note_recorder(struct figure *notes, const struct report *report)
 {
-	const char *unavailable = report_detail(report, "unavailable");
-	char escaped[TEXT_SIZE(sizeof(report->details->value))];
+	const char *unavailable = provenance_detail(&report->provenance, "unavailable");
+	char escaped[TEXT_SIZE(sizeof(report->provenance.details->value))];
 
 	text_escape(escaped, sizeof(escaped), unavailable ?: "");
 	NOTE_IF(unavailable,
 		"That kernel could not give these events, so what depends on them is unknown: %s.",
 		escaped);
-	NOTE_IF(report_detail(report, "pid_namespace"),
+	NOTE_IF(provenance_detail(&report->provenance, "pid_namespace"),
 		"This was recorded in a container. Pids are the host's, and processes have no counters.");
 }
 
 static bool has_unplaced(const struct report *report)
 {
-	for (size_t i = 0; i < report->engine_count; i++)
-		if (report->engines[i]->engine->is_unplaced)
+	for (size_t i = 0; i < report->usages.engine_count; i++)
+		if (report->usages.engines[i]->engine->is_unplaced)
 			return true;
 	return false;
 }
 
 static const char *about_execution(const struct report *report)
 {
-	if (!report->engine_count)
+	if (!report->usages.engine_count)
 		return NULL;
 	if (has_unplaced(report))
 		return "Under GuC, load-balanced requests run on engines that the firmware does not name. Their busy, "
 		       "queue and run times are unknown, and so is any sum that they are in.";
-	if (report->total.busy_basis == BASIS_UNKNOWN && !report->engines[0]->engine->id)
+	if (report->usages.total.busy_basis == BASIS_UNKNOWN &&
+	    !report->usages.engines[0]->engine->id)
 		return "Engines are unknown, and so are busy, queue and run times. Before capturing, run: i915-trace load";
-	if (report->total.busy_basis == BASIS_UNKNOWN)
+	if (report->usages.total.busy_basis == BASIS_UNKNOWN)
 		return "Busy, queue and run times are unknown: the capture does not show when requests reach "
 		       "an engine and leave it. Capture " STREAM_FILE
 		       " with handover, preempt, complete and "
 		       "prompt_completion on, or i915_request_in and _out from a kernel with "
 		       "CONFIG_DRM_I915_LOW_LEVEL_TRACEPOINTS. If they were on, see: i915-trace doctor";
-	if (report->total.busy_basis == BASIS_INFERRED && !report_has(report, EVENT_BIT(PREEMPT)))
+	if (report->usages.total.busy_basis == BASIS_INFERRED &&
+	    !scope_has(&report->scope, EVENT_BIT(PREEMPT)))
 		return "Time may be given to the wrong process: capture with preempt on.";
 	return NULL;
 }
 
-static void note_unseen_work(struct notes *notes, const struct report *report)
+static void note_unseen_work(struct figure *notes, const struct report *report)
 {
 	char names[512] = "", name[TEXT_SIZE(COMM_SIZE)];
 
-	for (size_t i = 0; i < report->process_count; i++) {
-		const struct process *process = report->processes[i]->process;
+	for (size_t i = 0; i < report->usages.process_count; i++) {
+		const struct process *process = report->usages.processes[i]->process;
 
-		if (!report->processes[i]->usage.is_from_counters)
+		if (!report->usages.processes[i]->usage.is_from_counters)
 			continue;
 		text_escape(name, sizeof(name), process->name);
 		TEXT_APPEND(names, "%s%s (pid %" PRIu64 ")", *names ? ", " : "", name,
 			    process->pid);
 	}
-	NOTE_IF(report->total.is_from_counters,
+	NOTE_IF(report->usages.total.is_from_counters,
 		"%s kept the GPU busy with a request from before the capture, which may be stuck. That busy time is from "
 		"the driver's counters, and what others are given on the same engine may be a part of it.",
 		*names ? names : "Something");
-	NOTE_IF(report->omissions.doubted_ns > MAX(report->duration_ns / 20, 50 * NS_PER_MS),
+	NOTE_IF(report->provenance.omissions.doubted_ns >
+			MAX(report->scope.duration_ns / 20, 50 * NS_PER_MS),
 		"A request from before the capture ended at some time in its first %.3f s. Nobody waited for it, "
 		"so it is not known when, and it is given no time.",
-		seconds(report->omissions.doubted_ns));
+		seconds(report->provenance.omissions.doubted_ns));
 }
 
-static void note_objects(struct notes *notes, const struct report *report)
+static void note_objects(struct figure *notes, const struct report *report)
 {
 	const struct object_totals *totals = &report->objects.totals;
-	bool has_lives = report_has(report, LIFE_EVENTS);
+	bool has_lives = scope_has(&report->scope, LIFE_EVENTS);
 
 	NOTE_IF(!has_lives,
 		"Object lifetimes are unknown. Capture object_*, or i915_gem_object_create and _destroy.");
@@ -229,46 +213,48 @@ static void note_objects(struct notes *notes, const struct report *report)
 
 static bool has_threads(const struct report *report)
 {
-	for (size_t i = 0; i < report->process_count; i++)
-		if (report->processes[i]->process && report->processes[i]->process->is_thread)
+	for (size_t i = 0; i < report->usages.process_count; i++)
+		if (report->usages.processes[i]->process &&
+		    report->usages.processes[i]->process->is_thread)
 			return true;
 	return false;
 }
 
-static void note_requests(struct notes *notes, const struct report *report)
+static void note_requests(struct figure *notes, const struct report *report)
 {
-	NOTE_IF(report->innocent_resets && !report->total.resets,
+	NOTE_IF(report->usages.innocent_resets && !report->usages.total.resets,
 		"A GPU reset caught %" PRIu64 " requests that did not cause it.",
-		report->innocent_resets);
+		report->usages.innocent_resets);
 	NOTE_IF(about_execution(report), "%s", about_execution(report));
-	NOTE_IF(report->total.busy_basis != BASIS_MEASURED && report->total.latency.inferred &&
-			!report_has(report, EVENT_BIT(PROMPT_COMPLETION)),
+	NOTE_IF(report->usages.total.busy_basis != BASIS_MEASURED &&
+			report->usages.total.latency.inferred &&
+			!scope_has(&report->scope, EVENT_BIT(PROMPT_COMPLETION)),
 		"A request that nobody waits for is signalled late, so latency is an upper bound and "
 		"execution is rough. Capture " STREAM_FILE " with prompt_completion on.");
-	NOTE_IF(report->total.requests && !report->total.latency.count, "Latency is unknown: %s.",
-		report->total.unfinished.count ?
+	NOTE_IF(report->usages.total.requests && !report->usages.total.latency.count,
+		"Latency is unknown: %s.",
+		report->usages.total.unfinished.count ?
 			"no request completed within the capture" :
 			"no completion was captured. Capture complete, or dma_fence_signaled");
-	NOTE_IF(!report_has(report, WAIT_EVENTS),
+	NOTE_IF(!scope_has(&report->scope, WAIT_EVENTS),
 		"Waits are unknown. Capture wait_*, or i915_request_wait_begin and _end.");
 	NOTE_IF(has_threads(report),
 		"This capture names threads, not processes. For processes, use perf script -F +pid, or ftrace's record-tgid option.");
 }
 
-size_t report_notes(const struct report *report, char *texts[REPORT_NOTES_MAX])
+void notes_describe(const struct report *report)
 {
-	struct notes notes = { texts, 0 };
+	struct figure *notes = figure_list(report->figures, "notes");
 
-	note_file(&notes, report);
-	note_spans(&notes, report);
-	if (report_has_kernel(report)) {
-		note_unseen_work(&notes, report);
-		note_losses(&notes, report);
-		note_limits(&notes, report);
-		note_switches(&notes, report);
-		note_recorder(&notes, report);
-		note_requests(&notes, report);
-		note_objects(&notes, report);
+	note_file(notes, report);
+	note_spans(notes, report);
+	if (figure_at(report->figures, "_has_kernel")->number) {
+		note_unseen_work(notes, report);
+		note_losses(notes, report);
+		note_limits(notes, report);
+		note_switches(notes, report);
+		note_recorder(notes, report);
+		note_requests(notes, report);
+		note_objects(notes, report);
 	}
-	return notes.count;
 }

@@ -1,7 +1,29 @@
 // SPDX-License-Identifier: MIT
 #include "analysis/objects.h"
 
-#include "base/util.h"
+const struct column object_columns[] = {
+	{ "_label", "", -27, "", NULL },
+	{ "created", "created", 8, "created", NULL },
+	{ "created_bytes", "size", 10, "size", NULL },
+	{ "peak_bytes", "peak", 10, "peak", NULL },
+	{ "live", "still live", 10, "still live", NULL },
+	{ "live_bytes", "size", 10, "size", NULL },
+	{ 0 },
+};
+
+static const struct {
+	const char *key;
+	unsigned int id;
+} counted_events[] = {
+	{ "destroyed", I915_TRACE_OBJECT_DESTROY },
+	{ "binds", I915_TRACE_OBJECT_BIND },
+	{ "unbinds", I915_TRACE_OBJECT_UNBIND },
+	{ "domain_changes", I915_TRACE_OBJECT_CHANGE_DOMAIN },
+	{ "fences", I915_TRACE_OBJECT_GET_FENCE },
+	{ "faults", I915_TRACE_FAULT },
+	{ "evictions", I915_TRACE_EVICT },
+	{ "shrinks", I915_TRACE_SHRINK },
+};
 
 struct object {
 	uint64_t key;
@@ -93,9 +115,13 @@ static void note_churn(struct objects *objects, struct object *object, uint32_t 
 	}
 }
 
-void objects_add(struct objects *objects, const struct event *event, const struct process *process,
-		 bool selected, bool only_created)
+void objects_add(struct objects *objects, const struct scope *scope, const struct event *event,
+		 const struct process *process)
 {
+	/* With a filter on processes, an object's later events count only if its creation did. */
+	bool only_created = scope->filter->processes.count;
+	bool selected = scope_passes_time(scope, event->time_ns) &&
+			report_filter_passes_process(scope->filter, process);
 	struct object *object;
 
 	if (!event_has(event, FIELD(OBJ))) {
@@ -137,13 +163,71 @@ void objects_add(struct objects *objects, const struct event *event, const struc
 	}
 }
 
-void objects_finish(struct objects *objects)
+static void count_doubtful(struct objects *objects)
 {
 	for (const struct object *object = objects->table; object; object = object->hh.next) {
 		if (object->was_created && object->gaps != objects->gaps) {
 			objects->totals.doubtful++;
 			objects->creators[object->creator].totals.doubtful++;
 		}
+	}
+}
+
+static int by_live_bytes(const void *first, const void *second)
+{
+	const struct creator *a = first, *b = second;
+
+	return COMPARE(b->totals.live_bytes, a->totals.live_bytes)   ?:
+		       COMPARE(b->totals.created, a->totals.created) ?:
+		       COMPARE(a->process ? a->process->pid : 0, b->process ? b->process->pid : 0);
+}
+
+/* @followed has the events for which single objects could be followed. */
+static void describe_totals(struct figure *row, const struct object_totals *totals,
+			    const struct scope *scope, uint64_t followed)
+{
+	enum basis creates = measured_if(scope_has(scope, EVENT_BIT(OBJECT_CREATE)));
+	bool lives = (followed & LIFE_EVENTS) == LIFE_EVENTS && !totals->doubtful;
+
+	figure_number(row, "created", totals->created, creates);
+	figure_number(row, "created_bytes", totals->created_bytes, creates);
+	figure_number(row, "live", totals->live, measured_if(lives));
+	figure_number(row, "live_bytes", totals->live_bytes, measured_if(lives));
+	figure_number(row, "peak_bytes", totals->peak_bytes,
+		      measured_if(lives && !totals->peak_is_doubtful));
+}
+
+void objects_describe(struct objects *objects, const struct scope *scope, struct figure *report)
+{
+	uint64_t followed = objects->has_nameless ? 0 : scope->captured;
+	struct figure *group = figure_group(report, "objects"), *creators;
+
+	count_doubtful(objects);
+	figure_text(group, "_label", "All");
+	figure_flag(group, "_is_captured", scope->captured & OBJECT_EVENTS);
+	describe_totals(group, &objects->totals, scope, followed);
+	for (size_t i = 0; i < ARRAY_SIZE(counted_events); i++)
+		figure_number(group, counted_events[i].key, objects->counts[counted_events[i].id],
+			      measured_if(scope_has(scope, I915_TRACE_BIT(counted_events[i].id))));
+	figure_number(group, "rebinds", objects->rebinds,
+		      measured_if((followed & EVENT_BIT(OBJECT_BIND)) &&
+				  (followed & EVENT_BIT(OBJECT_UNBIND))));
+	figure_number(group, "most_binds", objects->most_binds,
+		      measured_if(followed & EVENT_BIT(OBJECT_BIND)));
+	figure_number(group, "most_domain_changes", objects->most_domain_changes,
+		      measured_if(followed & EVENT_BIT(OBJECT_CHANGE_DOMAIN)));
+	figure_distribution(group, "lifetime", &objects->lifetime,
+			    (followed & LIFE_EVENTS) == LIFE_EVENTS);
+
+	creators = figure_list(group, "creators");
+	if (objects->creator_count)
+		qsort(objects->creators, objects->creator_count, sizeof(*objects->creators),
+		      by_live_bytes);
+	for (size_t i = 0; i < objects->creator_count && objects->creators[i].totals.created; i++) {
+		struct figure *row = figure_group(creators, NULL);
+
+		figure_process(row, objects->creators[i].process);
+		describe_totals(row, &objects->creators[i].totals, scope, followed);
 	}
 }
 

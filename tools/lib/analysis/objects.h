@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: MIT */
-/* Buffer objects: how many, how large, how long-lived and how restless. Zeroed, it is empty. */
+/* The report's section on buffer objects: their number, size, lifetime and rebinding. */
 #ifndef ANALYSIS_OBJECTS_H
 #define ANALYSIS_OBJECTS_H
 
-#include "analysis/histogram.h"
-#include "model/process.h"
+#include "analysis/figure.h"
+#include "analysis/scope.h"
 
 #define OBJECT_EVENTS                                                                          \
 	(EVENT_BIT(OBJECT_CREATE) | EVENT_BIT(OBJECT_BIND) | EVENT_BIT(OBJECT_CHANGE_DOMAIN) | \
@@ -46,26 +46,11 @@ struct objects {
 	struct object *table;
 };
 
-/*
- * An event that is not @selected is not counted, and its new object not followed.
- * With @only_created, events about objects that were not created in sight are not either.
- */
-void objects_add(struct objects *objects, const struct event *event, const struct process *process,
-		 bool selected, bool only_created);
-void objects_finish(struct objects *objects);
+extern const struct column object_columns[];
 
-static inline bool objects_know_live(const struct objects *objects,
-				     const struct object_totals *totals)
-{
-	return !objects->has_nameless && !totals->doubtful;
-}
-
-static inline bool objects_know_peak(const struct objects *objects,
-				     const struct object_totals *totals)
-{
-	return objects_know_live(objects, totals) && !totals->peak_is_doubtful;
-}
-
+void objects_add(struct objects *objects, const struct scope *scope, const struct event *event,
+		 const struct process *process);
+void objects_describe(struct objects *objects, const struct scope *scope, struct figure *report);
 void objects_free(struct objects *objects);
 
 #endif

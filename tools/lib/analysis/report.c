@@ -1,205 +1,77 @@
 // SPDX-License-Identifier: MIT
-#include "analysis/ranking.h"
-#include "analysis/report_private.h"
+#include "analysis/report.h"
 
 #include <errno.h>
-#include <math.h>
 
 #include "base/error.h"
 
-static bool overlaps(const struct report *report, uint64_t begin_ns, uint64_t end_ns)
-{
-	return end_ns >= report->from_ns && begin_ns <= report->to_ns;
-}
+#define OBSERVE(report, what, ...)                                                  \
+	((report)->observer.what ?                                                  \
+		 (report)->observer.what((report)->observer.context, __VA_ARGS__) : \
+		 (void)0)
 
-struct engine_usage *report_engine(struct report *report, const struct engine *engine)
-{
-	struct engine_usage **usage = &report->engines[engine->index];
-
-	if (!*usage) {
-		*usage = xalloc(sizeof(**usage));
-		(*usage)->engine = engine;
-	}
-	return *usage;
-}
-
-struct process_usage *report_process(struct report *report, const struct process *process)
-{
-	size_t index = process ? process->index + 1 : 0;
-
-	report->processes = xextend(report->processes, &report->process_count, index,
-				    sizeof(void *));
-	if (!report->processes[index]) {
-		report->processes[index] = xalloc(sizeof(**report->processes));
-		report->processes[index]->process = process;
-	}
-	return report->processes[index];
-}
-
-struct device_usage *report_device(struct report *report, uint32_t device)
-{
-	struct device_usage *usage = report->devices;
-
-	while (usage < report->devices + report->device_count && usage->device != device)
-		usage++;
-	report->device_count += usage == report->devices + report->device_count;
-	usage->device = device;
-	return usage;
-}
-
-static struct engine_share *of_share(struct process_usage *usage, const struct engine *engine)
-{
-	for (size_t i = 0; i < usage->share_count; i++)
-		if (usage->shares[i].engine == engine)
-			return &usage->shares[i];
-
-	usage->shares = xgrow(usage->shares, usage->share_count + 1, sizeof(*usage->shares));
-	usage->shares[usage->share_count] = (struct engine_share){ engine, 0 };
-	return &usage->shares[usage->share_count++];
-}
-
-static void on_slice(void *context, const struct slice *slice)
+static void on_slice(void *context, const struct slice *whole)
 {
 	struct report *report = context;
-	uint64_t start = MAX(slice->start_ns, report->from_ns),
-		 end = MIN(slice->end_ns, report->to_ns);
-	struct process_usage *process;
-	struct usage *engine;
+	const struct slice slice = { whole->engine, whole->request,
+				     MAX(whole->start_ns, report->scope.from_ns),
+				     MIN(whole->end_ns, report->scope.to_ns) };
 
-	if (start >= end || !report_passes_engine(report, slice->engine) ||
-	    !report_passes_process(report, slice->request->process))
+	if (slice.start_ns >= slice.end_ns ||
+	    !scope_passes(&report->scope, slice.engine, slice.request->process))
 		return;
-
-	engine = &report_engine(report, slice->engine)->usage;
-	process = report_process(report, slice->request->process);
-	engine->busy_basis = MIN(engine->busy_basis ?: BASIS_MEASURED,
-				 slice->engine->basis ?: BASIS_MEASURED);
-	of_share(process, slice->engine)->busy_ns += end - start;
-	busy_add(&engine->busy, start, end);
-	busy_add(&process->usage.busy, start, end);
-	busy_add(&report_device(report, slice->engine->device)->busy, start, end);
-	busy_add(&report->total.busy, start, end);
-	if (report->observer.slice)
-		report->observer.slice(report->observer.context,
-				       &(struct slice){ slice->engine, slice->request, start,
-							end });
-}
-
-static void count_request(const struct report *report, struct usage *usage,
-			  const struct request *request)
-{
-	usage->preemptions += request->preemptions;
-	if (request->submit_ns == NO_TIME)
-		return;
-
-	usage->requests++;
-	usage->blind_requests += report->coverage.has_mask && !request->engine->basis;
-	if (request->is_open)
-		histogram_add(&usage->unfinished, report->last_ns - request->submit_ns, true);
-	if (request->start_basis != BASIS_UNKNOWN && request->start_ns >= request->submit_ns)
-		histogram_add(&usage->queue, request->start_ns - request->submit_ns,
-			      request->start_basis == BASIS_INFERRED);
-	if (request->run_basis != BASIS_UNKNOWN)
-		histogram_add(&usage->run, request->run_ns, request->run_basis == BASIS_INFERRED);
-	if (request->complete_basis != BASIS_UNKNOWN && request->complete_ns >= request->submit_ns)
-		histogram_add(&usage->latency, request->complete_ns - request->submit_ns,
-			      request->complete_basis == BASIS_INFERRED);
-}
-
-/* Without "in" and "out", the inferred start and the completion stand in for them. */
-static void count_classic(struct report *report, struct classic_sums *sums,
-			  const struct request *request)
-{
-	bool measured = request->engine->basis == BASIS_MEASURED;
-	uint64_t in = measured && request->first_handover_ns != NO_TIME ?
-			      request->first_handover_ns :
-			      request->start_ns;
-	uint64_t out = request->left_ns != NO_TIME ? request->left_ns : request->complete_ns;
-
-	report->first_submit_ns = MIN(report->first_submit_ns, request->submit_ns);
-	if (request->start_ns == NO_TIME || !(in <= out && out != NO_TIME))
-		return;
-
-	report->last_out_ns = MAX(report->last_out_ns, out);
-	sums->batches++;
-	sums->to_complete_ns += MAX(MIN(request->complete_ns, out), in) - in;
-	sums->to_out_ns += out - in;
-	sums->busy_ns += !measured ? request->run_ns : request->has_own_out ? out - in : 0;
-	if (request->submit_ns <= request->ready_ns && request->ready_ns <= in) {
-		sums->readied++;
-		sums->queued_ns += request->ready_ns - request->submit_ns;
-		sums->runnable_ns += in - request->ready_ns;
-	}
+	usages_add_slice(&report->usages, &slice);
+	OBSERVE(report, slice, &slice);
 }
 
 static void on_request(void *context, const struct request *request)
 {
-	struct report *report = context;
 	uint64_t first_ns = MIN(request->submit_ns, MIN(request->start_ns, request->complete_ns));
-	struct process_usage *process;
-	struct engine_usage *engine;
+	struct report *report = context;
+	const struct scope *scope = &report->scope;
 
-	if (report->ties_batches)
-		ties_add_request(&report->ties, request);
-	if (!report_passes_engine(report, request->engine) ||
-	    !report_passes_process(report, request->process))
+	if (report->spans.is_matching)
+		span_matcher_add_request(&report->matcher, request);
+	if (!scope_passes(scope, request->engine, request->process))
 		return;
-	if (report->observer.request && request->submit_ns != NO_TIME &&
-	    overlaps(report, request->submit_ns, request->complete_ns))
-		report->observer.request(report->observer.context, request);
-	if (first_ns == NO_TIME || !report_passes_time(report, first_ns))
+	if (request->submit_ns != NO_TIME &&
+	    scope_overlaps(scope, request->submit_ns, request->complete_ns))
+		OBSERVE(report, request, request);
+	if (first_ns == NO_TIME || !scope_passes_time(scope, first_ns))
 		return;
-
-	engine = report_engine(report, request->engine);
-	process = report_process(report, request->process);
-	of_share(process, request->engine);
-	count_request(report, &engine->usage, request);
-	count_request(report, &process->usage, request);
-	count_request(report, &report->total, request);
-	count_classic(report, &engine->classic, request);
-}
-
-static uint64_t length_of(const struct wait *wait)
-{
-	return wait->end_ns - wait->begin_ns;
+	usages_add_request(&report->usages, scope, request);
+	trace_pl_add_request(&report->trace_pl, request);
 }
 
 static void on_wait(void *context, const struct wait *wait)
 {
 	struct report *report = context;
 
-	if (!report_passes_engine(report, wait->engine) ||
-	    !report_passes_process(report, wait->process))
+	if (!scope_passes(&report->scope, wait->engine, wait->process))
 		return;
-	if (report->observer.wait && overlaps(report, wait->begin_ns, wait->end_ns))
-		report->observer.wait(report->observer.context, wait);
-	if (!report_passes_time(report, wait->begin_ns))
+	if (scope_overlaps(&report->scope, wait->begin_ns, wait->end_ns))
+		OBSERVE(report, wait, wait);
+	if (!scope_passes_time(&report->scope, wait->begin_ns))
 		return;
-
-	ranking_offer(report->slowest, report->slowest_count, wait, length_of);
-	report->unfinished_waits += wait->unfinished;
-	if (wait->unfinished || wait->began_earlier)
-		return;
-	histogram_add(&report_engine(report, wait->engine)->usage.waits, length_of(wait), false);
-	histogram_add(&report_process(report, wait->process)->usage.waits, length_of(wait), false);
-	histogram_add(&report->total.waits, length_of(wait), false);
+	slowest_waits_add(&report->waits, wait);
+	usages_add_wait(&report->usages, wait);
 }
 
 static void on_reset(void *context, const struct request *request, uint64_t time_ns)
 {
 	struct report *report = context;
 
-	if (!report_passes_time(report, time_ns) ||
-	    !report_passes_engine(report, request->engine) ||
-	    !report_passes_process(report, request->process))
-		return;
-	if (!request->guilty) {
-		report->innocent_resets++;
-		return;
-	}
-	report_engine(report, request->engine)->usage.resets++;
-	report_process(report, request->process)->usage.resets++;
-	report->total.resets++;
+	if (scope_passes_time(&report->scope, time_ns) &&
+	    scope_passes(&report->scope, request->engine, request->process))
+		usages_add_reset(&report->usages, request);
+}
+
+static void on_batch(void *context, const struct span_batch *batch, const struct span_match *match)
+{
+	struct report *report = context;
+
+	if (spans_add(&report->spans, &report->scope, batch, match))
+		OBSERVE(report, batch, batch, match);
 }
 
 struct report *report_new(const struct report_filter *filter)
@@ -208,187 +80,168 @@ struct report *report_new(const struct report_filter *filter)
 	const struct timeline_observer observer = { on_slice, on_request, on_wait, on_reset,
 						    report };
 
-	report->filter = filter;
-	report->ties = (struct ties){ report_take_batch, .context = report };
-	report->start_ns = report->first_submit_ns = NO_TIME;
+	report->scope.filter = filter;
+	report->scope.start_ns = report->trace_pl.first_submit_ns = NO_TIME;
+	report->matcher = (struct span_matcher){ on_batch, .context = report };
 	report->timeline = timeline_new(&report->process_table, &observer);
 	return report;
 }
 
-/* A frequency holds from one change to the next, so nothing is known before the first. */
-static void advance_frequency(struct report *report, uint64_t time_ns)
+static void add_to_sections(struct report *report, const struct event *event)
 {
-	struct frequency *frequency = &report->frequency;
-	uint64_t start = MAX(frequency->last_ns, report->from_ns),
-		 end = MIN(time_ns, report->to_ns);
+	struct scope *scope = &report->scope;
 
-	if (frequency->changes && start <= end) {
-		frequency->known_ns += end - start;
-		frequency->mhz_ns += (double)frequency->last_mhz * (double)(end - start);
-		frequency->min_mhz = frequency->max_mhz ?
-					     MIN(frequency->min_mhz, frequency->last_mhz) :
-					     frequency->last_mhz;
-		frequency->max_mhz = MAX(frequency->max_mhz, frequency->last_mhz);
+	report->provenance.events++;
+	coverage_see(&scope->coverage, event);
+	if (I915_TRACE_BIT(event->id) & OBJECT_EVENTS) {
+		const struct process *process = processes_get(&report->process_table, event);
+
+		if (event->time_ns <= scope->to_ns)
+			objects_add(&report->objects, scope, event, process);
+	} else if (event->id == I915_TRACE_FREQUENCY) {
+		frequency_add(&report->frequency, scope, event);
 	}
-	frequency->last_ns = time_ns;
-}
-
-static void add_loss(struct report *report, const struct event *event)
-{
-	if (event_has(event, FIELD(MISSED)))
-		report->missed_probes += event_get(event, FIELD(LOST));
-	else if (report->start_ns != NO_TIME && event->time_ns <= report->to_ns)
-		report->objects.gaps++;
-	report->lost_events += event_get(event, FIELD(LOST));
-	report->uncounted_gaps += !event_has(event, FIELD(LOST));
-}
-
-static void add_mask(struct report *report, const struct event *event)
-{
-	uint64_t mask = event->value[FIELD(EVENTS)];
-
-	if (((mask ^ report->coverage.mask) & EVENT_BIT(OBJECT_DESTROY)) &&
-	    event->time_ns <= report->to_ns)
-		report->objects.gaps++;
-	coverage_set_mask(&report->coverage, event->time_ns, mask);
-}
-
-static void add_object_event(struct report *report, const struct event *event)
-{
-	const struct report_filter *filter = report->filter;
-	const struct process *process = processes_get(&report->process_table, event);
-
-	if (event->time_ns <= report->to_ns)
-		objects_add(&report->objects, event, process,
-			    report_passes_time(report, event->time_ns) &&
-				    report_passes_process(report, process),
-			    filter->processes.count);
-}
-
-void report_begin(struct report *report, uint64_t time_ns)
-{
-	const struct report_filter *filter = report->filter;
-
-	report->start_ns = time_ns;
-	if (__builtin_add_overflow(time_ns, filter->from_ns, &report->from_ns))
-		report->from_ns = NO_TIME;
-	if (!filter->to_ns || __builtin_add_overflow(time_ns, filter->to_ns, &report->to_ns))
-		report->to_ns = NO_TIME;
-	report->coverage.start_ns = time_ns;
-	report->coverage.from_ns = report->from_ns;
-	report->coverage.to_ns = report->to_ns;
-}
-
-/* A frequency holds until the next. A loss ahead of the first event has no place to be shown. */
-static void observe(const struct report *report, const struct event *event)
-{
-	if (report->observer.event && (I915_TRACE_BIT(event->id) & OBSERVED_EVENTS) &&
-	    report->start_ns != NO_TIME &&
-	    overlaps(report, event->time_ns,
-		     event->id == I915_TRACE_FREQUENCY ? NO_TIME : event->time_ns))
-		report->observer.event(report->observer.context, event);
 }
 
 int report_add(struct report *report, const struct event *event, uint64_t seen)
 {
+	struct scope *scope = &report->scope;
 	int ret;
 
 	/* The timeline may tell of a reset at once, and so needs the start first. */
-	if (event->id == I915_TRACE_RESET && report->start_ns == NO_TIME)
-		report_begin(report, event->time_ns);
-	ret = timeline_add(report->timeline, event, seen | report->coverage.mask);
+	if (event->id == I915_TRACE_RESET && scope->start_ns == NO_TIME)
+		scope_begin(scope, event->time_ns);
+	ret = timeline_add(report->timeline, event, seen | scope->coverage.mask);
 
-	if (event->id == I915_TRACE_LOSS)
-		add_loss(report, event);
-	if (ret > 0 && report->start_ns == NO_TIME)
-		report_begin(report, event->time_ns);
-	observe(report, event);
+	if (event->id == I915_TRACE_LOSS) {
+		provenance_add_loss(&report->provenance, event);
+		report->objects.gaps += !event_has(event, FIELD(MISSED)) &&
+					scope->start_ns != NO_TIME &&
+					event->time_ns <= scope->to_ns;
+	}
+	if (ret > 0 && scope->start_ns == NO_TIME)
+		scope_begin(scope, event->time_ns);
+	/* A frequency holds until the next. A loss ahead of the first event has no place to be shown. */
+	if ((I915_TRACE_BIT(event->id) & OBSERVED_EVENTS) && scope->start_ns != NO_TIME &&
+	    scope_overlaps(scope, event->time_ns,
+			   event->id == I915_TRACE_FREQUENCY ? NO_TIME : event->time_ns))
+		OBSERVE(report, event, event);
 	if (ret <= 0)
 		return ret;
 
-	report->last_ns = MAX(report->last_ns, event->time_ns);
-	if (report->ties.held)
-		ties_advance(&report->ties, event->time_ns);
+	scope->last_ns = MAX(scope->last_ns, event->time_ns);
+	if (report->matcher.held)
+		span_matcher_advance(&report->matcher, event->time_ns);
 
 	if (event->id == I915_TRACE_MASK) {
-		add_mask(report, event);
-		return 0;
-	}
-	report->events++;
-	report->captured |= seen;
-	coverage_see(&report->coverage, event);
+		uint64_t mask = event->value[FIELD(EVENTS)];
 
-	if (I915_TRACE_BIT(event->id) & OBJECT_EVENTS) {
-		add_object_event(report, event);
-	} else if (event->id == I915_TRACE_FREQUENCY) {
-		advance_frequency(report, event->time_ns);
-		report->frequency.last_mhz = event->value[FIELD(MHZ)];
-		report->frequency.changes++;
+		report->objects.gaps += ((mask ^ scope->coverage.mask) &
+					 EVENT_BIT(OBJECT_DESTROY)) &&
+					event->time_ns <= scope->to_ns;
+		coverage_set_mask(&scope->coverage, event->time_ns, mask);
+	} else {
+		scope->captured |= seen;
+		add_to_sections(report, event);
 	}
 	return 0;
 }
 
-static void settle_coverage(struct report *report)
+void report_add_batch(struct report *report, const struct span_batch *batch, bool is_alone)
 {
-	const struct coverage *coverage = &report->coverage;
+	struct scope *scope = &report->scope;
+	bool has_range = scope->filter->from_ns || scope->filter->to_ns;
 
-	report->execution_ns = report->duration_ns;
-	if (!coverage->has_mask)
-		return;
-	coverage_finish(&report->coverage, report->last_ns);
-	report->captured = coverage->captured;
-	report->execution_ns = coverage->execution_ns ?: report->duration_ns;
-	timeline_set_bases(report->timeline, report->captured);
+	if (is_alone &&
+	    (scope->start_ns == NO_TIME || (batch->begin_ns < scope->start_ns && !has_range)))
+		scope_begin(scope, batch->begin_ns);
+	if (is_alone)
+		scope->last_ns = MAX(scope->last_ns, batch->end_ns);
+
+	if (report->spans.is_matching)
+		span_matcher_add_batch(&report->matcher, batch);
+	else
+		on_batch(report, batch, NULL);
 }
 
-static void settle_objects(struct report *report)
+void report_add_counter(struct report *report, const struct counter_point *point)
 {
-	const struct coverage *coverage = &report->coverage;
+	struct counter_point clipped = *point;
+	const struct counter_row *row = counters_add(&report->counters, &report->scope, &clipped);
 
-	report->objects.gaps += report->damaged_lines || report->late_events ||
-				(coverage->has_mask && report->to_ns >= report->last_ns &&
-				 !(coverage->mask & EVENT_BIT(OBJECT_DESTROY)));
-	objects_finish(&report->objects);
+	report->scope.last_ns = MAX(report->scope.last_ns, point->time_ns);
+	if (row)
+		OBSERVE(report, counter, row, &clipped);
 }
 
-static void wind_up(struct report *report)
+void report_add_detail(struct report *report, const char *key, const char *value)
 {
-	if (report->is_arranged)
-		return;
-	report->is_arranged = true;
-	report->duration_ns = MAX(MIN(report->last_ns, report->to_ns), report->from_ns) -
-			      report->from_ns;
+	report->spans.is_matching |= !strcmp(key, "spans");
+	if (!strcmp(key, "outsider"))
+		span_matcher_exclude(&report->matcher, strtoull(value, NULL, 10));
+	else
+		provenance_add_detail(&report->provenance, key, value);
+}
 
-	timeline_finish(report->timeline, report->last_ns);
-	report->omissions = timeline_omissions(report->timeline);
-	settle_coverage(report);
-	settle_objects(report);
-	ties_advance(&report->ties, NO_TIME);
-	advance_frequency(report, report->last_ns);
-	report_take_counters(report);
-	report_arrange(report);
-	spans_finish(&report->spans);
+static void end_input(struct report *report)
+{
+	struct provenance *provenance = &report->provenance;
+	struct scope *scope = &report->scope;
+
+	timeline_finish(report->timeline, scope->last_ns);
+	provenance->omissions = timeline_omissions(report->timeline);
+	scope_finish(scope);
+	if (scope->coverage.has_mask)
+		timeline_set_bases(report->timeline, scope->captured);
+	report->objects.gaps += provenance->source.damaged_lines || provenance->late_events ||
+				(scope->coverage.has_mask && scope->to_ns >= scope->last_ns &&
+				 !(scope->coverage.mask & EVENT_BIT(OBJECT_DESTROY)));
+	span_matcher_advance(&report->matcher, NO_TIME);
+	unseen_work_add(report);
+	usages_finish(&report->usages);
+}
+
+/* The order is that of the JSON's keys. */
+static void describe(struct report *report)
+{
+	struct figure *figures = report->figures = figure_group(NULL, NULL);
+	const struct scope *scope = &report->scope;
+
+	provenance_describe(&report->provenance, scope, figures);
+	usages_describe(&report->usages, scope, figures);
+	frequency_describe(&report->frequency, scope, &report->counters,
+			   report->usages.total.figures);
+	trace_pl_describe(&report->trace_pl, &report->usages, scope, figures);
+	slowest_waits_describe(&report->waits, &report->usages.total.waits,
+			       scope_has(scope, WAIT_EVENTS), figures);
+	objects_describe(&report->objects, scope, figures);
+	spans_describe(&report->spans, report->provenance.source.unpaired_marks, figures);
+	provenance_describe_details(&report->provenance, figures);
+	counters_describe(&report->counters, figures);
+	notes_describe(report);
 }
 
 int report_finish(struct report *report)
 {
-	const struct report_filter *filter = report->filter;
+	const struct report_filter *filter = report->scope.filter;
 	int err;
 
-	wind_up(report);
-	if (!report->events && report->has_xe)
+	end_input(report);
+	describe(report);
+	if (!report->provenance.events && report->provenance.source.has_xe)
 		return fail(ENODATA, "the capture " IS_FROM_XE);
-	if (!report->events && !report->spans.batches_seen && !report->detail_count)
+	if (!report->provenance.events && !report->spans.batches_seen &&
+	    !report->provenance.detail_count)
 		return fail(
 			ENODATA,
 			"the capture has no i915 events\nCapture while something uses the GPU.");
-	if (MIN(report->last_ns, report->to_ns) < report->from_ns)
+	if (MIN(report->scope.last_ns, report->scope.to_ns) < report->scope.from_ns)
 		return fail(ERANGE, "--from is past the end of the capture, which is %.3f s long",
-			    (double)(report->last_ns - report->start_ns) / NS_PER_S);
+			    (double)(report->scope.last_ns - report->scope.start_ns) / NS_PER_S);
 	err = report_filter_check(filter, report->timeline, &report->process_table,
-				  report->chosen_processes);
-	if (!err && filter->processes.count && *filter->wanted_engines && !report->engine_count &&
-	    !filter->from_ns && !filter->to_ns)
+				  report->counters.chosen_processes);
+	if (!err && filter->processes.count && *filter->wanted_engines &&
+	    !report->usages.engine_count && !filter->from_ns && !filter->to_ns)
 		return fail(ENOENT,
 			    "the capture has nothing of that process on the engine %s\n"
 			    "To see which engines it used, leave out --engine.",
@@ -399,20 +252,15 @@ int report_finish(struct report *report)
 void report_free(struct report *report)
 {
 	report->observer = (struct report_observer){ 0 };
-	wind_up(report);
-	ties_free(&report->ties);
-	hash_free(report->counters, free);
-	report_free_lists(report);
+	if (!report->figures)
+		end_input(report);
+	figure_free(report->figures);
+	span_matcher_free(&report->matcher);
+	hash_free(report->counters.rows, free);
+	usages_free(&report->usages);
 	objects_free(&report->objects);
 	spans_free(&report->spans);
 	timeline_free(report->timeline);
 	processes_free(&report->process_table);
 	free(report);
-}
-
-double report_percent(const struct report *report, uint64_t time_ns, enum basis basis)
-{
-	if (basis == BASIS_UNKNOWN || !report->execution_ns)
-		return NAN;
-	return 100.0 * (double)time_ns / (double)report->execution_ns;
 }

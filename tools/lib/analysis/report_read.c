@@ -3,6 +3,7 @@
 
 #include "import/parse_thread.h"
 #include "model/reorder.h"
+#include "import/normalise.h"
 
 struct reader {
 	struct report *report;
@@ -13,8 +14,8 @@ static void on_begin(void *context, uint64_t time_ns)
 {
 	const struct reader *reader = context;
 
-	reader->report->simulated = reader->source->simulated;
-	report_begin(reader->report, time_ns);
+	reader->report->provenance.source.simulated = reader->source->simulated;
+	scope_begin(&reader->report->scope, time_ns);
 }
 
 /* Text that has spans has nothing else. */
@@ -37,15 +38,19 @@ static void on_detail(void *context, const char *key, const char *value)
 
 int report_read(struct report *report, struct source *source, bool is_file, const bool *stop)
 {
-	struct source *ahead = source->is_text && is_file ? ahead_open(source) : NULL;
+	struct source *ahead = source->is_text && is_file ? parse_thread_open(source) : NULL;
 	struct reorder *reorder = reorder_new(ahead ?: source);
+	struct provenance *provenance = &report->provenance;
 	struct reader reader = { report, source };
-	const struct event *event;
+	struct normaliser normaliser = { 0 };
+	struct event *event;
 	int ret;
 
-	report->simulated = source->simulated;
+	provenance->source.simulated = source->simulated;
 	source->sink = (struct source_sink){ on_begin, on_batch, on_counter, on_detail, &reader };
 	while ((ret = reorder_next(reorder, &event)) > 0) {
+		if (source->is_imported)
+			normalise(&normaliser, event);
 		ret = report_add(report, event, reorder_ids_seen(reorder, event->device));
 		if (ret || (stop && *stop))
 			break;
@@ -54,17 +59,13 @@ int report_read(struct report *report, struct source *source, bool is_file, cons
 		ahead->close(ahead);
 	source->sink = (struct source_sink){ 0 };
 
-	report->kind = source->kind;
-	report->damaged_lines = source->damaged_lines;
-	report->damaged_places = source->damaged_places;
-	report->is_cut_short = source->is_cut_short ||
-			       (source->input && source->input->is_cut_short);
-	report->is_interrupted = source->input && source->input->stopped;
-	report->has_xe = source->has_xe;
-	if (report->start_ns != NO_TIME)
-		report->last_ns = MAX(report->last_ns, source->end_ns);
-	report->unpaired_marks = source->unpaired_marks;
-	report->late_events = reorder_late(reorder);
+	provenance->source = *source;
+	provenance->source.is_cut_short |= source->input && source->input->is_cut_short;
+	provenance->is_interrupted = source->input && source->input->stopped;
+	provenance->late_events = reorder_late(reorder);
+	if (report->scope.start_ns != NO_TIME)
+		report->scope.last_ns = MAX(report->scope.last_ns, source->end_ns);
 	reorder_free(reorder);
+	normaliser_free(&normaliser);
 	return ret ?: report_finish(report);
 }

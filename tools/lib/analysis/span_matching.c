@@ -26,43 +26,44 @@ struct held_batch {
 	struct span spans[];
 };
 
-void ties_exclude(struct ties *ties, uint64_t pid)
+void span_matcher_exclude(struct span_matcher *matcher, uint64_t pid)
 {
 	struct outsider *outsider;
 
-	if (hash_find(ties->outsiders, pid) || HASH_COUNT(ties->outsiders) == OUTSIDERS_MAX)
+	if (hash_find(matcher->outsiders, pid) || HASH_COUNT(matcher->outsiders) == OUTSIDERS_MAX)
 		return;
 	outsider = xalloc(sizeof(*outsider));
 	outsider->key = pid;
-	hash_add(ties->outsiders, outsider);
+	hash_add(matcher->outsiders, outsider);
 }
 
-void ties_add_request(struct ties *ties, const struct request *request)
+void span_matcher_add_request(struct span_matcher *matcher, const struct request *request)
 {
 	size_t place;
 
 	if (request->submit_ns == NO_TIME || request->complete_ns == NO_TIME || !request->process ||
-	    hash_find(ties->outsiders, request->process->pid))
+	    hash_find(matcher->outsiders, request->process->pid))
 		return;
 
-	if (ties->count == REQUESTS_MAX) {
-		ties->count /= 2;
-		memcpy(ties->requests, ties->requests + ties->count,
-		       ties->count * sizeof(*ties->requests));
+	if (matcher->count == REQUESTS_MAX) {
+		matcher->count /= 2;
+		memcpy(matcher->requests, matcher->requests + matcher->count,
+		       matcher->count * sizeof(*matcher->requests));
 	}
-	ties->requests = xextend(ties->requests, &ties->capacity, ties->count,
-				 sizeof(*ties->requests));
-	for (place = ties->count++; place && ties->count - place < SEARCH_MAX &&
-				    ties->requests[place - 1].complete_ns > request->complete_ns;
+	matcher->requests = xextend(matcher->requests, &matcher->capacity, matcher->count,
+				    sizeof(*matcher->requests));
+	for (place = matcher->count++;
+	     place && matcher->count - place < SEARCH_MAX &&
+	     matcher->requests[place - 1].complete_ns > request->complete_ns;
 	     place--)
-		ties->requests[place] = ties->requests[place - 1];
-	ties->requests[place] = (struct tie){ request->serial,	      request->submit_ns,
-					      request->complete_ns,   request->engine,
-					      request->process,	      request->ctx,
-					      .seqno = request->seqno };
+		matcher->requests[place] = matcher->requests[place - 1];
+	matcher->requests[place] = (struct span_match){ request->serial,	request->submit_ns,
+							request->complete_ns,	request->engine,
+							request->process,	request->ctx,
+							.seqno = request->seqno };
 }
 
-void ties_add_batch(struct ties *ties, const struct span_batch *batch)
+void span_matcher_add_batch(struct span_matcher *matcher, const struct span_batch *batch)
 {
 	size_t size = sizeof(struct held_batch) + batch->count * sizeof(*batch->spans);
 	struct held_batch *held;
@@ -84,26 +85,26 @@ void ties_add_batch(struct ties *ties, const struct span_batch *batch)
 		held->spans[i].params = text = stpcpy(text, span->name) + 1;
 		text = mempcpy(text, span->params, params_size(span->params));
 	}
-	DL_APPEND(ties->held, held);
-	ties->held_bytes += size;
-	ties_advance(ties, 0);
+	DL_APPEND(matcher->held, held);
+	matcher->held_bytes += size;
+	span_matcher_advance(matcher, 0);
 }
 
-uint64_t tie_excess_ns(const struct tie *tie, const struct span_batch *batch)
+uint64_t span_match_excess_ns(const struct span_match *match, const struct span_batch *batch)
 {
-	return MAX(MAX(tie->submit_ns, batch->begin_ns) - batch->begin_ns,
-		   batch->end_ns - MIN(tie->complete_ns, batch->end_ns));
+	return MAX(MAX(match->submit_ns, batch->begin_ns) - batch->begin_ns,
+		   batch->end_ns - MIN(match->complete_ns, batch->end_ns));
 }
 
 /* libi915span names the kind of engine. Mesa does not, but traces no video. */
-static bool may_have_run(const struct tie *tie, const char *engine)
+static bool may_have_run(const struct span_match *match, const char *engine)
 {
 	char name[ENGINE_NAME_SIZE];
 
-	if (tie->is_taken || !tie->engine->id)
-		return !tie->is_taken;
-	engine_name(name, tie->engine->id);
-	if (engine_is_virtual(tie->engine->id))
+	if (match->is_taken || !match->engine->id)
+		return !match->is_taken;
+	engine_name(name, match->engine->id);
+	if (engine_is_virtual(match->engine->id))
 		return true;
 	return engine ? !strncmp(name, engine, strlen(engine)) : *name != 'v';
 }
@@ -116,58 +117,58 @@ static const char *batch_param(const struct span_batch *batch, const char *key)
 	return NULL;
 }
 
-static struct tie *find(const struct ties *ties, const struct span_batch *batch)
+static struct span_match *find(const struct span_matcher *matcher, const struct span_batch *batch)
 {
 	const char *engine = batch_param(batch, "engine"), *pid = batch_param(batch, "pid");
 	uint64_t wanted = pid ? strtoull(pid, NULL, 10) : 0, least_doubt = UINT64_MAX;
-	size_t low = 0, high = ties->count;
-	struct tie *best = NULL;
+	size_t low = 0, high = matcher->count;
+	struct span_match *best = NULL;
 
 	while (low < high) {
 		size_t middle = low + (high - low) / 2;
 
-		if (ties->requests[middle].complete_ns + EXCESS_MAX_NS < batch->end_ns)
+		if (matcher->requests[middle].complete_ns + EXCESS_MAX_NS < batch->end_ns)
 			low = middle + 1;
 		else
 			high = middle;
 	}
 
 	/* In a container a process does not know its pid as we do, so that is only a preference. */
-	for (size_t i = low; i < MIN(ties->count, low + SEARCH_MAX) && least_doubt; i++) {
-		struct tie *tie = &ties->requests[i];
-		uint64_t excess_ns = tie_excess_ns(tie, batch);
+	for (size_t i = low; i < MIN(matcher->count, low + SEARCH_MAX) && least_doubt; i++) {
+		struct span_match *match = &matcher->requests[i];
+		uint64_t excess_ns = span_match_excess_ns(match, batch);
 		uint64_t doubt = excess_ns +
-				 (wanted && tie->process->pid != wanted ? 2 * EXCESS_MAX_NS : 0);
+				 (wanted && match->process->pid != wanted ? 2 * EXCESS_MAX_NS : 0);
 
 		if (excess_ns <= EXCESS_MAX_NS && doubt < least_doubt &&
-		    may_have_run(tie, engine)) {
+		    may_have_run(match, engine)) {
 			least_doubt = doubt;
-			best = tie;
+			best = match;
 		}
 	}
 	return best;
 }
 
-void ties_advance(struct ties *ties, uint64_t now_ns)
+void span_matcher_advance(struct span_matcher *matcher, uint64_t now_ns)
 {
-	while (ties->held &&
-	       (now_ns == NO_TIME || ties->held->batch.end_ns + LATENESS_NS < now_ns ||
-		ties->held_bytes > HELD_BYTES_MAX)) {
-		struct held_batch *held = ties->held;
-		struct tie *tie = find(ties, &held->batch);
+	while (matcher->held &&
+	       (now_ns == NO_TIME || matcher->held->batch.end_ns + LATENESS_NS < now_ns ||
+		matcher->held_bytes > HELD_BYTES_MAX)) {
+		struct held_batch *held = matcher->held;
+		struct span_match *match = find(matcher, &held->batch);
 
-		if (tie)
-			tie->is_taken = true;
-		ties->tied(ties->context, &held->batch, tie);
-		ties->held_bytes -= held->size;
-		DL_DELETE(ties->held, held);
+		if (match)
+			match->is_taken = true;
+		matcher->on_match(matcher->context, &held->batch, match);
+		matcher->held_bytes -= held->size;
+		DL_DELETE(matcher->held, held);
 		free(held);
 	}
 }
 
-/* Call ties_advance() with NO_TIME first. */
-void ties_free(struct ties *ties)
+/* Call span_matcher_advance() with NO_TIME first. */
+void span_matcher_free(struct span_matcher *matcher)
 {
-	hash_free(ties->outsiders, free);
-	free(ties->requests);
+	hash_free(matcher->outsiders, free);
+	free(matcher->requests);
 }

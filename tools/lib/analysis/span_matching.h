@@ -6,11 +6,11 @@
 #ifndef ANALYSIS_SPAN_MATCHING_H
 #define ANALYSIS_SPAN_MATCHING_H
 
-#include "model/timeline.h"
+#include "model/request.h"
 #include "spans/span.h"
 
 /* What is kept of a request. */
-struct tie {
+struct span_match {
 	uint64_t serial;
 	uint64_t submit_ns;
 	uint64_t complete_ns;
@@ -21,12 +21,13 @@ struct tie {
 	bool is_taken;
 };
 
-struct ties {
-	/* @tie is NULL if no request fits. */
-	void (*tied)(void *context, const struct span_batch *batch, const struct tie *tie);
+struct span_matcher {
+	/* @match is NULL if no request fits. */
+	void (*on_match)(void *context, const struct span_batch *batch,
+			 const struct span_match *match);
 	void *context;
 
-	struct tie *requests; /* by completion */
+	struct span_match *requests; /* by completion */
 	size_t count;
 	size_t capacity;
 	struct held_batch *held;
@@ -35,15 +36,15 @@ struct ties {
 };
 
 /* That process is not the command, nor started by it. */
-void ties_exclude(struct ties *ties, uint64_t pid);
-void ties_add_request(struct ties *ties, const struct request *request);
-void ties_add_batch(struct ties *ties, const struct span_batch *batch);
+void span_matcher_exclude(struct span_matcher *matcher, uint64_t pid);
+void span_matcher_add_request(struct span_matcher *matcher, const struct request *request);
+void span_matcher_add_batch(struct span_matcher *matcher, const struct span_batch *batch);
 
 /* Tells of the batches whose requests must have been added by @now_ns. */
-void ties_advance(struct ties *ties, uint64_t now_ns);
-void ties_free(struct ties *ties);
+void span_matcher_advance(struct span_matcher *matcher, uint64_t now_ns);
+void span_matcher_free(struct span_matcher *matcher);
 
 /* How far @batch reaches outside its request. */
-uint64_t tie_excess_ns(const struct tie *tie, const struct span_batch *batch);
+uint64_t span_match_excess_ns(const struct span_match *match, const struct span_batch *batch);
 
 #endif

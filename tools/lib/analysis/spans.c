@@ -1,10 +1,37 @@
 // SPDX-License-Identifier: MIT
 #include "analysis/spans.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "analysis/ranking.h"
+
+const struct column span_columns[] = {
+	{ "name", "", -24, "", NULL },
+	{ "count", "count", 8, "count", NULL },
+	{ "total_ns", "total", 8, "total", NULL },
+	{ "self_ns", "self", 8, "self", NULL },
+	{ "p50_ns", "p50", 8, "p50", NULL },
+	{ "p95_ns", "p95", .width = 8 },
+	{ "p99_ns", .page_heading = "p99" },
+	{ "max_ns", "max", 8, "max", NULL },
+	{ 0 },
+};
+
+const struct column stall_columns[] = {
+	{ "reason", .page_heading = "" },	   { "count", "", 7, "count", NULL },
+	{ "total_ns", "total", 8, "total", NULL }, { "max_ns", "max", 8, "max", NULL },
+	{ "reason", .heading = "reason" },	   { 0 },
+};
+
+const struct column stretch_columns[] = {
+	{ "_label", .page_heading = "" },
+	{ "gpu_ns", .page_heading = "GPU time" },
+	{ "top_span", .page_heading = "mostly in" },
+	{ "time_ns", .page_heading = "", .link_length = "gpu_ns" },
+	{ 0 },
+};
 
 enum {
 	BATCH_SHARE,
@@ -103,15 +130,30 @@ static void close_frame(struct spans *spans)
 	spans->frame_is_open = false;
 }
 
-void spans_add(struct spans *spans, const struct span_batch *batch, bool selected)
+/* A batch with no request has no process or engine to be chosen by. */
+static bool is_selected(const struct scope *scope, const struct span_batch *batch,
+			const struct span_match *match)
+{
+	return scope_passes_time(scope, batch->begin_ns) &&
+	       (match ? scope_passes(scope, match->engine, match->process) :
+			!scope->filter->processes.count && !*scope->filter->wanted_engines);
+}
+
+bool spans_add(struct spans *spans, const struct scope *scope, const struct span_batch *batch,
+	       const struct span_match *match)
 {
 	spans->batches_seen++;
 	if (batch->starts_frame) {
 		spans->frames_seen++;
 		close_frame(spans);
 	}
-	if (!selected)
-		return;
+	if (!is_selected(scope, batch, match))
+		return false;
+	if (match) {
+		spans->matched_batches++;
+		spans->worst_excess_ns = MAX(spans->worst_excess_ns,
+					     span_match_excess_ns(match, batch));
+	}
 
 	spans->batches.open = (struct stretch){ batch->number, .begin_ns = batch->begin_ns };
 	if (!spans->frame_is_open)
@@ -123,6 +165,7 @@ void spans_add(struct spans *spans, const struct span_batch *batch, bool selecte
 	for (size_t i = 0; i < batch->count; i++)
 		add_span(spans, &batch->spans[i]);
 	close_stretch(&spans->batches, batch->end_ns - batch->begin_ns);
+	return true;
 }
 
 static int longest_first(const struct span_row *a, const struct span_row *b)
@@ -130,17 +173,71 @@ static int longest_first(const struct span_row *a, const struct span_row *b)
 	return COMPARE(b->durations.sum, a->durations.sum) ?: strcmp(a->name, b->name);
 }
 
-static void sort_rows(struct span_row **table)
+static void describe_rows(struct figure *list, struct span_row **table, const char *name_key,
+			  bool with_times, bool with_self)
 {
 	HASH_SORT(*table, longest_first);
+	for (const struct span_row *span = *table; span; span = span->hh.next) {
+		struct figure *row = figure_group(list, NULL);
+
+		figure_text(row, name_key, span->name);
+		figure_number(row, "count", span->durations.count, BASIS_MEASURED);
+		if (with_times) {
+			figure_number(row, "total_ns", span->durations.sum, BASIS_MEASURED);
+			figure_percentiles(row, &span->durations);
+		}
+		if (with_self)
+			figure_number(row, "self_ns", span->self_ns,
+				      measured_if(span->self_ns != NO_TIME));
+	}
 }
 
-void spans_finish(struct spans *spans)
+static void describe_stretches(struct figure *group, const char *kind,
+			       const struct stretches *stretches, const struct histogram *intervals,
+			       bool is_known)
+{
+	struct figure *list;
+
+	group->basis = measured_if(is_known);
+	if (!is_known)
+		return;
+	figure_number(group, "count", stretches->gpu.count, BASIS_MEASURED);
+	figure_distribution(group, "gpu", &stretches->gpu, true);
+	if (intervals)
+		figure_distribution(group, "interval", intervals, true);
+
+	list = figure_list(group, "slowest");
+	for (size_t i = 0; i < stretches->slowest_count; i++) {
+		const struct stretch *stretch = &stretches->slowest[i];
+		struct figure *row = figure_group(list, NULL);
+		char label[32];
+
+		snprintf(label, sizeof(label), "%s %" PRIu64, kind, stretch->number);
+		figure_text(row, "_label", label);
+		figure_number(row, "number", stretch->number, BASIS_MEASURED);
+		figure_number(row, "time_ns", stretch->begin_ns, BASIS_MEASURED);
+		figure_number(row, "gpu_ns", stretch->gpu_ns, BASIS_MEASURED);
+		figure_text(row, "top_span", stretch->most ? stretch->most->name : NULL);
+		figure_number(row, "top_self_ns", stretch->most_ns, measured_if(stretch->most));
+	}
+}
+
+void spans_describe(struct spans *spans, uint64_t unpaired, struct figure *report)
 {
 	close_frame(spans);
-	sort_rows(&spans->names);
-	sort_rows(&spans->instants);
-	sort_rows(&spans->stalls);
+	describe_rows(figure_list(report, "spans"), &spans->names, "name", true, true);
+	describe_rows(figure_list(report, "instants"), &spans->instants, "name", false, false);
+	describe_rows(figure_list(report, "stalls"), &spans->stalls, "reason", true, false);
+	describe_stretches(figure_group(report, "batches"), "batch", &spans->batches, NULL,
+			   spans->batches_seen);
+	/* A program that never ends a frame still has a frame 0, so one alone does not count. */
+	describe_stretches(figure_group(report, "frames"), "frame", &spans->frames,
+			   &spans->frame_intervals, spans->frames_seen > 1);
+	figure_number(report, "tied_batches", spans->matched_batches,
+		      measured_if(spans->is_matching));
+	figure_number(report, "tie_excess_max_ns", spans->worst_excess_ns,
+		      measured_if(spans->matched_batches));
+	figure_number(report, "unpaired_spans", unpaired, measured_if(spans->batches_seen));
 }
 
 static void free_row(struct span_row *row)

@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: MIT */
-/* GPU time by span name, stall reason, batch and frame. Zeroed, it is empty. */
+/* The report's section on GPU time by span name, stall reason, batch and frame. */
 #ifndef ANALYSIS_SPANS_H
 #define ANALYSIS_SPANS_H
 
 #include "analysis/busy.h"
-#include "analysis/histogram.h"
-#include "base/hash.h"
-#include "spans/span.h"
+#include "analysis/figure.h"
+#include "analysis/scope.h"
+#include "analysis/span_matching.h"
 
 /* In each table. Later ones share one row. */
 #define SPAN_NAMES_MAX	  4096
@@ -42,7 +42,6 @@ struct stretches {
 };
 
 struct spans {
-	/* After spans_finish(), each is in the order to show it. */
 	struct span_row *names;
 	struct span_row *instants;
 	struct span_row *stalls;
@@ -54,21 +53,22 @@ struct spans {
 	uint64_t batches_seen;
 	uint64_t frames_seen;
 
+	bool is_matching; /* the capture has requests to match them with */
+	uint64_t matched_batches;
+	uint64_t worst_excess_ns;
+
 	bool frame_is_open;
 	struct busy frame_busy;
 	uint64_t frame_end_ns;
 	uint64_t last_frame_end_ns;
 };
 
-/* A batch that is not @selected only marks where frames begin. */
-void spans_add(struct spans *spans, const struct span_batch *batch, bool selected);
-void spans_finish(struct spans *spans);
-void spans_free(struct spans *spans);
+extern const struct column span_columns[], stall_columns[], stretch_columns[];
 
-/* A program that never ends a frame still has a frame 0, so one alone does not count. */
-static inline bool spans_have_frames(const struct spans *spans)
-{
-	return spans->frames_seen > 1;
-}
+/* @match is the batch's request, or NULL. Returns whether the batch is within the scope. */
+bool spans_add(struct spans *spans, const struct scope *scope, const struct span_batch *batch,
+	       const struct span_match *match);
+void spans_describe(struct spans *spans, uint64_t unpaired, struct figure *report);
+void spans_free(struct spans *spans);
 
 #endif

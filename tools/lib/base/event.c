@@ -4,7 +4,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "monitor/sample.h"
 #include "base/util.h"
 
 #define EVENT_TYPE(id, ...)		  [I915_TRACE_##id] = { __VA_ARGS__ },
@@ -15,13 +14,19 @@ const struct event_type event_types[EVENT_ID_LIMIT] = { I915_TRACE_EVENTS(EVENT_
 const struct field_type field_types[FIELD_COUNT] = { I915_TRACE_FIELDS(FIELD_TYPE)
 							     IMPORTED_FIELDS(FIELD_TYPE) };
 
+const struct engine_class engine_classes[] = {
+	{ "rcs", "render", "Render/3D", "RCS" },
+	{ "bcs", "copy", "Blitter", "BCS" },
+	{ "vcs", "video", "Video", "VCS" },
+	{ "vecs", "video-enhance", "VideoEnhance", "VECS" },
+	{ "ccs", "compute", "Compute", "CCS" },
+};
+
 const char *engine_class_name(unsigned int engine)
 {
-	static const char *const classes[] = { I915_TRACE_CLASS_NAMES };
+	unsigned int class = I915_TRACE_ENGINE_CLASS(engine);
 
-	return I915_TRACE_ENGINE_CLASS(engine) < ARRAY_SIZE(classes) ?
-		       classes[I915_TRACE_ENGINE_CLASS(engine)] :
-		       NULL;
+	return class < ENGINE_CLASSES ? engine_classes[class].name : NULL;
 }
 
 const char *engine_name(char out[ENGINE_NAME_SIZE], unsigned int engine)
@@ -81,14 +86,4 @@ const char *event_name(char out[EVENT_NAME_SIZE], unsigned int id)
 	else
 		snprintf(out, EVENT_NAME_SIZE, "id%u", id);
 	return out;
-}
-
-struct i915_trace_event event_encode(const struct event *event)
-{
-	struct i915_trace_event record = { event->time_ns, event->device, .id = event->id };
-
-	for_each_bit(field,
-		     event->known & (event_types[event->id].args | event_types[event->id].extras))
-		i915_trace_set(&record, field, event->value[field]);
-	return record;
 }

@@ -12,6 +12,7 @@
 #define EVENT_ID_LIMIT	 64
 #define EVENT_NAME_SIZE	 32
 #define ENGINE_NAME_SIZE 16
+#define ENGINE_CLASSES	 5
 #define COMM_SIZE	 32
 
 #define EVENT_BIT(name) I915_TRACE_BIT(I915_TRACE_##name)
@@ -54,7 +55,13 @@
 enum {
 	BEFORE_IMPORTED_FIELDS = I915_TRACE_FIELD_COUNT - 1,
 	IMPORTED_FIELDS(__I915_TRACE_FIELD_ID)
-	FIELD_COUNT
+	FIELD_COUNT,
+
+	/* These are never printed. import/normalise.c sets them, for the model. */
+	FIELD(QUEUE_ID) = FIELD_COUNT, /* tells apart the sequences of seqnos that share a ctx */
+	FIELD(OVERTAKES), /* the request runs before the one that entered its engine last */
+	FIELD(FINISHED_NS), /* when the GPU finished the request, if that was before this event */
+	FIELD_LIMIT
 };
 
 /* These ids are never stored, so they can move if the module's ever reach them. */
@@ -72,9 +79,18 @@ struct event {
 	uint32_t id;
 	uint32_t device;
 	uint64_t known; /* a bit for each field that has a value; the rest of @value is stale */
-	uint64_t value[FIELD_COUNT];
+	uint64_t value[FIELD_LIMIT];
 	const char *comm; /* the process's name or NULL, until the source is next called */
 };
+
+struct engine_class {
+	const char *name; /* ours, and xe's in fdinfo */
+	const char *fdinfo; /* i915's */
+	const char *title; /* intel_gpu_top's */
+	const char *heading;
+};
+
+extern const struct engine_class engine_classes[ENGINE_CLASSES];
 
 struct event_type {
 	const char *name; /* NULL for an id that is not an event */
@@ -120,9 +136,6 @@ static inline char *comm_copy(char out[COMM_SIZE], const char *comm)
 	*(char *)mempcpy(out, comm, strnlen(comm, COMM_SIZE - 1)) = '\0';
 	return out;
 }
-
-/* As the module would store it. Its id must be one of the module's. */
-struct i915_trace_event event_encode(const struct event *event);
 
 /* Takes an engine's name, CLASS:INSTANCE or a ring's number. Returns -1 for anything else. */
 int engine_parse(const char *text);

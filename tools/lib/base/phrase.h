@@ -3,8 +3,8 @@
 #ifndef BASE_PHRASE_H
 #define BASE_PHRASE_H
 
-#include "analysis/histogram.h"
-#include "model/timeline.h"
+#include <stdbool.h>
+#include <stdint.h>
 
 struct phrase {
 	char text[192];
@@ -19,14 +19,7 @@ extern const struct phrase phrase_unknown;
 struct phrase phrase_marked(struct phrase phrase, bool inferred);
 struct phrase phrase_count(uint64_t count, bool known);
 struct phrase phrase_duration(uint64_t time_ns);
-struct phrase phrase_percentile(const struct histogram *histogram, unsigned int percent);
 struct phrase phrase_text(const char *raw);
 struct phrase phrase_bytes(uint64_t bytes);
-struct phrase phrase_engine(const struct engine *engine, bool with_device);
-struct phrase phrase_process(const struct process *process);
-
-struct sentence sentence_wait(const struct wait *wait);
-
-const char *basis_name(enum basis basis);
 
 #endif

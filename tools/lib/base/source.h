@@ -4,9 +4,20 @@
 #define BASE_SOURCE_H
 
 #include "base/event.h"
-#include "monitor/sample.h"
-#include "spans/span.h"
 #include "base/input.h"
+#include "base/util.h"
+
+struct span_batch;
+
+/* One figure of a sample, as a recording keeps it. */
+struct counter_point {
+	uint64_t time_ns; /* at the period's end */
+	uint64_t period_ns;
+	uint32_t pid; /* 0 for the GPU's own */
+	double value;
+	const char *name;
+	const char *comm; /* or NULL */
+};
 
 /* What is not an event goes here, from inside next(). It lasts only for the call. */
 struct source_sink {
@@ -25,6 +36,7 @@ struct source {
 
 	const char *kind; /* for people, and for the report's JSON */
 	bool simulated; /* a recording knows this only once it has begun */
+	bool is_imported; /* it is another tracer's, so its events need normalising */
 	bool is_text; /* so that parsing is most of the work */
 	uint64_t damaged_lines;
 	uint64_t unpaired_marks; /* begins and ends of spans */
@@ -39,19 +51,5 @@ struct source {
 
 	struct source_sink sink; /* for the caller to fill in, or not */
 };
-
-/* Tells the kind of capture from its content. @input must outlive the source. */
-int source_open(struct input *input, struct source **source);
-
-#define HOW_TO_TRACE                                                                                          \
-	"Give a recording, an i915_trace stream, or what perf script, ftrace or trace-cmd make of the i915\n" \
-	"and dma_fence events, with times in seconds. For one: trace-cmd record -e i915 -e dma_fence\n"       \
-	"For spans, give what a program writes with MESA_GPU_TRACES=print or I915_GPU_TRACES=print."
-
-/* Each kind, for source_open(). */
-int recording_open(struct input *input, struct source **source);
-int stream_open(struct input *input, struct source **source);
-int trace_dat_open(struct input *input, struct source **source);
-int trace_text_open(struct input *input, struct source **source);
 
 #endif

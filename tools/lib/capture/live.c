@@ -43,6 +43,20 @@ __attribute__((noreturn)) static void be_relay(const struct gpu *gpu, uint64_t e
 	_exit(EXIT_SUCCESS);
 }
 
+static bool stop_relay(const struct live *live)
+{
+	return !shutdown(live->fd, SHUT_WR);
+}
+
+static void reap_relay(const struct live *live)
+{
+	if (live->helper > 0)
+		TEMP_FAILURE_RETRY(waitpid(live->helper, NULL, 0));
+}
+
+static const struct live_ops module_ops = { .name = "module" };
+static const struct live_ops tracefs_ops = { "tracefs", LIVE_DELAY_MAX_NS, stop_relay, reap_relay };
+
 static void tell_what_is_missing(const char *why, uint64_t events)
 {
 	char names[512] = "", name[EVENT_NAME_SIZE];
@@ -64,8 +78,8 @@ static int open_relay(struct live *live, const struct gpu *gpu, const struct sel
 
 	if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends))
 		return fail(errno, "cannot make a socket: %m");
-	*live = (struct live){ ends[0], fork() };
-	if (!live->relay)
+	*live = (struct live){ ends[0], &tracefs_ops, fork() };
+	if (!live->helper)
 		be_relay(gpu, events, ends[1]);
 	close(ends[1]);
 
@@ -91,7 +105,7 @@ int live_open(struct live *live, const struct gpu *gpu, const struct selection *
 		return open_relay(live, gpu, selection, "");
 
 	ret = debugfs_open_stream(gpu, selection);
-	*live = (struct live){ ret, 0 };
+	*live = (struct live){ ret, &module_ops, 0 };
 	if (ret >= 0 || ret == -EBUSY || ret == -ENOMEM || *sysfs_root())
 		return MIN(ret, 0);
 
@@ -103,11 +117,11 @@ int live_open(struct live *live, const struct gpu *gpu, const struct selection *
 
 bool live_stop(const struct live *live)
 {
-	return live->relay && !shutdown(live->fd, SHUT_WR);
+	return live->ops && live->ops->stop && live->ops->stop(live);
 }
 
 void live_finish(const struct live *live)
 {
-	if (live->relay > 0)
-		TEMP_FAILURE_RETRY(waitpid(live->relay, NULL, 0));
+	if (live->ops && live->ops->finish)
+		live->ops->finish(live);
 }

@@ -8,9 +8,19 @@
 #include "base/selection.h"
 #include "device/gpu.h"
 
+#define LIVE_DELAY_MAX_NS (250 * NS_PER_MS)
+
 struct live {
 	int fd; /* each read gives whole records; the caller closes it */
-	pid_t relay; /* 0 with the module */
+	const struct live_ops *ops; /* NULL until it is open */
+	pid_t helper; /* a child of ours that makes the records, or 0 */
+};
+
+struct live_ops {
+	const char *name;
+	uint64_t delay_ns; /* how much later than their times its records may come */
+	bool (*stop)(const struct live *live); /* optional, as is the next */
+	void (*finish)(const struct live *live);
 };
 
 /* An empty @selection is the device's default, or all that tracefs has. */

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
-/* The module's stream of 32-byte records. */
+#include "capture/stream.h"
+
 #include <byteswap.h>
 #include <errno.h>
 #include <inttypes.h>
@@ -7,7 +8,6 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "base/source.h"
 
 #define RECORD_SIZE sizeof(struct i915_trace_event)
 
@@ -79,23 +79,44 @@ static ALWAYS_INLINE void decode_fields(const struct i915_trace_event *record, s
 		decode_fields(record, event, (args) | (extras)); \
 		break;
 
-static bool decode(struct stream *stream, const struct i915_trace_event *record,
-		   struct event *event)
+static ALWAYS_INLINE bool decode_record(const struct i915_trace_event *record, struct event *event)
 {
 	event->known = 0;
 	switch (record->id) { /* NOLINTBEGIN(bugprone-branch-clone) */
 		I915_TRACE_EVENTS(DECODE_EVENT)
-	case I915_TRACE_TASK_NAME: /* NOLINTEND(bugprone-branch-clone) */
-	case I915_TRACE_TASK_NAME_TAIL:
-		note_name(stream, record);
-		return false;
-	default:
+	default: /* NOLINTEND(bugprone-branch-clone) */
 		return false;
 	}
-
 	event->time_ns = record->time;
 	event->id = record->id;
 	event->device = record->minor;
+	return true;
+}
+
+bool stream_decode(const struct i915_trace_event *record, struct event *event)
+{
+	event->comm = NULL;
+	return decode_record(record, event);
+}
+
+struct i915_trace_event stream_encode(const struct event *event)
+{
+	struct i915_trace_event record = { event->time_ns, event->device, .id = event->id };
+
+	for_each_bit(field,
+		     event->known & (event_types[event->id].args | event_types[event->id].extras))
+		i915_trace_set(&record, field, event->value[field]);
+	return record;
+}
+
+static bool decode(struct stream *stream, const struct i915_trace_event *record,
+		   struct event *event)
+{
+	if (!decode_record(record, event)) {
+		if (record->id == I915_TRACE_TASK_NAME || record->id == I915_TRACE_TASK_NAME_TAIL)
+			note_name(stream, record);
+		return false;
+	}
 	event->comm = event_has(event, FIELD(PID)) ? find_name(stream, event->value[FIELD(PID)]) :
 						     NULL;
 	return true;

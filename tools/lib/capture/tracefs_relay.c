@@ -7,6 +7,7 @@
 #include <sys/socket.h>
 
 #include "base/hash.h"
+#include "capture/stream.h"
 
 #define POLL_MS	     10
 #define SEND_RECORDS 1024
@@ -160,7 +161,7 @@ static void on_event(void *context, struct event *event)
 		disguise(relay, &event->value[FIELD(OBJ)]);
 	if (event_has(event, FIELD(CONTEXT_ID)))
 		disguise(relay, &event->value[FIELD(CONTEXT_ID)]);
-	add(relay, event_encode(event));
+	add(relay, stream_encode(event));
 }
 
 static void pass_on(struct relay *relay, uint64_t until_ns)

@@ -37,7 +37,7 @@ bool gpu_is_virtual_function(const struct gpu *gpu);
 bool gpu_is_asleep(const struct gpu *gpu);
 
 /*
- * filter.c. @which is a card number, a device node, a PCI address, or one of
+ * @which is a card number, a device node, a PCI address, or one of
  * intel_gpu_top's filters. Moves the matches to the front, and returns how many.
  */
 int gpu_filter(const char *which, struct gpu *gpus, size_t count);

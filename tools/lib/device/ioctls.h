@@ -4,8 +4,12 @@
 #define DEVICE_IOCTLS_H
 
 #include <stddef.h>
+#include <stdint.h>
 
-#include "oa/records.h"
+struct oa_correlation {
+	uint64_t cpu_ns;
+	uint64_t ticks;
+};
 
 /* Returns the value of an I915_PARAM_*, or a negative errno. */
 int gpu_parameter(int drm_fd, int name);

@@ -193,3 +193,39 @@ int gpu_filter(const char *which, struct gpu *gpus, size_t count)
 			gpus[kept++] = gpus[i];
 	return kept;
 }
+
+int gpu_select(const char *which, struct gpu gpus[GPUS_MAX])
+{
+	int count = (int)gpu_list(gpus);
+
+	if (!count)
+		return fail(
+			ENODEV,
+			"no GPU here is driven by i915\n"
+			"If there is an Intel GPU, run: modprobe i915\n"
+			"Without one, give a saved capture, or try the simulated GPU: make demo");
+	if (which)
+		count = gpu_filter(which, gpus, count);
+	return count ?:
+		       fail(ENODEV,
+			    "no i915 GPU is called '%s'\nTo list them, run: i915-trace top -L",
+			    which);
+}
+
+int gpu_find(const char *which, struct gpu *gpu)
+{
+	struct gpu gpus[GPUS_MAX];
+	int count = gpu_select(which, gpus);
+
+	for (int i = 0; i < count; i++) {
+		if (!strcmp(gpus[i].driver, "i915")) {
+			*gpu = gpus[i];
+			return 0;
+		}
+	}
+	return count < 0 ?
+		       count :
+		       fail(ENODEV,
+			    "card%u is driven by xe, not i915\nOf our commands, only top works with xe.",
+			    gpus[0].card);
+}

@@ -20,7 +20,7 @@ struct block {
 	uint64_t words[BLOCK_WORDS];
 };
 
-struct ahead {
+struct parse_thread {
 	struct source source;
 	struct source *inner;
 	pthread_t thread;
@@ -82,88 +82,89 @@ static bool fill(struct source *source, struct block *block)
 
 static void *run(void *context)
 {
-	struct ahead *ahead = context;
+	struct parse_thread *parser = context;
 
 	for (bool goes_on = true; goes_on;) {
-		goes_on = fill(ahead->inner, &ahead->blocks[ahead->filled % BLOCKS]);
+		goes_on = fill(parser->inner, &parser->blocks[parser->filled % BLOCKS]);
 
-		pthread_mutex_lock(&ahead->lock);
-		ahead->filled++;
-		pthread_cond_signal(&ahead->changed);
-		while (ahead->filled - ahead->emptied == BLOCKS && !ahead->is_closing)
-			pthread_cond_wait(&ahead->changed, &ahead->lock);
-		goes_on &= !ahead->is_closing;
-		pthread_mutex_unlock(&ahead->lock);
+		pthread_mutex_lock(&parser->lock);
+		parser->filled++;
+		pthread_cond_signal(&parser->changed);
+		while (parser->filled - parser->emptied == BLOCKS && !parser->is_closing)
+			pthread_cond_wait(&parser->changed, &parser->lock);
+		goes_on &= !parser->is_closing;
+		pthread_mutex_unlock(&parser->lock);
 	}
 	return NULL;
 }
 
-static void take_block(struct ahead *ahead)
+static void take_block(struct parse_thread *parser)
 {
-	pthread_mutex_lock(&ahead->lock);
-	ahead->emptied += !!ahead->block;
-	pthread_cond_signal(&ahead->changed);
-	while (ahead->filled == ahead->emptied)
-		pthread_cond_wait(&ahead->changed, &ahead->lock);
-	ahead->block = &ahead->blocks[ahead->emptied % BLOCKS];
-	ahead->next = ahead->block->words;
-	pthread_mutex_unlock(&ahead->lock);
+	pthread_mutex_lock(&parser->lock);
+	parser->emptied += !!parser->block;
+	pthread_cond_signal(&parser->changed);
+	while (parser->filled == parser->emptied)
+		pthread_cond_wait(&parser->changed, &parser->lock);
+	parser->block = &parser->blocks[parser->emptied % BLOCKS];
+	parser->next = parser->block->words;
+	pthread_mutex_unlock(&parser->lock);
 }
 
 static int next_from_thread(struct source *source, struct event *event)
 {
-	struct ahead *ahead = container_of(source, struct ahead, source);
+	struct parse_thread *parser = container_of(source, struct parse_thread, source);
 
-	while (ahead->next == ahead->block->end) {
-		if (ahead->block->ret <= 0)
-			return ahead->block->ret ?
-				       fail(-ahead->block->ret, "%s", ahead->block->error) :
+	while (parser->next == parser->block->end) {
+		if (parser->block->ret <= 0)
+			return parser->block->ret ?
+				       fail(-parser->block->ret, "%s", parser->block->error) :
 				       0;
-		take_block(ahead);
+		take_block(parser);
 	}
-	ahead->next = unpack(ahead->next, event);
+	parser->next = unpack(parser->next, event);
 	return 1;
 }
 
 /* The thread starts at the call after the first event, which lasts until then. */
 static int next_directly(struct source *source, struct event *event)
 {
-	struct ahead *ahead = container_of(source, struct ahead, source);
+	struct parse_thread *parser = container_of(source, struct parse_thread, source);
 	int ret;
 
-	ahead->has_thread = ahead->has_begun && !pthread_create(&ahead->thread, NULL, run, ahead);
-	if (ahead->has_thread) {
-		take_block(ahead);
+	parser->has_thread = parser->has_begun &&
+			     !pthread_create(&parser->thread, NULL, run, parser);
+	if (parser->has_thread) {
+		take_block(parser);
 		source->next = next_from_thread;
 		return next_from_thread(source, event);
 	}
-	ret = ahead->inner->next(ahead->inner, event);
-	ahead->has_begun = ret > 0 && event->id != I915_TRACE_LOSS;
+	ret = parser->inner->next(parser->inner, event);
+	parser->has_begun = ret > 0 && event->id != I915_TRACE_LOSS;
 	return ret;
 }
 
-static void ahead_close(struct source *source)
+static void parser_close(struct source *source)
 {
-	struct ahead *ahead = container_of(source, struct ahead, source);
+	struct parse_thread *parser = container_of(source, struct parse_thread, source);
 
-	pthread_mutex_lock(&ahead->lock);
-	ahead->is_closing = true;
-	pthread_cond_signal(&ahead->changed);
-	pthread_mutex_unlock(&ahead->lock);
-	if (ahead->has_thread)
-		pthread_join(ahead->thread, NULL);
+	pthread_mutex_lock(&parser->lock);
+	parser->is_closing = true;
+	pthread_cond_signal(&parser->changed);
+	pthread_mutex_unlock(&parser->lock);
+	if (parser->has_thread)
+		pthread_join(parser->thread, NULL);
 	for (int i = 0; i < BLOCKS; i++)
-		free(ahead->blocks[i].error);
-	free(ahead);
+		free(parser->blocks[i].error);
+	free(parser);
 }
 
-struct source *ahead_open(struct source *source)
+struct source *parse_thread_open(struct source *source)
 {
-	struct ahead *ahead = xalloc(sizeof(*ahead));
+	struct parse_thread *parser = xalloc(sizeof(*parser));
 
-	ahead->source = (struct source){ next_directly, .close = ahead_close };
-	ahead->inner = source;
-	pthread_mutex_init(&ahead->lock, NULL);
-	pthread_cond_init(&ahead->changed, NULL);
-	return &ahead->source;
+	parser->source = (struct source){ next_directly, .close = parser_close };
+	parser->inner = source;
+	pthread_mutex_init(&parser->lock, NULL);
+	pthread_cond_init(&parser->changed, NULL);
+	return &parser->source;
 }

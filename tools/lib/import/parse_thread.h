@@ -9,6 +9,6 @@
  * After its first event, @source must give its sink nothing and never block for long.
  * Closing the result leaves @source open, and its counts are to be read only then.
  */
-struct source *ahead_open(struct source *source);
+struct source *parse_thread_open(struct source *source);
 
 #endif

@@ -18,10 +18,10 @@
 
 #include "base/error.h"
 #include "import/duplicates.h"
-#include "base/source.h"
 #include "import/tep_record.h"
 #include "import/trace_dat_options.h"
 #include "import/tracepoint.h"
+#include "import/import.h"
 
 #define CPU_SECONDS	 10
 #define BYTES_PER_SECOND (256 << 10)
@@ -249,7 +249,8 @@ int trace_dat_open(struct input *input, struct source **source)
 	} else {
 		dat = xalloc(sizeof(*dat));
 		*dat = (struct trace_dat){
-			.source = { trace_dat_next, trace_dat_close, .kind = "trace.dat" },
+			.source = { trace_dat_next, trace_dat_close, .kind = "trace.dat",
+				    .is_imported = true },
 			.name = input->name,
 			.child = child,
 			.options = options,

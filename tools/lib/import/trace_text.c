@@ -8,10 +8,10 @@
 #include "base/text.h"
 #include "import/duplicates.h"
 #include "base/lines.h"
-#include "base/source.h"
 #include "import/trace_line.h"
 #include "import/tracepoint.h"
 #include "spans/utrace.h"
+#include "import/import.h"
 
 #define QUOTE_SIZE     120
 #define STEPS_BACK_MAX 2
@@ -229,7 +229,7 @@ int trace_text_open(struct input *input, struct source **source)
 
 	text->lines.input = input;
 	text->source = (struct source){ trace_text_next, trace_text_close, .kind = "trace text",
-					.is_text = true };
+					.is_imported = true, .is_text = true };
 	text->utrace = utrace_new(&text->source.sink, NULL);
 	*source = &text->source;
 	return 0;

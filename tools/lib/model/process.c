@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: MIT
 #include "model/process.h"
 
+#include <inttypes.h>
+#include <stdio.h>
+
 #include "base/util.h"
 
 static struct process *get(struct processes *processes, uint64_t key, uint64_t pid, bool is_thread)
@@ -61,4 +64,20 @@ struct process *processes_get(struct processes *processes, const struct event *e
 void processes_free(struct processes *processes)
 {
 	hash_free(processes->table, free);
+}
+
+struct phrase process_label(const struct process *process)
+{
+	struct phrase label = { "driver or unknown" };
+
+	if (process)
+		snprintf(label.text, sizeof(label.text), "%s%s(%s %" PRIu64 ")", process->name,
+			 *process->name ? " " : "", process->is_thread ? "tid" : "pid",
+			 process->pid);
+	return label;
+}
+
+struct phrase phrase_process(const struct process *process)
+{
+	return phrase_text(process_label(process).text);
 }

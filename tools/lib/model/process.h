@@ -5,6 +5,7 @@
 
 #include "base/event.h"
 #include "base/hash.h"
+#include "base/phrase.h"
 
 /* Later ones count as unknown. */
 #define PROCESSES_MAX 32768
@@ -31,5 +32,9 @@ struct processes {
 /* NULL if the event names none. A pid that comes with a new name and context is a new process. */
 struct process *processes_get(struct processes *processes, const struct event *event);
 void processes_free(struct processes *processes);
+
+/* As "game (pid 7)". @process may be NULL. Only the second is safe to print. */
+struct phrase process_label(const struct process *process);
+struct phrase phrase_process(const struct process *process);
 
 #endif

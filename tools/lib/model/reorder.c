@@ -65,7 +65,7 @@ static void keep(struct reorder *reorder, struct slot *slot)
 	*at(reorder, index) = slot;
 }
 
-int reorder_next(struct reorder *reorder, const struct event **event)
+int reorder_next(struct reorder *reorder, struct event **event)
 {
 	while (!reorder->ended && reorder->count < REORDER_WINDOW) {
 		struct slot *slot = *at(reorder, reorder->count);

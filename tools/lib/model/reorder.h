@@ -13,7 +13,7 @@ struct reorder *reorder_new(struct source *source);
 void reorder_free(struct reorder *reorder);
 
 /* As a source's next(). The event lasts until the next call. */
-int reorder_next(struct reorder *reorder, const struct event **event);
+int reorder_next(struct reorder *reorder, struct event **event);
 
 /* How many events came too late for the window, and were dropped. */
 uint64_t reorder_late(const struct reorder *reorder);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "base/source.h"
+#include "model/source_open.h"
 
 #include <errno.h>
 #include <string.h>
@@ -8,6 +8,9 @@
 #include "recording/chunk_reader.h"
 #include "oa/file.h"
 #include "base/unpack.h"
+#include "capture/stream.h"
+#include "import/import.h"
+#include "recording/reader.h"
 
 #define SNIFF_SIZE sizeof(struct i915_trace_event)
 

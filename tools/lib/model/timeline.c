@@ -1,25 +1,31 @@
 // SPDX-License-Identifier: MIT
 /* Finds the request that each event is about, and follows it from first sight to its end. */
+#include "model/timeline.h"
+
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "model/timeline_state.h"
 #include "base/error.h"
-#include "base/util.h"
+#include "model/execution/execution.h"
+#include "model/fences.h"
+#include "model/waits.h"
 
-#define COMPLETIONS (EVENT_BIT(COMPLETE) | EVENT_BIT(NOTIFY))
 #define NEEDED_TO_FOLLOW \
 	(EVENT_BIT(HANDOVER) | EVENT_BIT(PREEMPT) | EVENT_BIT(COMPLETE) | EVENT_BIT(WAIT_END))
 
-/* How far back a request is put in its place among those of its context. */
-#define SORT_STEPS_MAX 256
-/* Idle contexts are kept, up to this many, because most come back. */
-#define IDLE_CONTEXTS_MAX 1024
 /* No context is freed and its id used again as soon as this. */
 #define REUSE_MIN_NS (20 * NS_PER_US)
 /* A user's context does not begin a capture with this many requests that each find the engine idle. */
 #define DRIVERS_DELAYS 8
+
+static void on_slice(struct timeline *timeline, const struct slice *slice)
+{
+	if (timeline->waits)
+		waits_see_slice(timeline, slice);
+	if (timeline->observer.slice)
+		timeline->observer.slice(timeline->observer.context, slice);
+}
 
 struct timeline *timeline_new(struct processes *processes, const struct timeline_observer *observer)
 {
@@ -27,26 +33,16 @@ struct timeline *timeline_new(struct processes *processes, const struct timeline
 
 	timeline->processes = processes;
 	timeline->observer = *observer;
+	timeline->on_slice = on_slice;
 	timeline->first_ns = NO_TIME;
 	timeline->switched_on = ~EVENT_BIT(PROMPT_COMPLETION);
 	return timeline;
 }
 
-static enum basis basis_of(uint64_t captured, const struct engine *engine)
-{
-	if (!engine->id || engine->is_unplaced)
-		return BASIS_UNKNOWN;
-	if ((captured & EVENT_BIT(IN)) && (captured & EVENT_BIT(OUT)))
-		return BASIS_MEASURED;
-	if ((captured & (EVENT_BIT(HANDOVER) | EVENT_BIT(IN))) && (captured & COMPLETIONS))
-		return BASIS_INFERRED;
-	return BASIS_UNKNOWN;
-}
-
 void timeline_set_bases(struct timeline *timeline, uint64_t captured)
 {
 	for (unsigned int i = 0; i < timeline->engine_count; i++)
-		timeline->engines[i]->basis = basis_of(captured, timeline->engines[i]);
+		execution_choose(timeline->engines[i], captured);
 }
 
 struct engine *timeline_engine(struct timeline *timeline, uint32_t device, uint32_t id)
@@ -63,6 +59,7 @@ struct engine *timeline_engine(struct timeline *timeline, uint32_t device, uint3
 		*engine = xalloc(sizeof(**engine));
 		**engine = (struct engine){ device, id, .index = timeline->engine_count++,
 					    .first_run_ns = NO_TIME };
+		execution_choose(*engine, 0);
 	}
 	return *engine;
 }
@@ -86,210 +83,15 @@ static struct engine *get_engine(struct timeline *timeline, const struct event *
 		error_set("the capture names more than %d engines, so it is most likely damaged",
 			  ENGINES_MAX);
 	else
-		engine->basis = basis_of(timeline->captured, engine);
+		execution_choose(engine, timeline->captured);
 	return engine;
-}
-
-static uint32_t ring_of(const struct event *event)
-{
-	uint32_t id = event_get(event, FIELD(ENGINE));
-
-	return I915_TRACE_ENGINE_CLASS(id) == ENGINE_CLASS_RING ? id : 0;
-}
-
-static bool may_be_in(const struct context *context, const struct event *event)
-{
-	return (event->device == DEVICE_UNKNOWN || event->device == context->device) &&
-	       (!event_has(event, FIELD(ENGINE)) || ring_of(event) == context->ring);
-}
-
-static uint64_t key_of(const struct context *context, const struct event *event)
-{
-	return (uint64_t)context->serial << 32 | event_get(event, FIELD(SEQNO));
-}
-
-static struct request *find_request(struct timeline *timeline, const struct event *event)
-{
-	struct context *context = hash_find(timeline->contexts, event_get(event, FIELD(CTX)));
-	struct request *request = NULL;
-
-	for (; context && !request; context = context->same_key)
-		if (context->requests && may_be_in(context, event))
-			request = hash_find(timeline->requests, key_of(context, event));
-	return request;
-}
-
-static void free_contexts(struct context *context)
-{
-	for (struct context *next; context; context = next) {
-		next = context->same_key;
-		free(context);
-	}
-}
-
-static void drop_idle_contexts(struct timeline *timeline)
-{
-	struct context *first, *next, *busy;
-
-	HASH_ITER(hh, timeline->contexts, first, next) {
-		for (busy = first; busy && !busy->requests;)
-			busy = busy->same_key;
-		if (!busy) {
-			hash_remove(timeline->contexts, first);
-			free_contexts(first);
-		}
-	}
-}
-
-static struct context *find_context(const struct timeline *timeline, const struct event *event)
-{
-	struct context *context = hash_find(timeline->contexts, event_get(event, FIELD(CTX)));
-
-	while (context && !may_be_in(context, event))
-		context = context->same_key;
-	return context;
-}
-
-static struct context *get_context(struct timeline *timeline, const struct event *event)
-{
-	struct context *first, *context;
-
-	if (HASH_COUNT(timeline->contexts) > IDLE_CONTEXTS_MAX + 2 * HASH_COUNT(timeline->requests))
-		drop_idle_contexts(timeline);
-
-	context = find_context(timeline, event);
-	if (context)
-		return context;
-
-	first = hash_find(timeline->contexts, event_get(event, FIELD(CTX)));
-	context = xalloc(sizeof(*context));
-	context->key = event_get(event, FIELD(CTX));
-	context->serial = timeline->context_serial++;
-	context->device = event->device;
-	context->ring = ring_of(event);
-	if (first) {
-		context->same_key = first->same_key;
-		first->same_key = context;
-	} else {
-		hash_add(timeline->contexts, context);
-	}
-	return context;
-}
-
-void request_release(struct request *request)
-{
-	if (request->is_finished && !request->waiters)
-		free(request);
-}
-
-static void finish_request(struct timeline *timeline, struct request *request)
-{
-	execution_forget(request);
-	if (!is_complete(request))
-		request->run_basis = BASIS_UNKNOWN;
-	timeline->observer.request(timeline->observer.context, request);
-
-	DL_DELETE(request->context->requests, request);
-	hash_remove(timeline->requests, request);
-	request->is_finished = true;
-	request_release(request);
-}
-
-static void join_context(struct context *context, struct request *request)
-{
-	struct request *before = context->requests ? context->requests->prev : NULL;
-
-	for (int i = 0; before && i < SORT_STEPS_MAX && seqno_before(request->seqno, before->seqno);
-	     i++)
-		before = before == context->requests ? NULL : before->prev;
-	request->context = context;
-	DL_APPEND_ELEM(context->requests, before, request);
-}
-
-static struct request *new_request(struct timeline *timeline, const struct event *event,
-				   struct engine *engine)
-{
-	struct request *request = xalloc(sizeof(*request));
-
-	if (HASH_COUNT(timeline->requests) == LIVE_REQUESTS_MAX) {
-		/* With no event to end them by, nothing is lost. */
-		timeline->omissions.requests += !!(timeline->captured &
-						   (COMPLETIONS | EVENT_BIT(OUT)));
-		finish_request(timeline, timeline->requests);
-	}
-
-	request->serial = ++timeline->request_serial;
-	request->ctx = event_get(event, FIELD(CTX));
-	request->seqno = event_get(event, FIELD(SEQNO));
-	request->engine = engine;
-	request->submit_ns = request->ready_ns = request->start_ns = NO_TIME;
-	request->handover_ns = request->first_handover_ns = NO_TIME;
-	request->complete_ns = request->left_ns = NO_TIME;
-	request->gaps = timeline->gaps;
-	join_context(get_context(timeline, event), request);
-	request->key = key_of(request->context, event);
-	hash_add(timeline->requests, request);
-	return request;
-}
-
-static void mark_complete(const struct timeline *timeline, struct request *request,
-			  uint64_t time_ns, enum basis basis)
-{
-	request->complete_ns = time_ns;
-	request->complete_basis = basis;
-	if (request->gaps != timeline->gaps)
-		request->start_basis = request->run_basis = BASIS_UNKNOWN;
-}
-
-/* A context's requests end in order, so this one's end is a limit for those before it. */
-static void complete(const struct timeline *timeline, struct request *request, uint64_t time_ns,
-		     enum basis basis)
-{
-	if (is_complete(request))
-		return;
-
-	mark_complete(timeline, request, time_ns, basis);
-	/* Without a ctx, several clients' requests share one list. */
-	while (request != request->context->requests && !is_complete(request->prev) &&
-	       (request->ctx || request->context->ring)) {
-		request = request->prev;
-		mark_complete(timeline, request, time_ns, MIN(basis, BASIS_INFERRED));
-	}
-}
-
-/* Tells of a context's oldest requests, as far as nothing more can be learnt of them. */
-static void finish_done(struct timeline *timeline, struct context *context)
-{
-	while (context->requests && is_complete(context->requests) && !context->requests->slots)
-		finish_request(timeline, context->requests);
 }
 
 static void on_complete(struct timeline *timeline, struct request *request, enum basis basis)
 {
 	if (!is_complete(request))
 		execution_complete(timeline, request);
-	complete(timeline, request, timeline->now_ns, basis);
-}
-
-/* An old kernel tells a request's global seqno only when it is waited for or retired. */
-static void join_past_notify(const struct timeline *timeline, struct request *request)
-{
-	const struct engine *engine = request->engine;
-	size_t i = request->global % RECENT_NOTIFIES;
-
-	if (request->global && engine->notifies[i].global == request->global && !request->slots &&
-	    (request->submit_ns == NO_TIME || engine->notifies[i].time_ns >= request->submit_ns))
-		mark_complete(timeline, request, engine->notifies[i].time_ns, BASIS_MEASURED);
-}
-
-static void on_notify(struct timeline *timeline, struct engine *engine, uint64_t global)
-{
-	struct request *request = execution_find_global(engine, global);
-
-	engine->notifies[global % RECENT_NOTIFIES].global = global;
-	engine->notifies[global % RECENT_NOTIFIES].time_ns = timeline->now_ns;
-	if (request)
-		on_complete(timeline, request, BASIS_MEASURED);
+	fences_complete(timeline, request, timeline->now_ns, basis);
 }
 
 /*
@@ -306,31 +108,16 @@ static void on_retire(struct timeline *timeline, struct request *request)
 	else
 		on_complete(timeline, request, BASIS_UNKNOWN);
 	if (request->engine->basis != BASIS_MEASURED || request->gaps != timeline->gaps)
-		execution_forget(request);
-}
-
-static void on_handover(struct timeline *timeline, struct request *request,
-			const struct event *event)
-{
-	enum basis basis = request->engine->basis;
-	bool prefer_in = basis == BASIS_MEASURED || !(timeline->captured & EVENT_BIT(HANDOVER));
-
-	/* The firmware runs these side by side, on engines that it does not name. */
-	if (engine_is_virtual(request->engine->id)) {
-		request->engine->is_unplaced = true;
-		request->engine->basis = BASIS_UNKNOWN;
-	} else if (basis != BASIS_UNKNOWN && prefer_in == (event->id == I915_TRACE_IN))
-		execution_enter(timeline, request, event_get(event, FIELD(PORT)));
+		queue_forget(request);
 }
 
 static void on_out(struct timeline *timeline, struct request *request, const struct event *event)
 {
-	/* Before preemption, there was no such field. */
-	bool completed = !event_has(event, FIELD(COMPLETED)) || event->value[FIELD(COMPLETED)];
+	bool completed = event_get(event, FIELD(COMPLETED));
 
 	execution_out(timeline, request, completed);
 	if (completed)
-		complete(timeline, request, timeline->now_ns, BASIS_MEASURED);
+		fences_complete(timeline, request, timeline->now_ns, BASIS_MEASURED);
 }
 
 /* Its earlier requests were a user's too, whose submits came before the capture. */
@@ -392,13 +179,10 @@ static void apply(struct timeline *timeline, struct request *request, const stru
 	case I915_TRACE_HANDOVER:
 	case I915_TRACE_IN:
 		note_arrival(request);
-		on_handover(timeline, request, event);
+		execution_enter(timeline, request, event);
 		break;
 	case I915_TRACE_PREEMPT:
-		if (earlier_is(timeline, request))
-			earlier_preempt(timeline, request);
-		else
-			execution_preempt(timeline, request);
+		execution_preempt(timeline, request);
 		break;
 	case I915_TRACE_OUT:
 		on_out(timeline, request, event);
@@ -449,7 +233,7 @@ static int refuse_copy(const struct request *request)
 
 static int add_request_event(struct timeline *timeline, const struct event *event)
 {
-	struct request *request = find_request(timeline, event);
+	struct request *request = fences_find(timeline, event);
 	bool is_fence = event->id == I915_TRACE_COMPLETE && event->device == DEVICE_UNKNOWN;
 	struct engine *engine = NULL;
 
@@ -461,7 +245,7 @@ static int add_request_event(struct timeline *timeline, const struct event *even
 	if (request && event->id == I915_TRACE_SUBMIT && request->submit_ns != NO_TIME) {
 		if (event->time_ns - request->submit_ns < REUSE_MIN_NS)
 			return refuse_copy(request);
-		finish_request(timeline, request);
+		fences_finish(timeline, request);
 		request = NULL;
 	}
 
@@ -477,31 +261,30 @@ static int add_request_event(struct timeline *timeline, const struct event *even
 	if (!request) {
 		if (event->id == I915_TRACE_RETIRE ||
 		    (event->id == I915_TRACE_COMPLETE &&
-		     !(earlier_may_run_on(timeline, engine) &&
-		       precedes_capture(find_context(timeline, event),
+		     !(before_capture_may_run_on(timeline, engine) &&
+		       precedes_capture(fences_find_context(timeline, event),
 					event_get(event, FIELD(SEQNO))))))
 			return 1;
-		request = new_request(timeline, event, engine);
+		request = fences_add(timeline, event, engine);
 		request->is_drivers = shows_drivers_own(timeline, request, event);
 	}
 
 	/* A load-balanced request keeps the last real engine that it was on. */
 	if (engine && engine != request->engine && !engine_is_virtual(engine->id)) {
-		execution_preempt(timeline, request);
-		execution_forget(request);
+		queue_preempt(timeline, request);
+		queue_forget(request);
 		request->engine = engine;
 	}
 	if (!request->process && event->id != I915_TRACE_WAIT_BEGIN)
 		request->process = processes_get(timeline->processes, event);
-	/* Before there were contexts, every seqno was global. */
-	if (event_has(event, FIELD(GLOBAL)) || !event_has(event, FIELD(CTX))) {
-		request->global = event_get(event, FIELD(GLOBAL)) ?: request->seqno;
-		if (event->id == I915_TRACE_RETIRE && !is_complete(request))
-			join_past_notify(timeline, request);
-	}
+	if (event_has(event, FIELD(FINISHED_NS)) && !is_complete(request) && !request->slots &&
+	    (request->submit_ns == NO_TIME ||
+	     event->value[FIELD(FINISHED_NS)] >= request->submit_ns))
+		fences_mark_complete(timeline, request, event->value[FIELD(FINISHED_NS)],
+				     BASIS_MEASURED);
 
 	apply(timeline, request, event);
-	finish_done(timeline, request->context);
+	fences_finish_done(timeline, request->context);
 	return 1;
 }
 
@@ -543,14 +326,25 @@ static void on_loss(struct timeline *timeline, const struct event *event)
 	timeline->execution_since_ns = timeline->waits_since_ns = NO_TIME;
 }
 
+/* The GPU's own interrupt, so unlike a fence's signal it is never late. */
+static void on_notify(struct timeline *timeline, const struct event *event)
+{
+	struct request *request = get_engine(timeline, event) && event_has(event, FIELD(SEQNO)) ?
+					  fences_find(timeline, event) :
+					  NULL;
+
+	if (request && request->slots)
+		on_complete(timeline, request, BASIS_MEASURED);
+}
+
 /* The module loses no begin uncounted. Another tracer's end must be of an older request. */
 static void on_wait_end(struct timeline *timeline, const struct event *event)
 {
 	const struct engine *engine;
 
 	if (!waits_end(timeline, event) &&
-	    (timeline->has_mask ||
-	     precedes_capture(find_context(timeline, event), event_get(event, FIELD(SEQNO)))) &&
+	    (timeline->has_mask || precedes_capture(fences_find_context(timeline, event),
+						    event_get(event, FIELD(SEQNO)))) &&
 	    (engine = get_engine(timeline, event)))
 		waits_end_earlier(timeline, engine, event);
 }
@@ -558,7 +352,6 @@ static void on_wait_end(struct timeline *timeline, const struct event *event)
 int timeline_add(struct timeline *timeline, const struct event *event, uint64_t captured)
 {
 	uint64_t before_ns = timeline->now_ns;
-	struct engine *engine;
 	int ret = 1;
 
 	if (event->id == I915_TRACE_LOSS) {
@@ -577,9 +370,7 @@ int timeline_add(struct timeline *timeline, const struct event *event, uint64_t 
 		on_mask(timeline, event->value[FIELD(EVENTS)]);
 		break;
 	case I915_TRACE_NOTIFY:
-		engine = get_engine(timeline, event);
-		if (engine)
-			on_notify(timeline, engine, event_get(event, FIELD(GLOBAL)));
+		on_notify(timeline, event);
 		break;
 	case I915_TRACE_WAIT_END:
 		on_wait_end(timeline, event);
@@ -615,14 +406,14 @@ void timeline_finish(struct timeline *timeline, uint64_t end_ns)
 	begin_gap(timeline);
 	HASH_ITER(hh, timeline->requests, request, next) {
 		request->is_open = would_see_ends && request->gaps == gaps && !is_complete(request);
-		finish_request(timeline, request);
+		fences_finish(timeline, request);
 	}
 }
 
 /* Call timeline_finish() first. */
 void timeline_free(struct timeline *timeline)
 {
-	hash_free(timeline->contexts, free_contexts);
+	fences_free(timeline);
 	for (unsigned int i = 0; i < timeline->engine_count; i++)
 		free(timeline->engines[i]);
 	free(timeline);

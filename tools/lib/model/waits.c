@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: MIT
-/* Where each wait's time went. */
-#include <stdlib.h>
+#include "model/waits.h"
 
-#include "model/timeline_state.h"
-#include "base/util.h"
+#include "model/execution/execution.h"
 
 struct open_wait {
 	struct wait wait;

@@ -7,14 +7,6 @@
 
 #include "base/util.h"
 
-const struct engine_class engine_classes[] = {
-	{ "rcs", "render", "Render/3D", "RCS" },
-	{ "bcs", "copy", "Blitter", "BCS" },
-	{ "vcs", "video", "Video", "VCS" },
-	{ "vecs", "video-enhance", "VideoEnhance", "VECS" },
-	{ "ccs", "compute", "Compute", "CCS" },
-};
-
 double add_known(double a, double b)
 {
 	return isnan(a) ? b : isnan(b) ? a : a + b;

@@ -7,7 +7,6 @@
 
 #include "base/event.h"
 
-#define ENGINE_CLASSES	   5
 #define GTS_MAX		   4
 #define SAMPLE_ENGINES_MAX 48
 #define REGIONS_MAX	   8
@@ -109,25 +108,6 @@ struct gpu_sample {
 	const char *notes[SAMPLE_NOTES_MAX];
 	unsigned int note_count;
 };
-
-/* One figure of a sample, as a recording keeps it. */
-struct counter_point {
-	uint64_t time_ns; /* at the period's end */
-	uint64_t period_ns;
-	uint32_t pid; /* 0 for the GPU's own */
-	double value;
-	const char *name;
-	const char *comm; /* or NULL */
-};
-
-struct engine_class {
-	const char *name; /* ours, and xe's in fdinfo */
-	const char *fdinfo; /* i915's */
-	const char *title; /* intel_gpu_top's */
-	const char *heading;
-};
-
-extern const struct engine_class engine_classes[ENGINE_CLASSES];
 
 void sample_note(struct gpu_sample *sample, const char *note);
 

@@ -104,7 +104,7 @@ static int emit(struct compiler *compiler, enum operation operation, int a, int 
 
 	folded[1] = compiler->slots[a];
 	folded[2] = compiler->slots[b];
-	steps_run(&(struct step){ operation, 0, 1, 2 }, 1, folded, NULL);
+	equations_run_steps(&(struct step){ operation, 0, 1, 2 }, 1, folded, NULL);
 	return add_slot(compiler, (struct step){ 0 }, folded[0], is_real);
 }
 

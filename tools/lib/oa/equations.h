@@ -72,6 +72,7 @@ struct step {
 	uint32_t b;
 };
 
-void steps_run(const struct step *steps, size_t count, union number *slots, const uint64_t *deltas);
+void equations_run_steps(const struct step *steps, size_t count, union number *slots,
+			 const uint64_t *deltas);
 
 #endif

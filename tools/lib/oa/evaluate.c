@@ -28,7 +28,8 @@ static ALWAYS_INLINE __uint128_t to_whole(double real)
 	return real < WHOLE_LIMIT ? (__uint128_t)real : (__uint128_t)WHOLE_LIMIT;
 }
 
-void steps_run(const struct step *steps, size_t count, union number *slots, const uint64_t *deltas)
+void equations_run_steps(const struct step *steps, size_t count, union number *slots,
+			 const uint64_t *deltas)
 {
 	for (const struct step *step = steps; step < steps + count; step++) {
 		const union number *a = &slots[step->a], *b = &slots[step->b];
@@ -66,7 +67,8 @@ void steps_run(const struct step *steps, size_t count, union number *slots, cons
 
 void equations_evaluate(const struct equations *equations, const struct oa_deltas *deltas)
 {
-	steps_run(equations->steps, equations->step_count, equations->slots, deltas->values);
+	equations_run_steps(equations->steps, equations->step_count, equations->slots,
+			    deltas->values);
 
 	for (struct result *result = equations->results;
 	     result < equations->results + equations->result_count; result++) {

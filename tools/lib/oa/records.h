@@ -5,6 +5,8 @@
 
 #include <stdint.h>
 
+#include "device/ioctls.h"
+
 #define OA_FILE_VERSION 1
 
 enum oa_record_type {
@@ -35,11 +37,6 @@ struct oa_record_device {
 	char set_name[256];
 	char set_uuid[40];
 	uint32_t pad;
-};
-
-struct oa_correlation {
-	uint64_t cpu_ns;
-	uint64_t ticks;
 };
 
 #endif

@@ -1,16 +1,17 @@
 // SPDX-License-Identifier: MIT
 /*
  * The page: its markup, then all the data as one JSON object, then the scripts in
- * page/ that draw it. page/model.js names the columns of each kind of row.
+ * page/ that draw it.
  */
 #include <errno.h>
 
 #include "base/error.h"
-#include "base/phrase.h"
-#include "output/report.h"
+#include "output/figures.h"
+#include "output/tracks.h"
 
 /* A browser needs about a gigabyte for these. */
-#define ROWS_MAX 3000000
+#define ROWS_MAX       3000000
+#define TABLE_ROWS_MAX 200
 
 /* Global, or link-time optimisation may put the label out of reach. */
 #define EMBED(name, ...)                                                           \
@@ -27,12 +28,10 @@ EMBED(page_scripts, PAGE_FILE("format.js") PAGE_FILE("model.js") PAGE_FILE("summ
 
 struct page {
 	struct picture picture;
-	const struct report *report;
 	struct writer *writer;
 	yajl_gen json;
 	uint64_t rows;
 	uint64_t origin_ns; /* a script's numbers cannot hold the times themselves */
-	const struct engine *engines[ENGINES_MAX];
 };
 
 static void put(struct page *page, const char *text)
@@ -40,17 +39,9 @@ static void put(struct page *page, const char *text)
 	writer_write(page->writer, text, strlen(text));
 }
 
-static void put_time(struct page *page, uint64_t time_ns, bool is_known)
-{
-	if (is_known && time_ns != NO_TIME)
-		json_signed(page->json, NULL, (int64_t)(time_ns - page->origin_ns));
-	else
-		json_null(page->json, NULL);
-}
-
 static void put_head(struct page *page)
 {
-	page->origin_ns = page->report->start_ns;
+	page->origin_ns = page->picture.report->scope.start_ns;
 	put(page, page_markup);
 	put(page, "<style>\n");
 	put(page, page_style);
@@ -59,139 +50,136 @@ static void put_head(struct page *page)
 	json_begin_array(page->json, "rows");
 }
 
-/* Returns false, having written nothing, if the page is full. */
-static bool begin_row(struct page *page, const char *kind, uint64_t begin_ns, uint64_t end_ns)
+/* A row is: kind, begin, end, serial, process, engine, the values, their bases, and any parameters. */
+static void draw(struct picture *picture, const struct item *item)
 {
-	if (!page->rows++)
-		put_head(page);
-	page->picture.is_full = page->rows > ROWS_MAX;
-	if (page->picture.is_full)
-		return false;
-
-	json_begin_array(page->json, NULL);
-	json_string(page->json, NULL, kind);
-	put_time(page, begin_ns, true);
-	put_time(page, end_ns, true);
-	return true;
-}
-
-static void put_owner(struct page *page, uint64_t serial, const struct process *process,
-		      const struct engine *engine)
-{
-	json_optional(page->json, NULL, serial, serial);
-	json_optional(page->json, NULL, process ? process->index : 0, process);
-	json_optional(page->json, NULL, engine ? engine->index : 0, engine);
-	if (engine)
-		page->engines[engine->index] = engine;
-}
-
-static void on_slice(void *context, const struct slice *slice)
-{
-	const struct request *request = slice->request;
-	struct page *page = context;
-
-	if (!begin_row(page, "run", slice->start_ns, slice->end_ns))
-		return;
-	put_owner(page, request->serial, request->process, slice->engine);
-	json_integer(page->json, NULL, request->ctx);
-	json_integer(page->json, NULL,
-		     slice->engine->basis != BASIS_MEASURED ||
-			     request->run_basis == BASIS_INFERRED);
-	yajl_gen_array_close(page->json);
-}
-
-static void on_request(void *context, const struct request *request)
-{
-	struct page *page = context;
+	struct page *page = container_of(picture, struct page, picture);
+	char bases[TRACK_KEYS_MAX + 1] = "";
 	yajl_gen json = page->json;
 
-	if (!begin_row(page, "request", request->submit_ns, request->complete_ns))
+	if (!item->track->page_lanes)
 		return;
-	put_owner(page, request->serial, request->process, request->engine);
-	json_integer(json, NULL, request->ctx);
-	json_integer(json, NULL, request->seqno);
-	put_time(page, request->ready_ns, true);
-	put_time(page, request->start_ns, request->start_basis);
-	json_optional(json, NULL, request->run_ns, request->run_basis);
-	json_integer(json, NULL, request->start_basis);
-	json_integer(json, NULL, request->run_basis);
-	json_integer(json, NULL, request->complete_basis);
-	json_integer(json, NULL, request->preemptions);
-	json_integer(json, NULL, request->guilty);
+	if (!page->rows++)
+		put_head(page);
+	picture->is_full = page->rows > ROWS_MAX;
+	if (picture->is_full)
+		return;
+
+	json_begin_array(json, NULL);
+	json_string(json, NULL, item->track->kind);
+	json_signed(json, NULL, (int64_t)(item->begin_ns - page->origin_ns));
+	if (item->end_ns == NO_TIME)
+		json_null(json, NULL);
+	else
+		json_signed(json, NULL, (int64_t)(item->end_ns - page->origin_ns));
+	json_optional(json, NULL, item->serial, item->serial);
+	json_optional(json, NULL, item->process ? item->process->index : 0, item->process);
+	json_optional(json, NULL, item->engine ? item->engine->index : 0, item->engine);
+	for (size_t i = 0; item->track->keys[i]; i++) {
+		figure_to_json(json, NULL, &item->values[i]);
+		bases[i] = (char)('0' + item->values[i].basis);
+	}
+	json_string(json, NULL, bases);
+	for_each_param(key, item->span ? item->span->params : "") {
+		json_string(json, NULL, key);
+		json_string(json, NULL, param_value(key));
+	}
 	yajl_gen_array_close(json);
 }
 
-static void on_wait(void *context, const struct wait *wait)
+static void put_tracks(yajl_gen json)
 {
-	struct page *page = context;
-
-	if (!begin_row(page, "wait", wait->begin_ns, wait->end_ns))
-		return;
-	put_owner(page, wait->serial, wait->process, wait->engine);
-	json_integer(page->json, NULL, wait->ctx);
-	json_string(page->json, NULL, sentence_wait(wait).text);
-	yajl_gen_array_close(page->json);
+	json_begin_array(json, "tracks");
+	for (const struct track *track = tracks; track->kind; track++) {
+		json_begin_object(json, NULL);
+		json_string(json, "kind", track->kind);
+		json_string(json, "title", track->title);
+		json_bool(json, "ofEngine", track->owner == OF_ENGINE);
+		json_bool(json, "ofProcess", track->owner >= OF_PROCESS);
+		json_integer(json, "lanes", track->page_lanes);
+		json_begin_array(json, "keys");
+		for (const char *const *key = track->keys; *key; key++)
+			json_string(json, NULL, *key + (**key == '_'));
+		yajl_gen_array_close(json);
+		yajl_gen_map_close(json);
+	}
+	yajl_gen_array_close(json);
 }
 
-static void on_batch(void *context, const struct span_batch *batch, const struct tie *tie)
+/* A cell is: its unit, its value, whether that is inferred, and the length of any range that it links to. */
+static void put_cell(yajl_gen json, const struct figure *row, const struct column *column)
 {
-	struct page *page = context;
-	yajl_gen json = page->json;
+	static const char *const units[] = { [UNIT_NS] = "ns",
+					     [UNIT_BYTES] = "bytes",
+					     [UNIT_PERCENT] = "percent",
+					     [UNIT_TEXT] = "text" };
+	const struct figure *figure = figure_at(row, column->path);
 
-	for (const struct span *span = batch->spans;
-	     span < batch->spans + batch->count &&
-	     begin_row(page, "span", span->begin_ns, span->end_ns);
-	     span++) {
-		put_owner(page, tie ? tie->serial : 0, tie ? tie->process : NULL,
-			  tie ? tie->engine : NULL);
-		json_string(json, NULL, span->name);
-		json_optional(json, NULL, span->self_ns, span->self_ns != NO_TIME);
-		json_integer(json, NULL, batch->frame);
-		for_each_param(key, span->params) {
-			json_string(json, NULL, key);
-			json_string(json, NULL, param_value(key));
-		}
+	json_begin_array(json, NULL);
+	json_string(json, NULL, column->link_length ? "link" : units[figure->unit] ?: "number");
+	figure_to_json(json, NULL, figure);
+	json_bool(json, NULL, figure->basis == BASIS_INFERRED);
+	if (column->link_length)
+		figure_to_json(json, NULL, figure_at(row, column->link_length));
+	yajl_gen_array_close(json);
+}
+
+static void put_table(yajl_gen json, const char *title, const struct column *columns,
+		      const struct figure *report, const char *path)
+{
+	uint64_t count = 0;
+
+	json_begin_object(json, NULL);
+	json_string(json, "title", title);
+	json_begin_array(json, "headings");
+	for (const struct column *column = columns; column->path; column++)
+		if (column->page_heading)
+			json_string(json, NULL, column->page_heading);
+	yajl_gen_array_close(json);
+
+	json_begin_array(json, "rows");
+	for_each_row(row, report, path) {
+		if (++count > TABLE_ROWS_MAX)
+			continue;
+		json_begin_array(json, NULL);
+		for (const struct column *column = columns; column->path; column++)
+			if (column->page_heading)
+				put_cell(json, row, column);
 		yajl_gen_array_close(json);
 	}
+	yajl_gen_array_close(json);
+	json_integer(json, "count", count);
+	yajl_gen_map_close(json);
 }
 
-static void on_counter(void *context, const struct counter_row *row,
-		       const struct counter_point *point)
+static void put_tables(yajl_gen json, const struct figure *report)
 {
-	struct page *page = context;
-
-	if (!begin_row(page, "counter", point->time_ns - point->period_ns, point->time_ns))
-		return;
-	json_integer(page->json, NULL, row->index);
-	json_real(page->json, NULL, point->value);
-	yajl_gen_array_close(page->json);
+	json_begin_array(json, "tables");
+	put_table(json, "Engines", usage_columns, report, "engines");
+	put_table(json, "Processes", usage_columns, report, "processes");
+	put_table(json, "Slowest waits", wait_columns, report, "waits.slowest");
+	put_table(json, "Spans", span_columns, report, "spans");
+	if (figure_at(report, "frames")->basis)
+		put_table(json, "Slowest frames", stretch_columns, report, "frames.slowest");
+	else
+		put_table(json, "Slowest batches", stretch_columns, report, "batches.slowest");
+	put_table(json, "Stalls", stall_columns, report, "stalls");
+	put_table(json, "Objects", object_columns, report, "objects.creators");
+	put_table(json, "Counters that were not always 0", counter_columns, report, "counters");
+	yajl_gen_array_close(json);
 }
 
-static void on_event(void *context, const struct event *event)
+static void put_report(struct page *page)
 {
-	unsigned int field = event->id == I915_TRACE_LOSS  ? FIELD(LOST) :
-			     event->id == I915_TRACE_RESET ? FIELD(GUILTY) :
-							     FIELD(MHZ);
-	struct page *page = context;
-
-	if (!begin_row(page, event_types[event->id].name, event->time_ns, event->time_ns))
-		return;
-	json_optional(page->json, NULL, event_get(event, field), event_has(event, field));
-	json_string(page->json, NULL, event->comm);
-	yajl_gen_array_close(page->json);
-}
-
-static void put_tables(struct page *page)
-{
-	const struct report *report = page->report;
+	const struct report *report = page->picture.report;
 	yajl_gen json = page->json;
 
 	json_begin_array(json, "engines");
-	for (size_t i = 0; i < ENGINES_MAX; i++)
+	for (unsigned int i = 0; timeline_engine_at(report->timeline, i); i++)
 		json_string(json, NULL,
-			    page->engines[i] ?
-				    phrase_engine(page->engines[i], report->device_count > 1).text :
-				    NULL);
+			    phrase_engine(timeline_engine_at(report->timeline, i),
+					  report->usages.device_count > 1)
+				    .text);
 	yajl_gen_array_close(json);
 
 	json_begin_array(json, "processes");
@@ -204,9 +192,11 @@ static void put_tables(struct page *page)
 		yajl_gen_map_close(json);
 	}
 	yajl_gen_array_close(json);
-	json_signed(json, "start", (int64_t)(report->from_ns - page->origin_ns));
+	json_signed(json, "start", (int64_t)(report->scope.from_ns - page->origin_ns));
 	json_integer(json, "origin", page->origin_ns);
-	report_to_json(report, json, "report");
+	put_tracks(json);
+	put_tables(json, report->figures);
+	figure_to_json(json, "report", report->figures);
 }
 
 static int end(struct picture *picture, bool has_failed)
@@ -218,7 +208,7 @@ static int end(struct picture *picture, bool has_failed)
 		if (!page->rows)
 			put_head(page);
 		yajl_gen_array_close(page->json);
-		put_tables(page);
+		put_report(page);
 		yajl_gen_map_close(page->json);
 		put(page, "</script>\n<script>\n'use strict';\n");
 		put(page, page_scripts);
@@ -228,7 +218,7 @@ static int end(struct picture *picture, bool has_failed)
 	free(page);
 	return is_full ?
 		       fail(E2BIG,
-			    "the capture has more than %d things to draw, which is too many for a page\nChoose a part with --from and --to, or use: i915-trace export --format perfetto",
+			    "the capture has more than %d bars to draw, which is too many for a page\nChoose a part with --from and --to, or use: i915-trace export --format perfetto",
 			    ROWS_MAX) :
 		       0;
 }
@@ -237,8 +227,7 @@ struct picture *report_begin_html(struct report *report, struct writer *writer)
 {
 	struct page *page = xalloc(sizeof(*page));
 
-	*page = (struct page){ { end, false }, report, writer, .json = json_open_for_html(writer) };
-	report->observer = (struct report_observer){ on_slice,	 on_request, on_wait, on_batch,
-						     on_counter, on_event,   page };
+	*page = (struct page){ { draw, .end = end }, writer, .json = json_open_for_html(writer) };
+	picture_observe(&page->picture, report);
 	return &page->picture;
 }

@@ -1,325 +1,218 @@
 // SPDX-License-Identifier: MIT
-/* A capture as Perfetto's tracks. Each request's serial is its flow. */
+/* A capture as a Perfetto trace. Each request's serial is its flow. */
 #include <stdio.h>
 
 #include "output/perfetto.h"
-#include "base/phrase.h"
-#include "output/report.h"
+#include "output/tracks.h"
 
 /* Perfetto drops slices that nest much deeper. */
 #define DEPTH_MAX 128
 
-struct engine_tracks {
-	struct lanes running;
-	struct lanes requests;
-};
-
-struct process_tracks {
-	uint64_t key; /* the pid, or 0 */
+/* Something that has been given a Perfetto track, or several as lanes. */
+struct place {
+	uint64_t key;
 	uint64_t track;
-	uint64_t submits;
-	struct lanes waits; /* of unknown threads */
-	struct lanes spans;
-	UT_hash_handle hh;
-};
-
-struct thread_track {
-	uint64_t key; /* the pid and the tid */
-	uint64_t track;
-	uint64_t free_from_ns;
+	uint64_t free_from_ns; /* of a thread's track */
+	struct lanes lanes;
 	UT_hash_handle hh;
 };
 
 struct exporter {
 	struct picture picture;
-	const struct report *report;
 	struct perfetto perfetto;
-	struct engine_tracks *engines[ENGINES_MAX];
-	struct process_tracks *processes;
-	struct thread_track *threads;
-	uint64_t *counters; /* by row */
-	size_t counter_count;
-	uint64_t gpu;
-	uint64_t marks;
-	uint64_t frequency;
+	struct place *places;
+	uint64_t wait_track; /* of the last wait */
+
+	/* The batch of spans that is being drawn. */
+	uint64_t span_track;
+	uint64_t ends_ns[DEPTH_MAX];
+	size_t depth;
 };
 
-static uint64_t gpu_track(struct exporter *exporter)
+static struct place *place_of(struct exporter *exporter, const char *kind, uint64_t id)
 {
-	if (!exporter->gpu)
-		exporter->gpu = perfetto_track(&exporter->perfetto, 0,
-					       exporter->report->simulated ? "GPU (SIMULATED)" :
-									     "GPU");
-	return exporter->gpu;
-}
+	uint64_t key = hash_text(kind) + id;
+	struct place *place = hash_find(exporter->places, key);
 
-static struct engine_tracks *of_engine(struct exporter *exporter, const struct engine *engine)
-{
-	struct engine_tracks **tracks = &exporter->engines[engine->index];
-	struct phrase name = phrase_engine(engine, engine->device != 0);
-
-	if (!*tracks) {
-		*tracks = xalloc(sizeof(**tracks));
-		(*tracks)->running.parent = (*tracks)->requests.parent = gpu_track(exporter);
-		snprintf((*tracks)->running.name, PERFETTO_NAME_SIZE, "%.64s", name.text);
-		snprintf((*tracks)->requests.name, PERFETTO_NAME_SIZE, "%.64s requests", name.text);
+	if (!place) {
+		place = xalloc(sizeof(*place));
+		place->key = key;
+		hash_add(exporter->places, place);
 	}
-	return *tracks;
+	return place;
 }
 
-static struct process_tracks *of_pid(struct exporter *exporter, uint64_t pid, const char *name)
+/* A pid of 0 gives the GPU's own track. */
+static uint64_t parent_track(struct exporter *exporter, uint64_t pid, const char *name)
 {
-	struct process_tracks *tracks = hash_find(exporter->processes, pid);
+	struct place *place = place_of(exporter, "process", pid);
+	bool is_simulated = exporter->picture.report->provenance.source.simulated;
 
-	if (!tracks) {
-		uint64_t track = pid ? perfetto_process(&exporter->perfetto, pid, name) :
-				       gpu_track(exporter);
+	if (!place->track)
+		place->track = pid ? perfetto_process(&exporter->perfetto, pid, name) :
+				     perfetto_track(&exporter->perfetto, 0,
+						    is_simulated ? "GPU (SIMULATED)" : "GPU");
+	return place->track;
+}
 
-		tracks = xalloc(sizeof(*tracks));
-		*tracks = (struct process_tracks){ pid, track, .waits = { track, .name = "waits" },
-						   .spans = { track, .name = "GPU spans" } };
-		hash_add(exporter->processes, tracks);
+static struct place *place_for(struct exporter *exporter, const struct item *item)
+{
+	const struct track *track = item->track;
+	const struct engine *engine = track->owner == OF_ENGINE ? item->engine : NULL;
+	const struct process *process = engine ? NULL : item->process;
+	const struct counter_row *counter = item->counter;
+	uint64_t pid = counter ? counter->pid : process ? process->pid : 0;
+	struct place *place = place_of(exporter, track->title ?: track->kind,
+				       counter ? counter->index :
+				       engine  ? engine->index :
+						 pid);
+
+	if (!place->lanes.parent) {
+		place->lanes.parent = parent_track(exporter, pid,
+						   counter			? counter->comm :
+						   process && process->is_named ? process->name :
+										  NULL);
+		snprintf(place->lanes.name, sizeof(place->lanes.name), "%.64s%s",
+			 engine ? phrase_engine(engine, engine->device != 0).text : "",
+			 track->title ?: item->name);
 	}
-	return tracks;
+	return place;
 }
 
-static struct process_tracks *of_process(struct exporter *exporter, const struct process *process)
+static struct perfetto_label label_of(const struct item *item)
 {
-	return of_pid(exporter, process ? process->pid : 0,
-		      process && process->is_named ? process->name : NULL);
+	struct perfetto_label label = { item->track->category, item->name,
+					.flow = item->is_linked ? item->serial : 0 };
+	const struct process *process = item->process;
+	const struct figure *value = item->values;
+
+	for_each_bit(field,
+		     item->event ? item->event->known & (I915_TRACE_BIT(FIELD_COUNT) - 1) : 0)
+		label_number(&label, field_types[field].key, item->event->value[field]);
+	for (const char *const *key = item->track->keys; *key; key++, value++) {
+		if (**key != '_' && value->basis && value->unit == UNIT_TEXT)
+			label_text(&label, *key, value->text);
+		else if (**key != '_' && value->basis)
+			label_number(&label, *key, value->number);
+		if (process && !strcmp(*key, "seqno")) {
+			label_number(&label, process->is_thread ? "tid" : "pid", process->pid);
+			label_text(&label, "process", process->is_named ? process->name : NULL);
+		}
+	}
+	if (item->span)
+		label_params(&label, item->span->params);
+	return label;
 }
 
-static void label_request(struct perfetto_label *label, const struct process *process, uint32_t ctx,
-			  uint32_t seqno)
+/* A thread's own track takes an item if it is free. Anything else goes in a lane. */
+static void draw_bar(struct exporter *exporter, struct place *place, const struct item *item,
+		     const struct perfetto_label *label)
 {
-	label_number(label, "ctx", ctx ?: NO_TIME);
-	label_number(label, "seqno", seqno);
-	label_number(label, process && process->is_thread ? "tid" : "pid",
-		     process ? process->pid : NO_TIME);
-	label_text(label, "process", process && process->is_named ? process->name : NULL);
-}
+	uint64_t end_ns = MAX(item->end_ns == NO_TIME ? exporter->picture.report->scope.last_ns :
+							item->end_ns,
+			      item->begin_ns);
+	struct place *thread = item->tid && item->process ?
+				       place_of(exporter, "thread",
+						item->process->pid << 32 | item->tid) :
+				       NULL;
+	uint64_t track;
 
-static void put_slice(struct exporter *exporter, uint64_t track, uint64_t begin_ns, uint64_t end_ns,
-		      const struct perfetto_label *label)
-{
-	perfetto_begin(&exporter->perfetto, track, begin_ns, label);
+	if (thread && !thread->track)
+		thread->track = perfetto_thread(&exporter->perfetto, item->process->pid, item->tid);
+	if (thread && thread->free_from_ns <= item->begin_ns) {
+		thread->free_from_ns = end_ns;
+		track = thread->track;
+	} else {
+		track = perfetto_lane(&exporter->perfetto, &place->lanes, item->begin_ns, end_ns);
+	}
+	perfetto_begin(&exporter->perfetto, track, item->begin_ns, label);
 	perfetto_end(&exporter->perfetto, track, end_ns, NULL);
-}
-
-static void put_in_lane(struct exporter *exporter, struct lanes *lanes, uint64_t begin_ns,
-			uint64_t end_ns, const struct perfetto_label *label)
-{
-	put_slice(exporter, perfetto_lane(&exporter->perfetto, lanes, begin_ns, end_ns), begin_ns,
-		  end_ns, label);
-}
-
-static void on_slice(void *context, const struct slice *slice)
-{
-	const struct request *request = slice->request;
-	bool is_inferred = slice->engine->basis != BASIS_MEASURED ||
-			   request->run_basis == BASIS_INFERRED;
-	struct phrase name = phrase_marked(phrase_process(request->process), is_inferred);
-	struct perfetto_label label = { "execution", name.text, .flow = request->serial };
-
-	label_request(&label, request->process, request->ctx, request->seqno);
-	label_text(&label, "basis", basis_name(is_inferred ? BASIS_INFERRED : BASIS_MEASURED));
-	put_in_lane(context, &of_engine(context, slice->engine)->running, slice->start_ns,
-		    slice->end_ns, &label);
-}
-
-static uint64_t since_submit(const struct request *request, uint64_t time_ns, bool is_known)
-{
-	return is_known && time_ns != NO_TIME && time_ns >= request->submit_ns ?
-		       time_ns - request->submit_ns :
-		       NO_TIME;
-}
-
-static void on_request(void *context, const struct request *request)
-{
-	struct exporter *exporter = context;
-	struct process_tracks *process = of_process(exporter, request->process);
-	uint64_t end_ns = MAX(request->complete_ns == NO_TIME ? exporter->report->last_ns :
-								request->complete_ns,
-			      request->submit_ns);
-	struct perfetto_label label = { "submit", "submit", .flow = request->serial };
-
-	label_request(&label, request->process, request->ctx, request->seqno);
-	process->submits = process->submits ?:
-					      perfetto_track(&exporter->perfetto, process->track,
-							     "GPU submits");
-	perfetto_instant(&exporter->perfetto, process->submits, request->submit_ns, &label);
-
-	label.category = "request";
-	label.name = request->complete_ns == NO_TIME ? "request (unfinished)" :
-		     request->complete_basis	     ? "request" :
-						       "request (until retired)";
-	label.flow = 0;
-	label_number(&label, "ready_after_ns", since_submit(request, request->ready_ns, true));
-	label_number(&label, "started_after_ns",
-		     since_submit(request, request->start_ns, request->start_basis));
-	label_number(&label, "run_ns", request->run_basis ? request->run_ns : NO_TIME);
-	label_number(&label, "preemptions", request->preemptions ?: NO_TIME);
-	label_text(&label, "end_basis", basis_name(request->complete_basis));
-	label_text(&label, "guilty", request->guilty ? "of a reset" : NULL);
-	put_in_lane(exporter, &of_engine(exporter, request->engine)->requests, request->submit_ns,
-		    end_ns, &label);
-}
-
-static uint64_t track_for_wait(struct exporter *exporter, const struct wait *wait)
-{
-	struct process_tracks *process = of_process(exporter, wait->process);
-	uint64_t key = process->key << 32 | wait->tid;
-	struct thread_track *thread = hash_find(exporter->threads, key);
-
-	if (!thread && process->key && wait->tid) {
-		thread = xalloc(sizeof(*thread));
-		thread->key = key;
-		thread->track = perfetto_thread(&exporter->perfetto, process->key, wait->tid);
-		hash_add(exporter->threads, thread);
-	}
-	if (!thread || thread->free_from_ns > wait->begin_ns)
-		return perfetto_lane(&exporter->perfetto, &process->waits, wait->begin_ns,
-				     wait->end_ns);
-	thread->free_from_ns = wait->end_ns;
-	return thread->track;
-}
-
-static void on_wait(void *context, const struct wait *wait)
-{
-	struct exporter *exporter = context;
-	struct perfetto_label label = { "wait",
-					.name = wait->unfinished ? "wait (unfinished)" : "wait" };
-	struct sentence explanation = sentence_wait(wait);
-	uint64_t track = track_for_wait(exporter, wait);
-
-	label_request(&label, wait->process, wait->ctx, wait->seqno);
-	label_text(&label, "explanation", explanation.text);
-	put_slice(exporter, track, wait->begin_ns, wait->end_ns, &label);
-	if (!wait->unfinished)
-		perfetto_instant(&exporter->perfetto, track, wait->end_ns,
-				 &(struct perfetto_label){ "wake-up", "wake-up",
-							   .flow = wait->serial });
+	exporter->wait_track = track;
 }
 
 /* A span that overlaps its neighbour, or came from an earlier batch, gets a lane of its own. */
-static void on_batch(void *context, const struct span_batch *batch, const struct tie *tie)
+static void draw_span(struct exporter *exporter, struct place *place, const struct item *item,
+		      const struct perfetto_label *label)
 {
-	struct exporter *exporter = context;
-	struct lanes *lanes = &of_process(exporter, tie ? tie->process : NULL)->spans;
-	uint64_t track = perfetto_lane(&exporter->perfetto, lanes, batch->begin_ns, batch->end_ns),
-		 ends[DEPTH_MAX];
-	size_t depth = 0;
+	const struct span_batch *batch = item->batch;
+	const struct span *span = item->span;
+	struct perfetto *perfetto = &exporter->perfetto;
+	uint64_t *ends = exporter->ends_ns;
+	size_t depth = exporter->depth;
 
-	for (const struct span *span = batch->spans; span < batch->spans + batch->count; span++) {
-		struct perfetto_label label = { "span", .name = span->name };
+	if (span == batch->spans)
+		exporter->span_track = perfetto_lane(perfetto, &place->lanes, batch->begin_ns,
+						     batch->end_ns);
+	while (depth && ends[depth - 1] <= span->begin_ns && ends[depth - 1] < span->end_ns)
+		perfetto_end(perfetto, exporter->span_track, ends[--depth], NULL);
 
-		if (tie && !span->depth) {
-			label_number(&label, "request_ctx", tie->ctx);
-			label_number(&label, "request_seqno", tie->seqno);
-		}
-		label_params(&label, span->params);
-
-		while (depth && ends[depth - 1] <= span->begin_ns && ends[depth - 1] < span->end_ns)
-			perfetto_end(&exporter->perfetto, track, ends[--depth], NULL);
-		if (span->self_ns == NO_TIME || depth == DEPTH_MAX ||
-		    (depth && ends[depth - 1] < span->end_ns)) {
-			put_in_lane(exporter, lanes, span->begin_ns, span->end_ns, &label);
-		} else if (span->is_instant) {
-			perfetto_instant(&exporter->perfetto, track, span->begin_ns, &label);
-		} else {
-			perfetto_begin(&exporter->perfetto, track, span->begin_ns, &label);
-			ends[depth++] = span->end_ns;
-		}
+	if (span->self_ns == NO_TIME || depth == DEPTH_MAX ||
+	    (depth && ends[depth - 1] < span->end_ns)) {
+		draw_bar(exporter, place, item, label);
+	} else if (span->is_instant) {
+		perfetto_instant(perfetto, exporter->span_track, span->begin_ns, label);
+	} else {
+		perfetto_begin(perfetto, exporter->span_track, span->begin_ns, label);
+		ends[depth++] = span->end_ns;
 	}
-	while (depth)
-		perfetto_end(&exporter->perfetto, track, ends[--depth], NULL);
+	while (depth && span == batch->spans + batch->count - 1)
+		perfetto_end(perfetto, exporter->span_track, ends[--depth], NULL);
+	exporter->depth = depth;
 }
 
-/* A value is drawn from its time on, so that is where its period began. */
-static void on_counter(void *context, const struct counter_row *row,
-		       const struct counter_point *point)
+static void draw(struct picture *picture, const struct item *item)
 {
-	struct exporter *exporter = context;
+	struct exporter *exporter = container_of(picture, struct exporter, picture);
+	struct perfetto *perfetto = &exporter->perfetto;
+	struct perfetto_label label = label_of(item);
+	bool ends_wait = item->track->owner == OF_THREAD && item->track->shape == SHAPE_INSTANT;
+	struct place *place = ends_wait ? NULL : place_for(exporter, item);
 
-	exporter->counters = xextend(exporter->counters, &exporter->counter_count, row->index,
-				     sizeof(*exporter->counters));
-	if (!exporter->counters[row->index])
-		exporter->counters[row->index] =
-			perfetto_counter_track(&exporter->perfetto,
-					       of_pid(exporter, row->pid, row->comm)->track,
-					       row->name);
-	perfetto_value(&exporter->perfetto, exporter->counters[row->index],
-		       point->time_ns - point->period_ns, point->value);
-}
-
-static void on_event(void *context, const struct event *event)
-{
-	struct exporter *exporter = context;
-	struct perfetto_label label = { "event", .name = event_types[event->id].name };
-
-	if (event->id == I915_TRACE_FREQUENCY) {
-		exporter->frequency = exporter->frequency ?:
-					      perfetto_counter_track(&exporter->perfetto,
-								     gpu_track(exporter),
-								     "frequency_mhz");
-		perfetto_value(&exporter->perfetto, exporter->frequency, event->time_ns,
-			       (double)event->value[FIELD(MHZ)]);
-		return;
+	if (ends_wait) {
+		perfetto_instant(perfetto, exporter->wait_track, item->begin_ns, &label);
+	} else if (item->track->shape == SHAPE_BAR) {
+		(item->span ? draw_span : draw_bar)(exporter, place, item, &label);
+	} else if (item->track->shape == SHAPE_INSTANT) {
+		place->track = place->track ?:
+					      perfetto_track(perfetto, place->lanes.parent,
+							     place->lanes.name);
+		perfetto_instant(perfetto, place->track, item->begin_ns, &label);
+	} else {
+		place->track = place->track ?:
+					      perfetto_counter_track(perfetto, place->lanes.parent,
+								     place->lanes.name);
+		perfetto_value(perfetto, place->track, item->begin_ns, item->values[0].real);
 	}
-
-	for_each_bit(field, event->known)
-		label_number(&label, field_types[field].key, event->value[field]);
-	label_text(&label, "process", event->comm);
-	exporter->marks = exporter->marks ?:
-					    perfetto_track(&exporter->perfetto, gpu_track(exporter),
-							   "resets and losses");
-	perfetto_instant(&exporter->perfetto, exporter->marks, event->time_ns, &label);
 }
 
 /* A trace that is of a part must not look whole. */
-static void put_notes(struct exporter *exporter)
+static void put_notes(struct exporter *exporter, const struct report *report)
 {
-	const struct report *report = exporter->report;
-	char *notes[REPORT_NOTES_MAX];
-	uint64_t track;
+	bool is_whole = figure_at(report->figures, "whole")->number;
+	uint64_t track = parent_track(exporter, 0, NULL);
 
-	if (!report_is_incomplete(report) && !*report_filter_describe(report->filter).text)
+	if (is_whole && !figure_at(report->figures, "filter")->basis)
 		return;
-	track = perfetto_track(&exporter->perfetto, gpu_track(exporter),
-			       report_is_incomplete(report) ? "INCOMPLETE: notes" :
-							      "FILTERED: notes");
-	for (size_t i = 0, count = report_notes(report, notes); i < count; i++) {
-		perfetto_instant(&exporter->perfetto, track, report->from_ns,
-				 &(struct perfetto_label){ "note", .name = notes[i] });
-		free(notes[i]);
-	}
+	track = perfetto_track(&exporter->perfetto, track,
+			       is_whole ? "FILTERED: notes" : "INCOMPLETE: notes");
+	for_each_row(note, report->figures, "notes")
+		perfetto_instant(&exporter->perfetto, track, report->scope.from_ns,
+				 &(struct perfetto_label){ "note", .name = note->text });
 }
 
-static void free_process(struct process_tracks *tracks)
+static void free_place(struct place *place)
 {
-	free(tracks->waits.lanes);
-	free(tracks->spans.lanes);
-	free(tracks);
+	free(place->lanes.lanes);
+	free(place);
 }
 
 static int end(struct picture *picture, bool has_failed)
 {
 	struct exporter *exporter = container_of(picture, struct exporter, picture);
 
-	if (!has_failed) {
-		gpu_track(exporter);
-		put_notes(exporter);
-	}
-	for (size_t i = 0; i < ENGINES_MAX; i++) {
-		if (exporter->engines[i]) {
-			free(exporter->engines[i]->running.lanes);
-			free(exporter->engines[i]->requests.lanes);
-		}
-		free(exporter->engines[i]);
-	}
-	hash_free(exporter->processes, free_process);
-	hash_free(exporter->threads, free);
-	free(exporter->counters);
+	if (!has_failed)
+		put_notes(exporter, picture->report);
+	hash_free(exporter->places, free_place);
 	free(exporter);
 	return 0;
 }
@@ -328,10 +221,8 @@ struct picture *report_begin_perfetto(struct report *report, struct writer *writ
 {
 	struct exporter *exporter = xalloc(sizeof(*exporter));
 
-	exporter->picture.end = end;
-	exporter->report = report;
+	exporter->picture = (struct picture){ draw, .end = end };
 	exporter->perfetto.writer = writer;
-	report->observer = (struct report_observer){ on_slice,	 on_request, on_wait, on_batch,
-						     on_counter, on_event,   exporter };
+	picture_observe(&exporter->picture, report);
 	return &exporter->picture;
 }

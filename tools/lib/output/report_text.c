@@ -1,26 +1,20 @@
 // SPDX-License-Identifier: MIT
 /* The report for people: 80 columns, with who and what is slow on the first screen. */
 #include <inttypes.h>
-#include <math.h>
 #include <stdio.h>
 
-#include "base/phrase.h"
+#include "analysis/sections.h"
 #include "output/report.h"
-#include "output/report_spans.h"
 
-#define WIDTH	       80
-#define NAME_WIDTH     27
-#define TOP_PROCESSES  5
-#define TOP_WAITS      5
-#define MOST_PROCESSES 20
+#define WIDTH	      80
+#define NAME_WIDTH    27
+#define TOP_ROWS      5
+#define MOST_ROWS     20
+#define JSON_HAS_MORE "; --format json has them all"
 
-static struct phrase busy_of(const struct report *report, uint64_t busy_ns, enum basis basis)
+static void print(struct writer *writer, const struct figure *group, const char *text)
 {
-	double percent = report_percent(report, busy_ns, basis);
-	struct phrase phrase;
-
-	snprintf(phrase.text, sizeof(phrase.text), "%.1f%%", percent);
-	return isnan(percent) ? phrase_unknown : phrase_marked(phrase, basis == BASIS_INFERRED);
+	figures_print(writer, text, group, figure_phrase);
 }
 
 /* Fills lines up to WIDTH, the first after @lead and the others under it. */
@@ -38,237 +32,221 @@ static void print_wrapped(struct writer *writer, const char *lead, const char *t
 	}
 }
 
-static void print_heading(struct writer *writer, const struct report *report)
+/* With no @row, prints the headings. @first, unless it is NULL, replaces the first cell. */
+static void print_row(struct writer *writer, const struct column *columns, const struct figure *row,
+		      const char *first)
 {
-	const struct frequency *frequency = &report->frequency;
-	const struct usage *total = &report->total;
-	struct filter_text filter = report_filter_describe(report->filter);
+	const char *separator = "";
 
-	writer_printf(writer, "%s of %s. ~ is inferred, - unknown, the rest measured.\n",
-		      phrase_duration(report->duration_ns).text,
-		      report->simulated ? "SIMULATED GPU" : "capture");
-	if (*filter.text)
-		print_wrapped(writer, "FILTERED: ", filter.text);
-	if (report_is_incomplete(report))
+	for (const struct column *column = columns; column->path; column++) {
+		if (!column->heading)
+			continue;
+		writer_printf(writer, "%s%s%*s", separator, column->width ? "" : " ", column->width,
+			      first	  ?:
+				      row ? figure_phrase(figure_at(row, column->path)).text :
+					    column->heading);
+		separator = " ";
+		first = NULL;
+	}
+	writer_printf(writer, "\n");
+}
+
+/* Prints the rows from @first up to @end, and returns how many come after them. */
+static size_t print_rows(struct writer *writer, const struct column *columns,
+			 const struct figure *report, const char *path, size_t first, size_t end)
+{
+	size_t index = 0;
+
+	for_each_row(row, report, path) {
+		if (index >= first && index < end)
+			print_row(writer, columns, row, NULL);
+		index++;
+	}
+	return index - MIN(index, end);
+}
+
+static void print_rest(struct writer *writer, size_t count, const char *where)
+{
+	if (count)
+		writer_printf(writer, "and %zu more%s\n", count, where);
+}
+
+static void print_table(struct writer *writer, const char *title, const struct column *columns,
+			const struct figure *report, const char *path, size_t most)
+{
+	if (!figure_at(report, path)->members)
+		return;
+	writer_printf(writer, "\n");
+	print_row(writer, columns, NULL, title);
+	print_rest(writer, print_rows(writer, columns, report, path, 0, most), JSON_HAS_MORE);
+}
+
+static struct phrase when(const struct figure *report, const struct figure *row)
+{
+	int64_t since_ns = (int64_t)(figure_at(row, "time_ns")->number -
+				     figure_at(report, "_origin_ns")->number);
+	struct phrase phrase;
+
+	snprintf(phrase.text, sizeof(phrase.text), "%8.3f s  ", (double)since_ns / NS_PER_S);
+	return phrase;
+}
+
+static void print_heading(struct writer *writer, const struct figure *report)
+{
+	const struct figure *status = figure_at(report, "exit_status"),
+			    *command = figure_at(report, "details.command");
+	bool has_resets = figure_at(report, "gpu.resets")->number;
+
+	print(writer, report,
+	      figure_at(report, "simulated")->number ? "{duration_ns} of SIMULATED GPU" :
+						       "{duration_ns} of capture");
+	writer_printf(writer, ". ~ is inferred, - unknown, the rest measured.\n");
+	if (figure_at(report, "filter")->basis)
+		print_wrapped(writer, "FILTERED: ", figure_at(report, "filter")->text);
+	if (!figure_at(report, "whole")->number)
 		writer_printf(writer, "The capture is INCOMPLETE; see the notes at the end.\n");
-	if (report_detail(report, "command"))
-		writer_printf(writer, "Command: %.71s\n",
-			      phrase_text(report_detail(report, "command")).text);
-	if (report_exit_status(report) >= 0)
-		writer_printf(writer, "It %s with status %d.\n",
-			      report_exit_status(report) ? "FAILED" : "ended",
-			      report_exit_status(report));
-	if (report_detail(report, "trigger"))
-		writer_printf(writer, "Saved on %s.\n",
-			      phrase_text(report_detail(report, "trigger")).text);
-	if (frequency->known_ns)
+	if (command->basis)
+		writer_printf(writer, "Command: %.71s\n", figure_phrase(command).text);
+	if (status->basis)
+		writer_printf(writer, "It %s with status %s.\n",
+			      status->number ? "FAILED" : "ended", figure_phrase(status).text);
+	if (figure_at(report, "details.trigger")->basis)
+		print(writer, report, "Saved on {details.trigger}.\n");
+	if (figure_at(report, "gpu.frequency.mean_mhz")->basis)
 		writer_printf(writer,
 			      "Frequency: %.0f MHz on average, from %" PRIu64 " to %" PRIu64 ".\n",
-			      frequency->mhz_ns / (double)frequency->known_ns, frequency->min_mhz,
-			      frequency->max_mhz);
-	if (total->resets)
-		writer_printf(writer, "GPU resets: %" PRIu64 ".", total->resets);
-	for (size_t i = 0; i < report->process_count; i++)
-		if (report->processes[i]->usage.resets)
-			writer_printf(writer, " %s caused %" PRIu64 ".",
-				      phrase_process(report->processes[i]->process).text,
-				      report->processes[i]->usage.resets);
-	writer_printf(writer, "%s", total->resets ? "\n\n" : report_has_kernel(report) ? "\n" : "");
+			      figure_value(report, "gpu.frequency.mean_mhz"),
+			      figure_at(report, "gpu.frequency.min_mhz")->number,
+			      figure_at(report, "gpu.frequency.max_mhz")->number);
+	if (has_resets)
+		print(writer, report, "GPU resets: {gpu.resets}.");
+	for_each_row(process, report, "processes")
+		print(writer, process,
+		      figure_at(process, "resets")->number ? " {_label} caused {resets}." : "");
+	writer_printf(writer, "%s", has_resets ? "\n" : "");
 }
 
-#define ROW "%-*s %7s %8s %9s %9s %6s %8s\n"
-
-static void print_row(struct writer *writer, const struct report *report, const char *name,
-		      const struct usage *usage)
+static void print_overview(struct writer *writer, const struct figure *report)
 {
-	bool waits = report_has(report, WAIT_EVENTS);
+	size_t count = 0;
 
-	writer_printf(writer, ROW, NAME_WIDTH, name,
-		      busy_of(report, usage->busy.total_ns, usage->busy_basis).text,
-		      phrase_count(usage->requests, report_has(report, EVENT_BIT(SUBMIT))).text,
-		      phrase_percentile(&usage->latency, 50).text,
-		      phrase_percentile(&usage->latency, 99).text,
-		      phrase_count(usage->waits.count, waits).text,
-		      waits ? phrase_duration(usage->waits.sum).text : phrase_unknown.text);
-}
+	writer_printf(writer, "\n");
+	print_row(writer, usage_columns, NULL, NULL);
+	print_row(writer, usage_columns, figure_at(report, "gpu"), NULL);
+	print_rows(writer, usage_columns, report, "engines", 0, ENGINES_MAX);
+	writer_printf(writer, "%s", figure_at(report, "processes")->members ? "\n" : "");
+	print_rest(writer, print_rows(writer, usage_columns, report, "processes", 0, TOP_ROWS),
+		   ", below");
 
-static void print_overview(struct writer *writer, const struct report *report)
-{
-	size_t shown = MIN(report->process_count, TOP_PROCESSES);
-
-	writer_printf(writer, ROW, NAME_WIDTH, "", "busy", "requests", "lat. p50", "lat. p99",
-		      "waits", "waited");
-	print_row(writer, report, report->device_count > 1 ? "All GPUs" : "GPU", &report->total);
-	for (size_t i = 0; i < report->engine_count; i++)
-		print_row(writer, report,
-			  phrase_engine(report->engines[i]->engine, report->device_count > 1).text,
-			  &report->engines[i]->usage);
-
-	writer_printf(writer, "%s", shown ? "\n" : "");
-	for (size_t i = 0; i < shown; i++)
-		print_row(writer, report, phrase_process(report->processes[i]->process).text,
-			  &report->processes[i]->usage);
-	if (shown < report->process_count)
-		writer_printf(writer, "and %zu more, below\n", report->process_count - shown);
-}
-
-static void print_waits(struct writer *writer, const struct report *report)
-{
-	if (report->slowest_count)
-		writer_printf(writer, "\nSlowest waits\n");
-
-	for (size_t i = 0; i < MIN(report->slowest_count, TOP_WAITS); i++) {
-		const struct wait *wait = &report->slowest[i];
-		char lead[32];
-
-		snprintf(lead, sizeof(lead), "%8.3f s  ",
-			 (double)(int64_t)(wait->begin_ns - report->start_ns) / NS_PER_S);
-		print_wrapped(writer, lead, sentence_wait(wait).text);
+	for_each_row(wait, report, "waits.slowest") {
+		writer_printf(writer, "%s", count ? "" : "\nSlowest waits\n");
+		if (count++ < TOP_ROWS)
+			print_wrapped(writer, when(report, wait).text,
+				      figure_at(wait, "explanation")->text);
 	}
 }
 
-#define DETAIL_ROW "%-*s %-8s %10s %10s %10s %10s\n"
-
-static void print_distribution(struct writer *writer, const char **name, const char *what,
-			       const struct histogram *histogram)
+static void print_spans(struct writer *writer, const struct figure *report)
 {
-	if (!histogram->count)
+	const struct figure *frames = figure_at(report, "frames");
+	size_t count = 0;
+
+	print_table(writer, "GPU time in spans", span_columns, report, "spans", MOST_ROWS);
+	if (frames->basis) {
+		writer_printf(writer, "\nFrames\n");
+		print_row(writer, span_columns, figure_at(frames, "gpu"), "GPU time");
+		if (figure_at(frames, "interval.count")->number)
+			print_row(writer, span_columns, figure_at(frames, "interval"),
+				  "from end to end");
+	}
+
+	writer_printf(writer, "\nSlowest %s\n", frames->basis ? "frames" : "batches");
+	for_each_row(row, report, frames->basis ? "frames.slowest" : "batches.slowest") {
+		if (count++ == TOP_ROWS)
+			break;
+		writer_printf(writer, "%s", when(report, row).text);
+		print(writer, row, "{_label} took {gpu_ns}");
+		print(writer, row,
+		      figure_at(row, "top_span")->basis ? ", {top_self_ns} of it in {top_span}\n" :
+							  "\n");
+	}
+	print_table(writer, "Stalls", stall_columns, report, "stalls", MOST_ROWS);
+}
+
+static void print_times(struct writer *writer, const struct figure *usage)
+{
+	static const char *const times[][2] = { { "queue", "queue" },
+						{ "run", "run" },
+						{ "latency", "latency" },
+						{ "waits", "wait" } };
+	struct phrase name = figure_phrase(figure_at(usage, "_label"));
+
+	for (size_t i = 0; i < ARRAY_SIZE(times); i++) {
+		if (!figure_at(figure_at(usage, times[i][0]), "max_ns")->basis)
+			continue;
+		writer_printf(writer, "%-*s %-8s ", NAME_WIDTH, name.text, times[i][1]);
+		print_row(writer, percentile_columns, figure_at(usage, times[i][0]), NULL);
+		*name.text = '\0';
+	}
+}
+
+static void print_details(struct writer *writer, const struct figure *report)
+{
+	size_t count = 0;
+
+	if (print_rows(writer, usage_columns, report, "processes", TOP_ROWS, TOP_ROWS))
+		writer_printf(writer, "\nOther processes\n");
+	print_rest(writer,
+		   print_rows(writer, usage_columns, report, "processes", TOP_ROWS, MOST_ROWS),
+		   JSON_HAS_MORE);
+
+	if (!figure_at(report, "gpu.latency.max_ns")->basis &&
+	    !figure_at(report, "gpu.waits.max_ns")->basis)
 		return;
-	writer_printf(writer, DETAIL_ROW, NAME_WIDTH, *name, what,
-		      phrase_percentile(histogram, 50).text, phrase_percentile(histogram, 95).text,
-		      phrase_percentile(histogram, 99).text,
-		      phrase_percentile(histogram, 100).text);
-	*name = "";
+	writer_printf(writer, "\n%-*s %-8s ", NAME_WIDTH, "Times", "");
+	print_row(writer, percentile_columns, NULL, NULL);
+	print_times(writer, figure_at(report, "gpu"));
+	for_each_row(engine, report, "engines")
+		print_times(writer, engine);
+	for_each_row(process, report, "processes") {
+		if (count++ < MOST_ROWS)
+			print_times(writer, process);
+	}
 }
 
-static void print_times(struct writer *writer, const char *name, const struct usage *usage)
+static void print_objects(struct writer *writer, const struct figure *objects)
 {
-	print_distribution(writer, &name, "queue", &usage->queue);
-	print_distribution(writer, &name, "run", &usage->run);
-	print_distribution(writer, &name, "latency", &usage->latency);
-	print_distribution(writer, &name, "wait", &usage->waits);
-}
-
-static void print_details(struct writer *writer, const struct report *report)
-{
-	size_t shown = MIN(report->process_count, MOST_PROCESSES);
-
-	writer_printf(writer, "%s", shown > TOP_PROCESSES ? "\nOther processes\n" : "");
-	for (size_t i = TOP_PROCESSES; i < shown; i++)
-		print_row(writer, report, phrase_process(report->processes[i]->process).text,
-			  &report->processes[i]->usage);
-	if (shown < report->process_count)
-		writer_printf(writer, "and %zu more; --format json has them all\n",
-			      report->process_count - shown);
-
-	if (!report->total.latency.count && !report->total.waits.count)
-		return;
-	writer_printf(writer, "\n" DETAIL_ROW, NAME_WIDTH, "Times", "", "p50", "p95", "p99", "max");
-	print_times(writer, report->device_count > 1 ? "All GPUs" : "GPU", &report->total);
-	for (size_t i = 0; i < report->engine_count; i++)
-		print_times(
-			writer,
-			phrase_engine(report->engines[i]->engine, report->device_count > 1).text,
-			&report->engines[i]->usage);
-	for (size_t i = 0; i < shown; i++)
-		print_times(writer, phrase_process(report->processes[i]->process).text,
-			    &report->processes[i]->usage);
-}
-
-#define OBJECT_ROW "%-*s %8s %10s %10s %10s %10s\n"
-
-static void print_object_row(struct writer *writer, const struct report *report, const char *name,
-			     const struct object_totals *totals)
-{
-	bool lives = report_has(report, LIFE_EVENTS) && objects_know_live(&report->objects, totals);
-	bool has_peak = lives && objects_know_peak(&report->objects, totals);
-
-	writer_printf(writer, OBJECT_ROW, NAME_WIDTH, name,
-		      phrase_count(totals->created, true).text,
-		      phrase_bytes(totals->created_bytes).text,
-		      has_peak ? phrase_bytes(totals->peak_bytes).text : phrase_unknown.text,
-		      phrase_count(totals->live, lives).text,
-		      lives ? phrase_bytes(totals->live_bytes).text : phrase_unknown.text);
-}
-
-static struct phrase events_of(const struct report *report, unsigned int id)
-{
-	return phrase_count(report->objects.counts[id], report_has(report, I915_TRACE_BIT(id)));
-}
-
-static void print_objects(struct writer *writer, const struct report *report)
-{
-	const struct objects *objects = &report->objects;
-	bool binds = report_has(report, EVENT_BIT(OBJECT_BIND)) && !objects->has_nameless,
-	     domains = report_has(report, EVENT_BIT(OBJECT_CHANGE_DOMAIN)) &&
-		       !objects->has_nameless;
-	const struct histogram *life = &objects->lifetime;
-
-	if (report_has(report, EVENT_BIT(OBJECT_CREATE))) {
-		writer_printf(writer, "\n" OBJECT_ROW, NAME_WIDTH, "Objects", "created", "size",
-			      "peak", "still live", "size");
-		print_object_row(writer, report, "All", &objects->totals);
-	} else if (report->captured & OBJECT_EVENTS) {
-		writer_printf(writer, "\nObjects\n");
+	writer_printf(writer, "\n");
+	if (figure_at(objects, "created")->basis) {
+		print_row(writer, object_columns, NULL, "Objects");
+		print_row(writer, object_columns, objects, NULL);
 	} else {
-		return;
+		writer_printf(writer, "Objects\n");
 	}
-
-	for (size_t i = 0; i < MIN(objects->creator_count, MOST_PROCESSES); i++)
-		print_object_row(writer, report, phrase_process(objects->creators[i].process).text,
-				 &objects->creators[i].totals);
-	writer_printf(writer, "Lifetimes: p50 %s, p95 %s, p99 %s, max %s\n",
-		      phrase_percentile(life, 50).text, phrase_percentile(life, 95).text,
-		      phrase_percentile(life, 99).text, phrase_percentile(life, 100).text);
-	writer_printf(writer, "Binds: %s, of which rebinds: %s, most of one object: %s\n",
-		      events_of(report, I915_TRACE_OBJECT_BIND).text,
-		      phrase_count(objects->rebinds,
-				   binds && report_has(report, EVENT_BIT(OBJECT_UNBIND)))
-			      .text,
-		      phrase_count(objects->most_binds, binds).text);
-	writer_printf(writer, "Domain changes: %s, most of one object: %s\n",
-		      events_of(report, I915_TRACE_OBJECT_CHANGE_DOMAIN).text,
-		      phrase_count(objects->most_domain_changes, domains).text);
-	writer_printf(writer, "Unbinds: %s, destroyed: %s, fences: %s\n",
-		      events_of(report, I915_TRACE_OBJECT_UNBIND).text,
-		      events_of(report, I915_TRACE_OBJECT_DESTROY).text,
-		      events_of(report, I915_TRACE_OBJECT_GET_FENCE).text);
-	writer_printf(writer, "Evictions: %s, shrinks: %s, faults: %s\n",
-		      events_of(report, I915_TRACE_EVICT).text,
-		      events_of(report, I915_TRACE_SHRINK).text,
-		      events_of(report, I915_TRACE_FAULT).text);
+	print_rows(writer, object_columns, objects, "creators", 0, MOST_ROWS);
+	print(writer, figure_at(objects, "lifetime"),
+	      "Lifetimes: p50 {p50_ns}, p95 {p95_ns}, p99 {p99_ns}, max {max_ns}\n");
+	print(writer, objects,
+	      "Binds: {binds}, of which rebinds: {rebinds}, most of one object: {most_binds}\n"
+	      "Domain changes: {domain_changes}, most of one object: {most_domain_changes}\n"
+	      "Unbinds: {unbinds}, destroyed: {destroyed}, fences: {fences}\n"
+	      "Evictions: {evictions}, shrinks: {shrinks}, faults: {faults}\n");
 }
 
-static void print_counters(struct writer *writer, const struct report *report)
+void report_print_text(const struct figure *report, struct writer *writer)
 {
-	if (report->counters)
-		writer_printf(writer, "\n%-38s %13s %13s %13s\n", "Counters that were not always 0",
-			      "min", "mean", "max");
-	for (const struct counter_row *row = report->counters; row; row = row->hh.next)
-		if (!row->pid && (row->min || row->max))
-			writer_printf(writer, "%-38s %13.6g %13.6g %13.6g\n",
-				      phrase_text(row->name).text, row->min, counter_mean(row),
-				      row->max);
-}
-
-void report_print_text(const struct report *report, struct writer *writer)
-{
-	char *notes[REPORT_NOTES_MAX];
-	size_t count = report_notes(report, notes);
-
 	print_heading(writer, report);
-	if (report_has_kernel(report)) {
+	if (figure_at(report, "_has_kernel")->number)
 		print_overview(writer, report);
-		print_waits(writer, report);
-	}
-	spans_print_text(report, writer);
+	if (figure_at(report, "batches.count")->number)
+		print_spans(writer, report);
 	print_details(writer, report);
-	print_objects(writer, report);
-	print_counters(writer, report);
+	if (figure_at(report, "objects._is_captured")->number)
+		print_objects(writer, figure_at(report, "objects"));
+	print_table(writer, "Counters that were not always 0", counter_columns, report, "counters",
+		    SIZE_MAX);
 
-	writer_printf(writer, "%s", count ? "\nNotes\n" : "");
-	for (size_t i = 0; i < count; i++) {
-		print_wrapped(writer, "- ", notes[i]);
-		free(notes[i]);
-	}
+	writer_printf(writer, "%s", figure_at(report, "notes")->members ? "\nNotes\n" : "");
+	for_each_row(note, report, "notes")
+		print_wrapped(writer, "- ", note->text);
 }

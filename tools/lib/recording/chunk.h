@@ -42,12 +42,6 @@ struct chunk_header {
 	uint32_t header_check; /* of all the above */
 };
 
-struct clock_point {
-	uint64_t cpu_ns;
-	uint64_t ticks;
-	uint64_t hz;
-};
-
 /* FNV-1a, which any change to one byte changes. */
 static inline uint32_t chunk_check(const void *bytes, size_t size)
 {

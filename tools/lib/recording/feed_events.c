@@ -10,12 +10,10 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "recording/feeds.h"
+#include "capture/stream.h"
 
 #define RECORD_SIZE  sizeof(struct i915_trace_event)
 #define READ_RECORDS 2048
-
-/* Events from tracefs reach us this much later, at most. */
-#define RELAY_DELAY_NS (250 * NS_PER_MS)
 
 #define NAMES_MAX 65536
 
@@ -86,7 +84,7 @@ static size_t describe(void *context, const char *data, size_t size, char out[CH
 		end = put_record(put_record(end, name->records[0], time_ns), name->records[1],
 				 time_ns);
 	}
-	feed->chunk_ns = MAX(feed->chunk_ns, monotonic_ns() - RELAY_DELAY_NS);
+	feed->chunk_ns = MAX(feed->chunk_ns, monotonic_ns() - LIVE_DELAY_MAX_NS);
 	return end - out;
 }
 
@@ -101,20 +99,24 @@ static void judge(struct event_feed *feed, uint32_t pid)
 
 static void see(struct event_feed *feed, const struct i915_trace_event *record)
 {
+	struct event event;
+
+	feed->last_ns = MAX(feed->last_ns, record->time);
 	if (is_name(record) && feed->notes_outsiders)
 		judge(feed, record->arg2);
-	if (record->id == I915_TRACE_LOSS)
-		feed->lost += record->obj;
-	else if (record->id != I915_TRACE_MASK && !is_name(record))
-		feed->events++;
-	if (record->id == I915_TRACE_MASK) {
-		feed->mask_changed |= !!(feed->last_mask & ~record->obj & feed->wanted);
-		feed->last_mask = record->obj;
+	if (!stream_decode(record, &event))
+		return;
+
+	if (event.id == I915_TRACE_MASK) {
+		feed->mask_changed |= !!(feed->last_mask & ~event.value[FIELD(EVENTS)] &
+					 feed->wanted);
+		feed->last_mask = event.value[FIELD(EVENTS)];
 	}
-	feed->last_ns = MAX(feed->last_ns, record->time);
-	feed->requests += record->id == I915_TRACE_SUBMIT;
+	feed->lost += event_get(&event, FIELD(LOST));
+	feed->events += event.id != I915_TRACE_MASK && event.id != I915_TRACE_LOSS;
+	feed->requests += event.id == I915_TRACE_SUBMIT;
 	if (feed->trigger)
-		trigger_see(feed->trigger, record);
+		trigger_see(feed->trigger, &event);
 }
 
 /* Returns 1 if there may be more from before @until_ns, 0 if not, or an error. */
@@ -174,7 +176,7 @@ int event_feed_read(struct event_feed *feed)
 	fcntl(feed->live.fd, F_SETFL, O_NONBLOCK);
 	err = err ?: read_until(feed, now_ns);
 	if (feed->trigger)
-		trigger_check(feed->trigger, now_ns - (feed->live.relay ? RELAY_DELAY_NS : 0));
+		trigger_check(feed->trigger, now_ns - feed->live.ops->delay_ns);
 	return err;
 }
 

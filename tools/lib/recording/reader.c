@@ -7,9 +7,10 @@
 
 #include "base/error.h"
 #include "recording/part_reader.h"
-#include "base/source.h"
 #include "spans/span_clock.h"
 #include "spans/utrace.h"
+#include "capture/stream.h"
+#include "recording/reader.h"
 
 struct span_feed {
 	struct utrace *utrace;

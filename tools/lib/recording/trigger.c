@@ -15,6 +15,11 @@ struct watched {
 	UT_hash_handle hh;
 };
 
+static uint64_t request_of(const struct event *event)
+{
+	return event_get(event, FIELD(CTX)) << 32 | event_get(event, FIELD(SEQNO));
+}
+
 static void unwatch(struct watched **table, uint64_t key)
 {
 	struct watched *watched = hash_find(*table, key);
@@ -25,12 +30,12 @@ static void unwatch(struct watched **table, uint64_t key)
 	}
 }
 
-static void watch(struct watched **table, uint64_t key, const struct i915_trace_event *record)
+static void watch(struct watched **table, uint64_t key, const struct event *event)
 {
 	struct watched *watched = xalloc(sizeof(*watched));
 
 	unwatch(table, key);
-	*watched = (struct watched){ key, record->time, .pid = i915_trace_get(record, FIELD(PID)) };
+	*watched = (struct watched){ key, event->time_ns, .pid = event_get(event, FIELD(PID)) };
 	hash_add(*table, watched);
 }
 
@@ -49,40 +54,40 @@ void trigger_check(struct trigger *trigger, uint64_t now_ns)
 }
 
 /* Whether @end is of a wait that was open when we started, and has lasted too long since. */
-static bool began_long_before(const struct trigger *trigger, const struct i915_trace_event *end)
+static bool began_long_before(const struct trigger *trigger, const struct event *end)
 {
-	return trigger->wait_limit_ns && end->time > trigger->since_ns &&
-	       end->time - trigger->since_ns > trigger->wait_limit_ns &&
-	       !hash_find(trigger->waits, i915_trace_get(end, FIELD(TID)));
+	return trigger->wait_limit_ns && end->time_ns > trigger->since_ns &&
+	       end->time_ns - trigger->since_ns > trigger->wait_limit_ns &&
+	       !hash_find(trigger->waits, event_get(end, FIELD(TID)));
 }
 
-void trigger_see(struct trigger *trigger, const struct i915_trace_event *record)
+void trigger_see(struct trigger *trigger, const struct event *event)
 {
 	/* What was lost may have been the ends. */
-	if (record->id == I915_TRACE_LOSS && !i915_trace_get(record, FIELD(MISSED))) {
+	if (event->id == I915_TRACE_LOSS && !event_get(event, FIELD(MISSED))) {
 		trigger_free(trigger);
 		trigger->since_ns = NO_TIME;
 	}
-	trigger->since_ns = trigger->since_ns ?: record->time;
-	trigger_check(trigger, record->time);
+	trigger->since_ns = trigger->since_ns ?: event->time_ns;
+	trigger_check(trigger, event->time_ns);
 	if (*trigger->reason)
 		return;
 
-	if (record->id == I915_TRACE_RESET)
+	if (event->id == I915_TRACE_RESET)
 		TEXT_APPEND(trigger->reason, "a GPU reset");
-	else if (record->id == I915_TRACE_SUBMIT && trigger->request_limit_ns)
-		watch(&trigger->requests, record->obj, record);
-	else if (record->id == I915_TRACE_COMPLETE || record->id == I915_TRACE_RETIRE)
-		unwatch(&trigger->requests, record->obj);
-	else if (record->id == I915_TRACE_WAIT_BEGIN && trigger->wait_limit_ns)
-		watch(&trigger->waits, i915_trace_get(record, FIELD(TID)), record);
-	else if (record->id == I915_TRACE_WAIT_END && began_long_before(trigger, record))
+	else if (event->id == I915_TRACE_SUBMIT && trigger->request_limit_ns)
+		watch(&trigger->requests, request_of(event), event);
+	else if (event->id == I915_TRACE_COMPLETE || event->id == I915_TRACE_RETIRE)
+		unwatch(&trigger->requests, request_of(event));
+	else if (event->id == I915_TRACE_WAIT_BEGIN && trigger->wait_limit_ns)
+		watch(&trigger->waits, event_get(event, FIELD(TID)), event);
+	else if (event->id == I915_TRACE_WAIT_END && began_long_before(trigger, event))
 		TEXT_APPEND(trigger->reason,
 			    "a wait of pid %u that began earlier, and took over %s",
-			    (uint32_t)i915_trace_get(record, FIELD(PID)),
+			    (uint32_t)event_get(event, FIELD(PID)),
 			    phrase_duration(trigger->wait_limit_ns).text);
-	else if (record->id == I915_TRACE_WAIT_END)
-		unwatch(&trigger->waits, i915_trace_get(record, FIELD(TID)));
+	else if (event->id == I915_TRACE_WAIT_END)
+		unwatch(&trigger->waits, event_get(event, FIELD(TID)));
 }
 
 void trigger_free(struct trigger *trigger)

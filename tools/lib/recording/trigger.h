@@ -3,8 +3,7 @@
 #ifndef RECORDING_TRIGGER_H
 #define RECORDING_TRIGGER_H
 
-#include <uapi/drm/i915_trace.h>
-#include <stdint.h>
+#include "base/event.h"
 
 struct trigger {
 	uint64_t wait_limit_ns;
@@ -16,7 +15,7 @@ struct trigger {
 	struct watched *requests;
 };
 
-void trigger_see(struct trigger *trigger, const struct i915_trace_event *record);
+void trigger_see(struct trigger *trigger, const struct event *event);
 /* Fires for what has not ended by @now_ns, since a hung request may never. */
 void trigger_check(struct trigger *trigger, uint64_t now_ns);
 void trigger_free(struct trigger *trigger);

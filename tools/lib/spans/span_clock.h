@@ -4,8 +4,14 @@
 #define SPANS_SPAN_CLOCK_H
 
 #include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
 
-#include "recording/chunk.h"
+struct clock_point {
+	uint64_t cpu_ns;
+	uint64_t ticks;
+	uint64_t hz;
+};
 
 struct span_clock {
 	struct clock_point *points; /* their ticks never wrap */

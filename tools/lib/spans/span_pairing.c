@@ -39,20 +39,20 @@ void params_add(struct params *params, const char *key, size_t key_length, const
 	params->size = out - params->text;
 }
 
-static char *reserve(struct marks *marks, size_t size)
+static char *reserve(struct span_pairing *marks, size_t size)
 {
 	marks->text = xextend(marks->text, &marks->text_capacity, marks->text_size + size, 1);
 	marks->text_size += size;
 	return marks->text + marks->text_size - size;
 }
 
-void marks_add(struct marks *marks, enum mark_kind kind, const char *name, uint64_t time_ns,
-	       const struct params *params)
+void span_pairing_add(struct span_pairing *marks, enum mark_kind kind, const char *name,
+		      uint64_t time_ns, const struct params *params)
 {
 	char *out;
 
 	if (marks->count == BATCH_MARKS_MAX || marks->text_size > BATCH_TEXT_MAX)
-		marks_end_batch(marks);
+		span_pairing_end_batch(marks);
 
 	marks->marks = xextend(marks->marks, &marks->capacity, marks->count, sizeof(*marks->marks));
 	marks->marks[marks->count] = (struct mark){ hash_text(name),  time_ns,	    marks->count,
@@ -107,7 +107,7 @@ static size_t pair(struct mark *group, size_t count, size_t carried)
  * A draw can begin before the one ahead of it has left the pipeline, so the order
  * of the lines comes first. That of the times is for lines that have been moved.
  */
-static void pair_one_name(const struct marks *marks, struct mark *group, size_t count)
+static void pair_one_name(const struct span_pairing *marks, struct mark *group, size_t count)
 {
 	size_t faults, carried = 0;
 
@@ -123,13 +123,13 @@ static void pair_one_name(const struct marks *marks, struct mark *group, size_t 
 	pair(group, count, carried);
 }
 
-static void drop_carried(struct marks *marks, size_t index)
+static void drop_carried(struct span_pairing *marks, size_t index)
 {
 	memmove(&marks->carried[index], &marks->carried[index + 1],
 		(--marks->carried_count - index) * sizeof(*marks->carried));
 }
 
-static void carry(struct marks *marks, const struct mark *begin)
+static void carry(struct span_pairing *marks, const struct mark *begin)
 {
 	if (marks->carried_count == CARRIED_MAX) {
 		drop_carried(marks, 0);
@@ -138,7 +138,7 @@ static void carry(struct marks *marks, const struct mark *begin)
 	marks->carried[marks->carried_count++] = (struct carried){ begin->key, begin->time_ns };
 }
 
-static uint64_t take_carried(struct marks *marks, const struct mark *end)
+static uint64_t take_carried(struct span_pairing *marks, const struct mark *end)
 {
 	for (size_t i = marks->carried_count; i--;) {
 		struct carried begin = marks->carried[i];
@@ -152,13 +152,13 @@ static uint64_t take_carried(struct marks *marks, const struct mark *end)
 	return NO_TIME;
 }
 
-static const char *params_of(const struct marks *marks, const struct mark *mark)
+static const char *params_of(const struct span_pairing *marks, const struct mark *mark)
 {
 	return param_value(marks->text + mark->name);
 }
 
 /* Stores the spans of one name, and returns the end of them. */
-static struct span *make_spans(struct marks *marks, struct mark *group, size_t count,
+static struct span *make_spans(struct span_pairing *marks, struct mark *group, size_t count,
 			       struct span *span)
 {
 	pair_one_name(marks, group, count);
@@ -235,7 +235,7 @@ static void nest(struct span_batch *batch, struct span *spans)
 	free(parents);
 }
 
-void marks_end_batch(struct marks *marks)
+void span_pairing_end_batch(struct span_pairing *marks)
 {
 	struct span_batch batch = { marks->batches, marks->frame, marks->starts_frame,
 				    .begin_ns = NO_TIME };
@@ -265,12 +265,12 @@ void marks_end_batch(struct marks *marks)
 	marks->count = marks->text_size = 0;
 }
 
-void marks_forget(struct marks *marks)
+void span_pairing_forget(struct span_pairing *marks)
 {
 	marks->count = marks->text_size = marks->carried_count = marks->unpaired = 0;
 }
 
-void marks_free(struct marks *marks)
+void span_pairing_free(struct span_pairing *marks)
 {
 	free(marks->marks);
 	free(marks->text);

@@ -4,6 +4,7 @@
 #define SPANS_SPAN_PAIRING_H
 
 #include "base/source.h"
+#include "spans/span.h"
 
 /* A batch that is larger than either is given out in parts. */
 #define BATCH_MARKS_MAX (1u << 20)
@@ -22,7 +23,7 @@ struct params {
 	char text[SPAN_PARAMS_SIZE];
 };
 
-struct marks {
+struct span_pairing {
 	const struct source_sink *sink;
 	uint64_t frame; /* for the caller to keep up, as is the next */
 	bool starts_frame;
@@ -46,11 +47,11 @@ struct marks {
 void params_add(struct params *params, const char *key, size_t key_length, const char *value,
 		size_t value_length);
 
-void marks_add(struct marks *marks, enum mark_kind kind, const char *name, uint64_t time_ns,
-	       const struct params *params);
-void marks_end_batch(struct marks *marks);
+void span_pairing_add(struct span_pairing *marks, enum mark_kind kind, const char *name,
+		      uint64_t time_ns, const struct params *params);
+void span_pairing_end_batch(struct span_pairing *marks);
 /* Drops what has not been given out, without counting it. */
-void marks_forget(struct marks *marks);
-void marks_free(struct marks *marks);
+void span_pairing_forget(struct span_pairing *marks);
+void span_pairing_free(struct span_pairing *marks);
 
 #endif

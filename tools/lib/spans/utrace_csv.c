@@ -186,7 +186,7 @@ static bool ends_with_digits(uint64_t number, uint64_t last)
 static bool read_glued_row(struct utrace *utrace, struct row *row, const char *line,
 			   uint64_t numbers[CSV_EVENT])
 {
-	uint64_t frame = utrace->marks.frame;
+	uint64_t frame = utrace->pairing.frame;
 
 	if (!read_row(utrace, row, row_start(line), numbers))
 		return false;
@@ -217,10 +217,10 @@ void utrace_csv_line(struct utrace *utrace, const char *line)
 	if (!is_mark && numbers[CSV_TIME] < EARLIEST_NS)
 		return;
 
-	if (numbers[CSV_FRAME] != utrace->marks.frame)
+	if (numbers[CSV_FRAME] != utrace->pairing.frame)
 		utrace_start_frame(utrace, numbers[CSV_FRAME]);
 	else if (numbers[CSV_BATCH] != utrace->csv.batch)
-		marks_end_batch(&utrace->marks);
+		span_pairing_end_batch(&utrace->pairing);
 	utrace->csv.batch = numbers[CSV_BATCH];
 	utrace->time_ns = numbers[CSV_TIME];
 	drop_extras(utrace, &row);

@@ -27,7 +27,7 @@ struct utrace {
 	bool is_settled; /* until a span has ended, a line of the program's may have misled us */
 	struct utrace_clock clock;
 	struct steady_clock steady;
-	struct marks marks;
+	struct span_pairing pairing;
 
 	/* The event being read. */
 	char name[2 * SPAN_NAME_SIZE];

@@ -130,7 +130,7 @@ static void read_structure(struct utrace *utrace, const char *key, const char *v
 	} else if ((text_after(key, "\"events\"") && *value == '[') ||
 		   text_after(key, "\"duration_ns\"")) {
 		utrace_json_finish(utrace);
-		marks_end_batch(&utrace->marks);
+		span_pairing_end_batch(&utrace->pairing);
 	}
 }
 

@@ -72,7 +72,7 @@ void utrace_text_line(struct utrace *utrace, const char *line)
 	} else if (utrace->dialect != DIALECT_TEXT) {
 		return;
 	} else if (ends_with(line, "ELAPSED: ", " ns", &number)) {
-		marks_end_batch(&utrace->marks);
+		span_pairing_end_batch(&utrace->pairing);
 	} else if (ends_with(line, "END OF FRAME ", "", &number)) {
 		utrace_start_frame(utrace, number + 1);
 	}

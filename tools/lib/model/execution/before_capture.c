@@ -3,22 +3,22 @@
  * A request that was handed over before the capture began shows only as it completes, is
  * preempted or is reset. It had the engine until then, or until the first that we saw arrive.
  */
-#include "model/timeline_state.h"
+#include "model/execution/before_capture.h"
 
 /* What nobody waits for is signalled as it is retired, by a timer that is rounded up to seconds. */
 #define RETIRE_DELAY_MAX_NS (2 * NS_PER_S)
 /* The driver's own requests take no longer. */
 #define EMPTY_REQUEST_NS (2 * NS_PER_MS)
 
-bool earlier_may_run_on(const struct timeline *timeline, const struct engine *engine)
+bool before_capture_may_run_on(const struct timeline *timeline, const struct engine *engine)
 {
 	return !engine->has_completion && engine->basis == BASIS_INFERRED &&
 	       timeline->execution_since_ns != NO_TIME && !engine_is_virtual(engine->id);
 }
 
-bool earlier_is(const struct timeline *timeline, const struct request *request)
+bool before_capture_has(const struct timeline *timeline, const struct request *request)
 {
-	return earlier_may_run_on(timeline, request->engine) && !request->guilty &&
+	return before_capture_may_run_on(timeline, request->engine) && !request->guilty &&
 	       precedes_capture(request->context, request->seqno);
 }
 
@@ -35,7 +35,7 @@ static void claim(struct timeline *timeline, struct request *request, uint64_t s
 
 	if (slice.start_ns < slice.end_ns &&
 	    (request->process || slice.end_ns - slice.start_ns > EMPTY_REQUEST_NS))
-		execution_give(timeline, &slice, request);
+		queue_give_slice(timeline, &slice, request);
 	engine->claimed_ns = end_ns;
 
 	/* What is queued cannot have run until now. */
@@ -46,13 +46,13 @@ static void claim(struct timeline *timeline, struct request *request, uint64_t s
 }
 
 /* Preemption takes requests back from the last, so only the next event shows which was running. */
-void earlier_preempt(const struct timeline *timeline, struct request *request)
+void before_capture_preempt(const struct timeline *timeline, struct request *request)
 {
 	request->engine->unwound = request;
 	request->engine->unwound_ns = timeline->now_ns;
 }
 
-void earlier_settle(struct timeline *timeline, struct engine *engine)
+void before_capture_settle(struct timeline *timeline, struct engine *engine)
 {
 	struct request *request = engine->unwound;
 
@@ -61,7 +61,7 @@ void earlier_settle(struct timeline *timeline, struct engine *engine)
 		claim(timeline, request, unclaimed_since(timeline, engine), engine->unwound_ns);
 }
 
-void earlier_end(struct timeline *timeline, struct request *request)
+void before_capture_end(struct timeline *timeline, struct request *request)
 {
 	const struct engine *engine = request->engine;
 	uint64_t start_ns = unclaimed_since(timeline, engine), now_ns = timeline->now_ns;

@@ -12,14 +12,14 @@ function aboutRequest(request) {
   facts.push(['latency', request.hasEnded && request.endBasis ? marked(duration(request.end - request.begin), request.endBasis !== MEASURED) : '-']);
   if (!request.hasEnded) facts.push(['it had not ended', 'when the capture did']);
   else if (!request.endBasis) facts.push(['it is drawn until its retirement', 'which can be a second after its end']);
-  if (request.preemptions) facts.push(['preempted', `${request.preemptions} times`], ['on the engine', marked(duration(request.run), request.runBasis === INFERRED)]);
-  if (request.isGuilty) facts.push(['caused', 'a GPU reset']);
+  if (request.preemptions) facts.push(['preempted', `${request.preemptions} times`], ['on the engine', marked(duration(request.run_ns), request.runBasis === INFERRED)]);
+  if (request.guilty) facts.push(['caused', 'a GPU reset']);
   return [`${requestName(request)}, from ${ownerOf(request)}`, facts];
 }
 
 function aboutSpan(span) {
   const request = model.requests.get(span.serial);
-  const facts = [['took', duration(span.end - span.begin)], ['self', duration(span.self)], ['frame', String(span.frame)]];
+  const facts = [['took', duration(span.end - span.begin)], ['self', duration(span.self_ns)], ['frame', String(span.frame)]];
 
   for (let i = 0; span.params && i < span.params.length; i += 2) facts.push([span.params[i], span.params[i + 1]]);
   return [`span ${span.name}${request ? `, in ${requestName(request)}` : ''}`, facts];
@@ -38,7 +38,7 @@ const ABOUT = {
   span: aboutSpan,
   wait: wait => [wait.explanation, []],
   counter: point => [point.name, [['value', figure(point.value)], ['over', duration(point.end - point.begin)]]],
-  reset: reset => [`GPU reset${reset.value ? `, caused by ${reset.comm || 'an unknown process'}` : ''}`, []],
+  reset: reset => [`GPU reset${reset.value ? `, caused by ${reset.process || 'an unknown process'}` : ''}`, []],
   loss: loss => [`${loss.value === null ? 'Some' : loss.value} events were lost`, []],
 };
 

@@ -5,21 +5,7 @@
 
 const INFERRED = 1;
 const MEASURED = 2;
-const OWNED = ['serial', 'process', 'engine'];
-
-// What follows the kind, the begin and the end. Anything after these is pairs of parameters.
-const COLUMNS = {
-  run: [...OWNED, 'ctx', 'isInferred'],
-  request: [...OWNED, 'ctx', 'seqno', 'ready', 'start', 'run', 'startBasis', 'runBasis', 'endBasis', 'preemptions', 'isGuilty'],
-  wait: [...OWNED, 'ctx', 'explanation'],
-  span: [...OWNED, 'name', 'self', 'frame'],
-  counter: ['row', 'value'],
-  frequency: ['value', 'comm'],
-  reset: ['value', 'comm'],
-  loss: ['value', 'comm'],
-};
-
-const LANES_MAX = { run: 1, request: 32, wait: 3, span: 8 };
+const BASES = { inferred: INFERRED, measured: MEASURED };
 const PROCESS_ROWS_MAX = 12;
 
 function firstEndingAfter(lane, time) {
@@ -56,14 +42,14 @@ function groupBy(items, keyOf) {
 }
 
 // What fits in no lane shows in the last, as far as that is free.
-function makeRow(kind, label, items) {
+function makeRow({ kind, lanes: lanesMax }, label, items) {
   const lanes = [];
   items.sort((a, b) => a.begin - b.begin || b.end - a.end);
   const row = { kind, label, lanes, crowded: 0 };
 
   for (const item of items) {
     let lane = lanes.find(other => other.ends[other.ends.length - 1] <= item.begin);
-    if (!lane && lanes.length < (LANES_MAX[kind] || 1)) lanes.push(lane = { items: [], begins: [], ends: [], sums: [0] });
+    if (!lane && lanes.length < lanesMax) lanes.push(lane = { items: [], begins: [], ends: [], sums: [0] });
     lane = lane || lanes[lanes.length - 1];
 
     const begin = lane.ends.length ? Math.max(item.begin, lane.ends[lane.ends.length - 1]) : item.begin;
@@ -77,46 +63,56 @@ function makeRow(kind, label, items) {
   return row;
 }
 
+// A request's phases are drawn from its times and their bases.
+function addPhaseTimes(request, basisOf) {
+  const after = ns => (ns === null ? null : request.begin + ns);
+
+  Object.assign(request, { ready: after(request.ready_after_ns), start: after(request.started_after_ns), endBasis: BASES[request.end_basis] || 0,
+    startBasis: basisOf('started_after_ns'), runBasis: basisOf('run_ns') });
+}
+
+// report_html.c says what a row holds.
 function readItems(data, end) {
-  const items = {};
-  for (const kind of Object.keys(COLUMNS)) items[kind] = [];
+  const keysOf = Object.fromEntries(data.tracks.map(track => [track.kind, track.keys]));
+  const items = Object.fromEntries(data.tracks.map(track => [track.kind, []]));
+
   for (const row of data.rows) {
-    const columns = COLUMNS[row[0]];
-    const item = { kind: row[0], begin: row[1], end: Math.max(row[1], row[2] === null ? end : row[2]), hasEnded: row[2] !== null };
-    columns.forEach((name, i) => { item[name] = row[3 + i]; });
-    if (row.length > 3 + columns.length) item.params = row.slice(3 + columns.length);
-    items[item.kind].push(item);
+    const [kind, begin, ended, serial, process, engine] = row;
+    const keys = keysOf[kind];
+    const item = { kind, begin, end: Math.max(begin, ended === null ? end : ended), hasEnded: ended !== null, serial, process, engine };
+
+    keys.forEach((key, i) => { item[key] = key === 'ctx' ? row[6 + i] || 0 : row[6 + i]; });
+    if (row.length > 7 + keys.length) item.params = row.slice(7 + keys.length);
+    if (kind === 'request') addPhaseTimes(item, key => Number(row[6 + keys.length][keys.indexOf(key)]));
+    item.isInferred = item.basis === 'inferred';
+    items[kind].push(item);
   }
   return items;
 }
 
 function engineRows(data, items) {
-  const runs = groupBy(items.run, item => item.engine);
-  const requests = groupBy(items.request, item => item.engine);
+  const tracks = data.tracks.filter(track => track.ofEngine).map(track => [track, groupBy(items[track.kind], item => item.engine)]);
   const order = data.report.engines.map(engine => engine.name);
   const place = engine => order.indexOf(data.engines[engine].split(' ').pop());
-  const rows = [];
+  const engines = [...new Set(tracks.flatMap(([, groups]) => [...groups.keys()]))].sort((a, b) => place(a) - place(b));
 
-  for (const engine of [...new Set([...runs.keys(), ...requests.keys()])].sort((a, b) => place(a) - place(b))) {
-    if (runs.has(engine)) rows.push(makeRow('run', data.engines[engine], runs.get(engine)));
-    if (requests.has(engine)) rows.push(makeRow('request', `${data.engines[engine]} requests`, requests.get(engine)));
-  }
-  return rows;
+  return engines.flatMap(engine => tracks.filter(([, groups]) => groups.has(engine))
+    .map(([track, groups]) => makeRow(track, data.engines[engine] + track.title, groups.get(engine))));
 }
 
-function processRows(data, kind, items) {
+function processRows(data, track, items) {
   const groups = [...groupBy(items, item => item.process)].sort((a, b) => b[1].length - a[1].length);
   const rest = groups.splice(PROCESS_ROWS_MAX).flatMap(group => group[1]);
-  const label = process => (process === null ? `${kind}s` : `${kind}s of ${processName(data.processes[process])}`);
-  const rows = groups.map(([process, own]) => makeRow(kind, label(process), own));
+  const label = process => (process === null ? `${track.kind}s` : `${track.kind}s of ${processName(data.processes[process])}`);
+  const rows = groups.map(([process, own]) => makeRow(track, label(process), own));
 
-  return rest.length ? [...rows, makeRow(kind, `other ${kind}s`, rest)] : rows;
+  return rest.length ? [...rows, makeRow(track, `other ${track.kind}s`, rest)] : rows;
 }
 
 function counterRow(label, items, isShown) {
   for (const item of items) item.name = label;
   const max = items.reduce((most, item) => Math.max(most, item.value), 0);
-  return Object.assign(makeRow('counter', label, items), { max, isHidden: !isShown || !max });
+  return Object.assign(makeRow({ kind: 'counter', lanes: 1 }, label, items), { max, isHidden: !isShown || !max });
 }
 
 function counterRows(data, items, end) {
@@ -137,6 +133,7 @@ const model = (() => {
 
   return {
     report: data.report,
+    tables: data.tables,
     engines: data.engines,
     processes: data.processes,
     origin: data.origin,
@@ -147,8 +144,7 @@ const model = (() => {
     marks: [...items.reset, ...items.loss].sort((a, b) => a.begin - b.begin),
     rows: [
       ...engineRows(data, items),
-      ...processRows(data, 'span', items.span),
-      ...processRows(data, 'wait', items.wait),
+      ...data.tracks.filter(track => track.ofProcess).flatMap(track => processRows(data, track, items[track.kind])),
       ...counterRows(data, items, end),
     ],
   };

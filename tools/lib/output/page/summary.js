@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: MIT
 // The heading, and the report's tables.
-/* global model, element, duration, percentile, percent, bytes, processName, figure, showRange */
-
-const TABLE_ROWS_MAX = 200;
+/* global model, element, duration, marked, percentile, percent, bytes, processName, figure, showRange */
 
 function showHeading(report) {
   const alarm = text => Object.assign(element('span', text), { className: 'alarm' });
@@ -30,15 +28,6 @@ function showHeading(report) {
   document.getElementById('tiles').append(...tiles.map(([name, value]) => element('div', element('b', value), name)));
 }
 
-function showTable(title, headings, items, cellsOf) {
-  const line = (tag, cells) => element('tr', ...cells.map(cell => element(tag, cell)));
-  const summary = document.getElementById('summary');
-
-  if (!items.length) return;
-  summary.append(element('h2', title), element('table', line('th', headings), ...items.slice(0, TABLE_ROWS_MAX).map(item => line('td', cellsOf(item)))));
-  if (items.length > TABLE_ROWS_MAX) summary.append(element('p', `And ${items.length - TABLE_ROWS_MAX} more; --format json has them all.`));
-}
-
 function linkTo(timeNs, lengthNs) {
   const begin = timeNs - model.origin;
   const button = element('button', `at ${duration(begin)}`);
@@ -47,32 +36,24 @@ function linkTo(timeNs, lengthNs) {
   return button;
 }
 
-function showUsage(title, usages, nameOf) {
-  showTable(title, ['', 'busy', 'requests', 'queue p50', 'run p50', 'latency p50', 'latency p99', 'waits', 'waited'], usages, usage => [
-    nameOf(usage), percent(usage), figure(usage.requests), percentile(usage.queue, 'p50'), percentile(usage.run, 'p50'),
-    percentile(usage.latency, 'p50'), percentile(usage.latency, 'p99'), figure(usage.waits.count), duration(usage.waits.total_ns)]);
+const FORMATS = { ns: duration, bytes, number: figure, percent: value => `${value.toFixed(1)}%`, text: String };
+
+function cellOf([unit, value, isInferred, lengthNs]) {
+  if (unit === 'link') return linkTo(value, lengthNs);
+  return value === null ? '-' : marked(FORMATS[unit](value), isInferred);
 }
 
-function showSpans(report) {
-  const kind = report.frames ? 'frame' : 'batch';
+function showTable({ title, headings, rows, count }) {
+  const line = (tag, cells) => element('tr', ...cells.map(cell => element(tag, cell)));
+  const summary = document.getElementById('summary');
 
-  showTable('Spans', ['', 'count', 'total', 'self', 'p50', 'p99', 'max'], report.spans, span => [
-    span.name, figure(span.count), duration(span.total_ns), duration(span.self_ns), ...['p50', 'p99', 'max'].map(key => percentile(span, key))]);
-  showTable(report.frames ? 'Slowest frames' : 'Slowest batches', ['', 'GPU time', 'mostly in', ''], (report.frames || report.batches || { slowest: [] }).slowest,
-    slow => [`${kind} ${slow.number}`, duration(slow.gpu_ns), slow.top_span || '-', linkTo(slow.time_ns, slow.gpu_ns)]);
-  showTable('Stalls', ['', 'count', 'total', 'max'], report.stalls, stall => [stall.reason, figure(stall.count), duration(stall.total_ns), duration(stall.max_ns)]);
+  if (!count) return;
+  summary.append(element('h2', title), element('table', line('th', headings), ...rows.map(row => line('td', row.map(cellOf)))));
+  if (count > rows.length) summary.append(element('p', `And ${count - rows.length} more; --format json has them all.`));
 }
 
 function showSummary(report) {
-  showUsage('Engines', report.engines, engine => (report.devices.length > 1 ? `card${engine.device} ` : '') + (engine.name || 'unknown') +
-    (engine.name === 'virtual' && engine.class ? ` ${engine.class}` : ''));
-  showUsage('Processes', report.processes, processName);
-  showTable('Slowest waits', ['', ''], report.waits.slowest, wait => [wait.explanation, linkTo(wait.time_ns, wait.duration_ns)]);
-  showSpans(report);
-  showTable('Objects', ['', 'created', 'size', 'peak', 'still live', 'size'], report.objects.creators, creator => [
-    processName(creator), figure(creator.created), bytes(creator.created_bytes), bytes(creator.peak_bytes), figure(creator.live), bytes(creator.live_bytes)]);
-  showTable('Counters that were not always 0', ['', 'min', 'mean', 'max'], report.counters.filter(row => row.pid === null && (row.min || row.max)),
-    row => [row.name, figure(row.min), figure(row.mean), figure(row.max)]);
+  model.tables.forEach(showTable);
   document.getElementById('summary').append(element('h2', 'Notes'),
     element('ul', ...['~ is inferred, - unknown, and the rest measured.', ...report.notes].map(note => element('li', note))));
 }

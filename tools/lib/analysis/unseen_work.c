@@ -1,0 +1,103 @@
+// SPDX-License-Identifier: MIT
+/* Busy time that a recording's counters show, and its events do not. */
+#include <math.h>
+#include <stdio.h>
+
+#include "analysis/sections.h"
+
+#define BUSY_SUFFIX ".busy_percent"
+/* Less than this share of the duration may be the tail of a request, or a sample's edge. */
+#define UNSEEN_MIN 0.1
+
+/* Stores the engine or the class that the row is the busy share of. */
+static bool is_busy_row(const struct counter_row *row, char subject[ENGINE_NAME_SIZE])
+{
+	size_t length = strcspn(row->name, ".");
+
+	snprintf(subject, ENGINE_NAME_SIZE, "%.*s", (int)length, row->name);
+	return !strcmp(row->name + length, BUSY_SUFFIX);
+}
+
+/* A process's share is of all the engines of a class. */
+static unsigned int engines_of_class(const struct report *report, const char *class)
+{
+	unsigned int count = 0;
+	char name[64];
+
+	do
+		snprintf(name, sizeof(name), "%s%u" BUSY_SUFFIX, class, count);
+	while (hash_find(report->counters.rows, hash_text(name)) && ++count);
+	return count ?: 1;
+}
+
+/* Returns 0 if it is too little to tell of. */
+static uint64_t busy_ns_of(const struct report *report, const struct counter_row *row,
+			   unsigned int engines)
+{
+	double share = fmin(row->sum * engines / 100 / (double)report->scope.duration_ns, 1);
+
+	return share >= UNSEEN_MIN ?
+		       (uint64_t)(share * fmin((double)report->scope.execution_ns, 1e19)) :
+		       0;
+}
+
+static void take_busy(struct report *report, struct usage *usage, uint32_t device, uint64_t busy_ns)
+{
+	struct busy *busies[] = { &usage->busy, &usages_device(&report->usages, device)->busy,
+				  &report->usages.total.busy };
+
+	if (usage->requests || (usage->busy.total_ns && !usage->is_from_counters))
+		return;
+	usage->is_from_counters = report->usages.total.is_from_counters = true;
+	for (size_t i = 0; i < ARRAY_SIZE(busies); i++)
+		busies[i]->total_ns = MAX(busies[i]->total_ns, busy_ns);
+}
+
+static void take_engine(struct report *report, const struct counter_row *row, const char *name,
+			uint32_t device)
+{
+	uint64_t busy_ns = busy_ns_of(report, row, 1);
+	int id = busy_ns && !report->scope.filter->processes.count ? engine_parse(name) : -1;
+	const struct engine *engine = id < 0 ? NULL : timeline_engine(report->timeline, device, id);
+
+	if (engine && report_filter_passes_engine(report->scope.filter, engine->id))
+		take_busy(report, &usages_engine(&report->usages, engine)->usage, device, busy_ns);
+}
+
+static void take_process(struct report *report, const struct counter_row *row, const char *class,
+			 uint32_t device)
+{
+	uint64_t busy_ns = busy_ns_of(report, row, engines_of_class(report, class));
+	struct event event = { .comm = *row->comm ? row->comm : NULL };
+	const struct process *process;
+	char first[ENGINE_NAME_SIZE + 1];
+	int id;
+
+	snprintf(first, sizeof(first), "%s0", class);
+	id = busy_ns ? engine_parse(first) : -1;
+	if (id < 0 || !report_filter_passes_engine(report->scope.filter, id))
+		return;
+	event_set(&event, FIELD(PID), row->pid);
+	process = processes_get(&report->process_table, &event);
+	if (process)
+		take_busy(report, &usages_process(&report->usages, process)->usage, device,
+			  busy_ns);
+}
+
+/* A request that was submitted before the recording, and outlasts it, has no event in it at all. */
+void unseen_work_add(struct report *report)
+{
+	uint32_t device = strtoul(provenance_detail(&report->provenance, "card") ?: "", NULL, 10);
+	char subject[ENGINE_NAME_SIZE];
+
+	if (!report->scope.duration_ns || !scope_has(&report->scope, EVENT_BIT(SUBMIT)))
+		return;
+	for (const struct counter_row *row = report->counters.rows; row; row = row->hh.next) {
+		if (!is_busy_row(row, subject))
+			continue;
+		if (row->pid)
+			take_process(report, row, subject, device);
+		else
+			take_engine(report, row, subject, device);
+	}
+}

@@ -1,0 +1,370 @@
+// SPDX-License-Identifier: MIT
+#include "analysis/usage.h"
+
+const struct column usage_columns[] = {
+	{ "_label", "", -27, "", NULL },
+	{ "busy_percent", "busy", 7, "busy", NULL },
+	{ "requests", "requests", 8, "requests", NULL },
+	{ "queue.p50_ns", .page_heading = "queue p50" },
+	{ "run.p50_ns", .page_heading = "run p50" },
+	{ "latency.p50_ns", "lat. p50", 9, "latency p50", NULL },
+	{ "latency.p99_ns", "lat. p99", 9, "latency p99", NULL },
+	{ "waits.count", "waits", 6, "waits", NULL },
+	{ "waits.total_ns", "waited", 8, "waited", NULL },
+	{ 0 },
+};
+
+const struct column percentile_columns[] = {
+	{ "p50_ns", "p50", .width = 10 },
+	{ "p95_ns", "p95", .width = 10 },
+	{ "p99_ns", "p99", .width = 10 },
+	{ "max_ns", "max", .width = 10 },
+	{ 0 },
+};
+
+struct engine_usage *usages_engine(struct usages *usages, const struct engine *engine)
+{
+	struct engine_usage **usage = &usages->engines[engine->index];
+
+	if (!*usage) {
+		*usage = xalloc(sizeof(**usage));
+		(*usage)->engine = engine;
+	}
+	return *usage;
+}
+
+struct process_usage *usages_process(struct usages *usages, const struct process *process)
+{
+	size_t index = process ? process->index + 1 : 0;
+
+	usages->processes = xextend(usages->processes, &usages->process_count, index,
+				    sizeof(void *));
+	if (!usages->processes[index]) {
+		usages->processes[index] = xalloc(sizeof(**usages->processes));
+		usages->processes[index]->process = process;
+	}
+	return usages->processes[index];
+}
+
+struct device_usage *usages_device(struct usages *usages, uint32_t device)
+{
+	struct device_usage *usage = usages->devices;
+
+	while (usage < usages->devices + usages->device_count && usage->device != device)
+		usage++;
+	usages->device_count += usage == usages->devices + usages->device_count;
+	usage->device = device;
+	return usage;
+}
+
+static struct engine_share *of_share(struct process_usage *usage, const struct engine *engine)
+{
+	for (size_t i = 0; i < usage->share_count; i++)
+		if (usage->shares[i].engine == engine)
+			return &usage->shares[i];
+
+	usage->shares = xgrow(usage->shares, usage->share_count + 1, sizeof(*usage->shares));
+	usage->shares[usage->share_count] = (struct engine_share){ engine, 0 };
+	return &usage->shares[usage->share_count++];
+}
+
+void usages_add_slice(struct usages *usages, const struct slice *slice)
+{
+	struct usage *engine = &usages_engine(usages, slice->engine)->usage;
+	struct process_usage *process = usages_process(usages, slice->request->process);
+	uint64_t start = slice->start_ns, end = slice->end_ns;
+
+	engine->busy_basis = MIN(engine->busy_basis ?: BASIS_MEASURED,
+				 slice->engine->basis ?: BASIS_MEASURED);
+	of_share(process, slice->engine)->busy_ns += end - start;
+	busy_add(&engine->busy, start, end);
+	busy_add(&process->usage.busy, start, end);
+	busy_add(&usages_device(usages, slice->engine->device)->busy, start, end);
+	busy_add(&usages->total.busy, start, end);
+}
+
+static void count_request(const struct scope *scope, struct usage *usage,
+			  const struct request *request)
+{
+	usage->preemptions += request->preemptions;
+	if (request->submit_ns == NO_TIME)
+		return;
+
+	usage->requests++;
+	usage->blind_requests += scope->coverage.has_mask && !request->engine->basis;
+	if (request->is_open)
+		histogram_add(&usage->unfinished, scope->last_ns - request->submit_ns, true);
+	if (request->start_basis != BASIS_UNKNOWN && request->start_ns >= request->submit_ns)
+		histogram_add(&usage->queue, request->start_ns - request->submit_ns,
+			      request->start_basis == BASIS_INFERRED);
+	if (request->run_basis != BASIS_UNKNOWN)
+		histogram_add(&usage->run, request->run_ns, request->run_basis == BASIS_INFERRED);
+	if (request->complete_basis != BASIS_UNKNOWN && request->complete_ns >= request->submit_ns)
+		histogram_add(&usage->latency, request->complete_ns - request->submit_ns,
+			      request->complete_basis == BASIS_INFERRED);
+}
+
+void usages_add_request(struct usages *usages, const struct scope *scope,
+			const struct request *request)
+{
+	struct process_usage *process = usages_process(usages, request->process);
+
+	of_share(process, request->engine);
+	count_request(scope, &usages_engine(usages, request->engine)->usage, request);
+	count_request(scope, &process->usage, request);
+	count_request(scope, &usages->total, request);
+}
+
+void usages_add_wait(struct usages *usages, const struct wait *wait)
+{
+	uint64_t length_ns = wait->end_ns - wait->begin_ns;
+
+	if (wait->unfinished || wait->began_earlier)
+		return;
+	histogram_add(&usages_engine(usages, wait->engine)->usage.waits, length_ns, false);
+	histogram_add(&usages_process(usages, wait->process)->usage.waits, length_ns, false);
+	histogram_add(&usages->total.waits, length_ns, false);
+}
+
+void usages_add_reset(struct usages *usages, const struct request *request)
+{
+	if (!request->guilty) {
+		usages->innocent_resets++;
+		return;
+	}
+	usages_engine(usages, request->engine)->usage.resets++;
+	usages_process(usages, request->process)->usage.resets++;
+	usages->total.resets++;
+}
+
+static void free_usage(struct usage *usage)
+{
+	busy_free(&usage->busy);
+	histogram_free(&usage->queue);
+	histogram_free(&usage->run);
+	histogram_free(&usage->latency);
+	histogram_free(&usage->unfinished);
+	histogram_free(&usage->waits);
+}
+
+static void free_engine(struct engine_usage *engine)
+{
+	free_usage(&engine->usage);
+	free(engine);
+}
+
+static void free_process(struct process_usage *process)
+{
+	free_usage(&process->usage);
+	free(process->shares);
+	free(process);
+}
+
+static bool is_used(const struct usage *usage)
+{
+	return usage->requests || usage->waits.count || usage->busy.total_ns || usage->resets;
+}
+
+static bool is_blind(const struct usage *usage)
+{
+	return usage->requests && usage->blind_requests == usage->requests && !usage->busy.total_ns;
+}
+
+static int by_place(const void *first, const void *second)
+{
+	const struct engine *a = (*(struct engine_usage *const *)first)->engine;
+	const struct engine *b = (*(struct engine_usage *const *)second)->engine;
+
+	return COMPARE(a->device, b->device) ?: COMPARE(a->id, b->id);
+}
+
+static int by_device(const void *a, const void *b)
+{
+	return COMPARE(((const struct device_usage *)a)->device,
+		       ((const struct device_usage *)b)->device);
+}
+
+static int by_use(const void *first, const void *second)
+{
+	const struct process_usage *a = *(struct process_usage *const *)first;
+	const struct process_usage *b = *(struct process_usage *const *)second;
+
+	return COMPARE(b->usage.busy.total_ns, a->usage.busy.total_ns) ?:
+		       COMPARE(b->usage.requests, a->usage.requests)   ?:
+		       COMPARE(a->process ? a->process->pid : 0, b->process ? b->process->pid : 0);
+}
+
+/* Of a device or of all. A sum is as weak as its weakest part, but an engine with no work is no part. */
+static enum basis basis_of_sum(const struct usages *usages, const struct device_usage *device)
+{
+	/* Counters do not say how much the engines overlapped. */
+	enum basis weakest = usages->total.is_from_counters ? BASIS_INFERRED : BASIS_MEASURED;
+	enum basis of_idle = usages->total.is_from_counters ? BASIS_INFERRED : BASIS_UNKNOWN;
+	bool has_work = false;
+
+	for (size_t i = 0; i < usages->engine_count; i++) {
+		const struct usage *usage = &usages->engines[i]->usage;
+
+		if (device && usages->engines[i]->engine->device != device->device)
+			continue;
+		of_idle = MAX(of_idle, usage->busy_basis);
+		if (usage->requests || usage->busy.total_ns) {
+			weakest = MIN(weakest, usage->busy_basis);
+			has_work = true;
+		}
+	}
+	return has_work ? weakest : of_idle;
+}
+
+static void arrange_engines(struct usages *usages)
+{
+	for (size_t i = 0; i < ENGINES_MAX; i++) {
+		struct engine_usage *engine = usages->engines[i];
+
+		usages->engines[i] = NULL;
+		if (engine && !is_used(&engine->usage))
+			free_engine(engine);
+		else if (engine)
+			usages->engines[usages->engine_count++] = engine;
+	}
+	qsort(usages->engines, usages->engine_count, sizeof(void *), by_place);
+
+	for (size_t i = 0; i < usages->engine_count; i++) {
+		struct usage *usage = &usages->engines[i]->usage;
+
+		usage->busy_basis = usage->is_from_counters ?
+					    BASIS_MEASURED :
+					    MIN(usage->busy_basis ?: BASIS_MEASURED,
+						usages->engines[i]->engine->basis);
+		usages_device(usages, usages->engines[i]->engine->device);
+	}
+	for (size_t i = 0; i < usages->device_count; i++)
+		usages->devices[i].busy_basis = basis_of_sum(usages, &usages->devices[i]);
+	usages->total.busy_basis = basis_of_sum(usages, NULL);
+	qsort(usages->devices, usages->device_count, sizeof(*usages->devices), by_device);
+}
+
+static void arrange_processes(struct usages *usages)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < usages->process_count; i++) {
+		struct process_usage *process = usages->processes[i];
+
+		if (process && !is_used(&process->usage))
+			free_process(process);
+		else if (process)
+			usages->processes[kept++] = process;
+	}
+	usages->process_count = kept;
+
+	for (size_t i = 0; i < kept; i++) {
+		struct process_usage *process = usages->processes[i];
+		enum basis basis = process->share_count ? BASIS_MEASURED : usages->total.busy_basis;
+
+		for (size_t j = 0; j < process->share_count; j++)
+			basis = MIN(basis, process->shares[j].engine->basis);
+		if (is_blind(&process->usage))
+			basis = BASIS_UNKNOWN;
+		process->usage.busy_basis = process->usage.is_from_counters ? BASIS_MEASURED :
+									      basis;
+	}
+	if (kept)
+		qsort(usages->processes, kept, sizeof(void *), by_use);
+}
+
+void usages_finish(struct usages *usages)
+{
+	arrange_engines(usages);
+	arrange_processes(usages);
+}
+
+static void describe_busy(struct figure *row, const struct scope *scope, uint64_t busy_ns,
+			  enum basis basis)
+{
+	figure_real(row, "busy_percent", 100.0 * (double)busy_ns / (double)scope->execution_ns,
+		    basis);
+	figure_number(row, "busy_ns", busy_ns, basis);
+	figure_text(row, "busy_basis", basis_name(basis));
+}
+
+static void describe_usage(struct figure *row, const struct scope *scope, struct usage *usage)
+{
+	bool sees_preemption = usage->busy_basis == BASIS_MEASURED ||
+			       (usage->busy_basis == BASIS_INFERRED &&
+				scope_has(scope, EVENT_BIT(PREEMPT)));
+
+	usage->figures = row;
+	figure_number(row, "requests", usage->requests,
+		      measured_if(scope_has(scope, EVENT_BIT(SUBMIT))));
+	describe_busy(row, scope, usage->busy.total_ns, usage->busy_basis);
+	figure_number(row, "preemptions", usage->preemptions, measured_if(sees_preemption));
+	figure_number(row, "resets", usage->resets,
+		      measured_if(scope_has(scope, EVENT_BIT(RESET))));
+	figure_distribution(row, "queue", &usage->queue, usage->queue.count);
+	figure_distribution(row, "run", &usage->run, usage->run.count);
+	figure_distribution(row, "latency", &usage->latency, usage->latency.count);
+	figure_distribution(row, "unfinished", &usage->unfinished,
+			    scope->captured & (EVENT_BIT(COMPLETE) | EVENT_BIT(OUT)));
+	figure_distribution(row, "waits", &usage->waits, scope_has(scope, WAIT_EVENTS));
+}
+
+static void describe_process(struct figure *row, const struct scope *scope,
+			     struct process_usage *process)
+{
+	bool was_unseen = !process->usage.busy_basis && process->usage.blind_requests;
+	struct figure *shares;
+
+	figure_process(row, process->process);
+	describe_usage(row, scope, &process->usage);
+	shares = figure_list(row, "engines");
+	for (size_t i = 0; i < process->share_count; i++) {
+		const struct engine_share *share = &process->shares[i];
+
+		row = figure_group(shares, NULL);
+		figure_engine(row, "name", share->engine);
+		describe_busy(row, scope, share->busy_ns,
+			      was_unseen && !share->busy_ns ? BASIS_UNKNOWN : share->engine->basis);
+	}
+}
+
+void usages_describe(struct usages *usages, const struct scope *scope, struct figure *report)
+{
+	struct figure *row = figure_group(report, "gpu"), *list = figure_list(report, "devices");
+
+	figure_text(row, "_label", usages->device_count > 1 ? "All GPUs" : "GPU");
+	describe_usage(row, scope, &usages->total);
+	for (const struct device_usage *gpu = usages->devices;
+	     gpu < usages->devices + usages->device_count; gpu++) {
+		row = figure_group(list, NULL);
+		figure_number(row, "device", gpu->device,
+			      measured_if(gpu->device != DEVICE_UNKNOWN));
+		describe_busy(row, scope, gpu->busy.total_ns, gpu->busy_basis);
+	}
+
+	list = figure_list(report, "engines");
+	for (size_t i = 0; i < usages->engine_count; i++) {
+		const struct engine *engine = usages->engines[i]->engine;
+
+		row = figure_group(list, NULL);
+		figure_engine(row, "name", engine);
+		figure_text(row, "_label", phrase_engine(engine, usages->device_count > 1).text);
+		describe_usage(row, scope, &usages->engines[i]->usage);
+	}
+
+	list = figure_list(report, "processes");
+	for (size_t i = 0; i < usages->process_count; i++)
+		describe_process(figure_group(list, NULL), scope, usages->processes[i]);
+}
+
+void usages_free(struct usages *usages)
+{
+	for (size_t i = 0; i < usages->engine_count; i++)
+		free_engine(usages->engines[i]);
+	for (size_t i = 0; i < usages->process_count; i++)
+		free_process(usages->processes[i]);
+	for (size_t i = 0; i < usages->device_count; i++)
+		busy_free(&usages->devices[i].busy);
+	free(usages->processes);
+	free_usage(&usages->total);
+}

@@ -1,0 +1,79 @@
+/* SPDX-License-Identifier: MIT */
+/* The report's section on who used the GPU: in all, by device, by engine and by process. */
+#ifndef ANALYSIS_USAGE_H
+#define ANALYSIS_USAGE_H
+
+#include "analysis/busy.h"
+#include "analysis/figure.h"
+#include "analysis/scope.h"
+
+/* Of all GPUs, of an engine or of a process. */
+struct usage {
+	uint64_t requests; /* submitted within the capture */
+	uint64_t blind_requests; /* those that ended while execution could not be seen */
+	uint64_t preemptions;
+	uint64_t resets; /* that one of its requests was guilty of */
+	struct busy busy;
+	enum basis busy_basis;
+	bool is_from_counters; /* as no request of it was captured */
+	struct histogram queue;
+	struct histogram run;
+	struct histogram latency;
+	struct histogram unfinished; /* the ages of those that never completed */
+	struct histogram waits;
+	struct figure *figures; /* once it has been described */
+};
+
+struct engine_usage {
+	const struct engine *engine;
+	struct usage usage;
+};
+
+struct engine_share {
+	const struct engine *engine;
+	uint64_t busy_ns;
+};
+
+struct process_usage {
+	const struct process *process; /* NULL for the driver's own, and for unknown submitters */
+	struct usage usage;
+	struct engine_share *shares;
+	size_t share_count;
+};
+
+struct device_usage {
+	uint32_t device;
+	struct busy busy;
+	enum basis busy_basis;
+};
+
+/* Until usages_finish(), engines and processes are by index. Then they are in the order to show them. */
+struct usages {
+	struct usage total;
+	uint64_t innocent_resets; /* requests that a reset caught, and that did not cause it */
+	struct device_usage devices[ENGINES_MAX];
+	size_t device_count;
+	struct engine_usage *engines[ENGINES_MAX];
+	size_t engine_count;
+	struct process_usage **processes;
+	size_t process_count;
+};
+
+extern const struct column usage_columns[], percentile_columns[];
+
+/* Each adds the entry if it is new. */
+struct device_usage *usages_device(struct usages *usages, uint32_t device);
+struct engine_usage *usages_engine(struct usages *usages, const struct engine *engine);
+struct process_usage *usages_process(struct usages *usages, const struct process *process);
+
+void usages_add_slice(struct usages *usages, const struct slice *slice);
+void usages_add_request(struct usages *usages, const struct scope *scope,
+			const struct request *request);
+void usages_add_wait(struct usages *usages, const struct wait *wait);
+void usages_add_reset(struct usages *usages, const struct request *request);
+
+void usages_finish(struct usages *usages);
+void usages_describe(struct usages *usages, const struct scope *scope, struct figure *report);
+void usages_free(struct usages *usages);
+
+#endif

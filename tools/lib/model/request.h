@@ -1,0 +1,145 @@
+/* SPDX-License-Identifier: MIT */
+/* What the model is made of: engines, requests, slices of execution and waits. */
+#ifndef MODEL_REQUEST_H
+#define MODEL_REQUEST_H
+
+#include "base/phrase.h"
+#include "base/util.h"
+#include "model/process.h"
+
+#define ENGINES_MAX	  256
+#define LIVE_REQUESTS_MAX 32768
+#define OPEN_WAITS_MAX	  1024
+#define COMPLETIONS	  (EVENT_BIT(COMPLETE) | EVENT_BIT(NOTIFY))
+#define EXECUTION_EVENTS  (EVENT_BIT(HANDOVER) | EVENT_BIT(COMPLETE))
+
+enum basis {
+	BASIS_UNKNOWN,
+	BASIS_INFERRED,
+	BASIS_MEASURED
+};
+
+#define RECENT_DELAYS 15
+
+struct engine {
+	uint32_t device;
+	uint32_t id; /* as in an event; 0 is unknown */
+	unsigned int index; /* from 0, in order of appearance */
+	enum basis basis; /* of what it is known to run, at present */
+	bool is_unplaced; /* it is load-balanced, and the firmware does not say where its requests run */
+
+	/* The rest is the timeline's own. */
+	const struct execution *execution; /* the way of knowing that goes with @basis */
+	struct slot *queue;
+	unsigned int queue_length;
+	uint64_t since_ns; /* time before this is accounted for */
+	bool was_idle; /* until the head of the queue came */
+	bool has_paired_out;
+	bool has_completion; /* of a user's request that we saw arrive */
+	uint64_t first_run_ns; /* NO_TIME until such a request has been given time */
+	uint64_t claimed_ns; /* the end of the last slice of a request from before the capture */
+	struct request *unwound; /* the last of those to be preempted, and when */
+	uint64_t unwound_ns;
+	uint64_t last_retired; /* its ctx and seqno */
+	uint64_t given_ns; /* the end of the last slice */
+	uint64_t delays_ns[RECENT_DELAYS];
+	uint64_t delay_count;
+	uint64_t delay_ns;
+};
+
+/* A time that is not known is NO_TIME. */
+struct request {
+	uint64_t serial; /* from 1; unlike the next two, it is never reused */
+	uint32_t ctx;
+	uint32_t seqno;
+	struct engine *engine; /* where it was last seen */
+	struct process *process; /* NULL if unknown */
+	bool is_drivers;
+	bool guilty;
+	bool is_open; /* it is known not to have completed by the capture's end */
+
+	uint64_t submit_ns;
+	uint64_t ready_ns;
+	uint64_t first_handover_ns;
+	uint64_t start_ns;
+	uint64_t complete_ns;
+	uint64_t left_ns; /* the engine */
+	uint64_t run_ns;
+	unsigned int preemptions;
+	enum basis start_basis;
+	enum basis run_basis;
+	enum basis complete_basis;
+	bool has_own_out;
+
+	/* The rest is the timeline's own. */
+	uint64_t key;
+	uint64_t handover_ns;
+	uint64_t gaps; /* how many the capture had had when it was first seen */
+	unsigned int slots;
+	unsigned int waiters;
+	bool is_finished;
+	struct context *context;
+	struct request *prev, *next;
+	UT_hash_handle hh;
+};
+
+struct slice {
+	const struct engine *engine;
+	const struct request *request;
+	uint64_t start_ns;
+	uint64_t end_ns;
+};
+
+#define WAIT_RIVALS 8
+
+/* A part that is not known is NO_TIME. The known parts add up to no more than the wait. */
+struct wait {
+	uint64_t serial; /* of its request */
+	struct process *process;
+	const struct engine *engine;
+	uint32_t tid;
+	uint32_t ctx;
+	uint32_t seqno;
+	uint64_t begin_ns;
+	uint64_t end_ns;
+	bool unfinished; /* the capture ended first */
+	bool began_earlier; /* than the capture, and so than @begin_ns */
+
+	enum basis basis; /* of the three parts that are about the engine */
+	uint64_t running_ns;
+	uint64_t own_earlier_ns; /* other requests of the same submitter */
+	uint64_t others_ns;
+	uint64_t dependencies_ns;
+	uint64_t waking_ns;
+
+	/* Who had the engine for @others_ns, longest first. A NULL process is unknown. */
+	struct rival {
+		const struct process *process;
+		uint64_t time_ns;
+	} rivals[WAIT_RIVALS];
+};
+
+/* What they are given lasts only for the call, but for engines and processes.
+ * Only @request must be set. */
+struct timeline_observer {
+	void (*slice)(void *context, const struct slice *slice);
+	void (*request)(void *context, const struct request *request);
+	void (*wait)(void *context, const struct wait *wait);
+	void (*reset)(void *context, const struct request *request, uint64_t time_ns);
+	void *context;
+};
+
+/* What the timeline has had to leave out. */
+struct timeline_omissions {
+	uint64_t waits; /* dropped, past OPEN_WAITS_MAX */
+	uint64_t requests; /* given up, past LIVE_REQUESTS_MAX */
+	uint64_t crowdings; /* times that an engine had too many requests to tell apart */
+	uint64_t
+		outs; /* "out" events, and the times that an "in" or an "out" was missing for no known reason */
+	uint64_t stray_outs;
+	uint64_t doubted_ns; /* the longest that a request from before the capture may have run */
+};
+
+struct phrase phrase_engine(const struct engine *engine, bool with_device);
+
+#endif

@@ -1,0 +1,200 @@
+// SPDX-License-Identifier: MIT
+#include "output/tracks.h"
+
+enum {
+	RUN,
+	REQUEST,
+	SUBMIT,
+	SPAN,
+	WAIT,
+	WAKE_UP,
+	COUNTER,
+	FREQUENCY,
+	RESET,
+	LOSS
+};
+
+/* clang-format off */
+const struct track tracks[] = {
+	[RUN]       = { "run", "execution", "", OF_ENGINE, SHAPE_BAR, 1, { "ctx", "seqno", "basis" } },
+	[REQUEST]   = { "request", "request", " requests", OF_ENGINE, SHAPE_BAR, 32,
+			{ "ctx", "seqno", "ready_after_ns", "started_after_ns", "run_ns", "preemptions",
+			  "end_basis", "guilty" } },
+	[SUBMIT]    = { "submit", "submit", "GPU submits", OF_PROCESS, SHAPE_INSTANT, 0, { "ctx", "seqno" } },
+	[SPAN]      = { "span", "span", "GPU spans", OF_PROCESS, SHAPE_BAR, 8,
+			{ "request_ctx", "request_seqno", "_name", "_self_ns", "_frame" } },
+	[WAIT]      = { "wait", "wait", "waits", OF_THREAD, SHAPE_BAR, 3, { "ctx", "seqno", "explanation" } },
+	[WAKE_UP]   = { "wake-up", "wake-up", "waits", OF_THREAD, SHAPE_INSTANT, 0, { NULL } },
+	[COUNTER]   = { "counter", NULL, NULL, OF_GPU, SHAPE_VALUE, 1, { "_value", "_row" } },
+	[FREQUENCY] = { "frequency", NULL, "frequency_mhz", OF_GPU, SHAPE_VALUE, 1, { "_value" } },
+	[RESET]     = { "reset", "event", "resets and losses", OF_GPU, SHAPE_INSTANT, 1, { "_value", "process" } },
+	[LOSS]      = { "loss", "event", "resets and losses", OF_GPU, SHAPE_INSTANT, 1, { "_value", "process" } },
+	{ 0 },
+};
+/* clang-format on */
+
+static struct figure number(uint64_t value, enum basis basis)
+{
+	return (struct figure){ .unit = UNIT_COUNT,
+				.basis = value == NO_TIME ? BASIS_UNKNOWN : basis,
+				.number = value };
+}
+
+static struct figure measured(uint64_t value)
+{
+	return number(value, BASIS_MEASURED);
+}
+
+static struct figure real(double value)
+{
+	return (struct figure){ .unit = UNIT_REAL, .basis = BASIS_MEASURED, .real = value };
+}
+
+static struct figure text(const char *value)
+{
+	return (struct figure){ .unit = UNIT_TEXT,
+				.basis = measured_if(value),
+				.text = (char *)value };
+}
+
+static struct item item_of(int track, const struct request *request, uint64_t begin_ns,
+			   uint64_t end_ns)
+{
+	return (struct item){ &tracks[track],
+			      tracks[track].kind,
+			      begin_ns,
+			      end_ns,
+			      request->serial,
+			      track != REQUEST,
+			      request->process,
+			      request->engine,
+			      .values = { measured(request->ctx ?: NO_TIME),
+					  measured(request->seqno) } };
+}
+
+static void on_slice(void *context, const struct slice *slice)
+{
+	const struct request *request = slice->request;
+	bool is_inferred = slice->engine->basis != BASIS_MEASURED ||
+			   request->run_basis == BASIS_INFERRED;
+	struct phrase name = phrase_marked(phrase_process(request->process), is_inferred);
+	struct item item = item_of(RUN, request, slice->start_ns, slice->end_ns);
+	struct picture *picture = context;
+
+	item.name = name.text;
+	item.engine = slice->engine;
+	item.values[2] = text(basis_name(is_inferred ? BASIS_INFERRED : BASIS_MEASURED));
+	picture->draw(picture, &item);
+}
+
+static struct figure since_submit(const struct request *request, uint64_t time_ns, enum basis basis)
+{
+	return number(time_ns != NO_TIME && time_ns >= request->submit_ns ?
+			      time_ns - request->submit_ns :
+			      NO_TIME,
+		      basis);
+}
+
+static void on_request(void *context, const struct request *request)
+{
+	struct item item = item_of(SUBMIT, request, request->submit_ns, request->submit_ns);
+	struct picture *picture = context;
+
+	picture->draw(picture, &item);
+
+	item = item_of(REQUEST, request, request->submit_ns, request->complete_ns);
+	if (request->complete_ns == NO_TIME)
+		item.name = "request (unfinished)";
+	else if (!request->complete_basis)
+		item.name = "request (until retired)";
+	item.values[2] = since_submit(request, request->ready_ns, BASIS_MEASURED);
+	item.values[3] = since_submit(request, request->start_ns, request->start_basis);
+	item.values[4] = number(request->run_ns, request->run_basis);
+	item.values[5] = measured(request->preemptions ?: NO_TIME);
+	item.values[6] = text(basis_name(request->complete_basis));
+	item.values[7] = text(request->guilty ? "of a reset" : NULL);
+	picture->draw(picture, &item);
+}
+
+static void on_wait(void *context, const struct wait *wait)
+{
+	struct sentence explanation = wait_explanation(wait);
+	struct item item = { &tracks[WAIT],
+			     wait->unfinished ? "wait (unfinished)" : "wait",
+			     wait->begin_ns,
+			     wait->end_ns,
+			     wait->serial,
+			     false,
+			     wait->process,
+			     wait->engine,
+			     wait->tid,
+			     .values = { measured(wait->ctx ?: NO_TIME), measured(wait->seqno),
+					 text(explanation.text) } };
+	struct picture *picture = context;
+
+	picture->draw(picture, &item);
+	if (!wait->unfinished)
+		picture->draw(picture,
+			      &(struct item){ &tracks[WAKE_UP], "wake-up", wait->end_ns,
+					      wait->end_ns, wait->serial, .is_linked = true });
+}
+
+static void on_batch(void *context, const struct span_batch *batch, const struct span_match *match)
+{
+	struct picture *picture = context;
+
+	for (const struct span *span = batch->spans; span < batch->spans + batch->count; span++) {
+		enum basis names_request = measured_if(match && !span->depth);
+
+		picture->draw(picture,
+			      &(struct item){
+				      &tracks[SPAN], span->name, span->begin_ns, span->end_ns,
+				      match ? match->serial : 0, false,
+				      match ? match->process : NULL, match ? match->engine : NULL,
+				      .values = { number(match ? match->ctx : 0, names_request),
+						  number(match ? match->seqno : 0, names_request),
+						  text(span->name), measured(span->self_ns),
+						  measured(batch->frame) },
+				      .batch = batch, .span = span });
+	}
+}
+
+static void on_counter(void *context, const struct counter_row *row,
+		       const struct counter_point *point)
+{
+	struct picture *picture = context;
+
+	picture->draw(picture,
+		      &(struct item){ &tracks[COUNTER], row->name,
+				      point->time_ns - point->period_ns, point->time_ns,
+				      .values = { real(point->value), measured(row->index) },
+				      .counter = row });
+}
+
+static void on_event(void *context, const struct event *event)
+{
+	bool is_loss = event->id == I915_TRACE_LOSS;
+	unsigned int field = is_loss ? FIELD(LOST) : FIELD(GUILTY);
+	struct item item = { &tracks[is_loss ? LOSS : RESET],
+			     event_types[event->id].name,
+			     event->time_ns,
+			     event->time_ns,
+			     .values = { number(event_get(event, field),
+						measured_if(event_has(event, field))),
+					 text(event->comm) },
+			     .event = event };
+	struct picture *picture = context;
+
+	if (event->id == I915_TRACE_FREQUENCY) {
+		item.track = &tracks[FREQUENCY];
+		item.values[0] = real((double)event->value[FIELD(MHZ)]);
+	}
+	picture->draw(picture, &item);
+}
+
+void picture_observe(struct picture *picture, struct report *report)
+{
+	picture->report = report;
+	report->observer = (struct report_observer){ on_slice,	 on_request, on_wait, on_batch,
+						     on_counter, on_event,   picture };
+}
