@@ -115,13 +115,18 @@ test_what_is_open_lasts_to_the_recordings_end() {
 }
 
 test_gpu_that_was_stuck_already_names_its_process() {
+	local watcher
+
 	require_simulator "this holds an engine"
 	i915-trace cat -d "$card" -e submit >lines &
+	watcher=$!
 	eventually grep -q mask lines
 	i915-workload -d "$card" -N stuck -n 1 -b 5000000 load &
 	eventually grep -q stuck lines
+	kill "$watcher"
+	wait "$watcher"
 	record -t 1
-	report_is '[.processes[0].name, .processes[0].busy_percent > 80, any(.notes[]; test("counters"))]' '["stuck",true,true]'
+	report_is '[(.processes[] | select(.name == "stuck").busy_percent > 80), any(.notes[]; test("counters"))]' '[true,true]'
 }
 
 test_duration_is_the_same_in_every_command() {

@@ -149,7 +149,8 @@ static void preempted_request_is_handed_over_again(void)
 
 /*
  * Two more urgent requests become ready at once and take both ports, while the first, which
- * will not yield, goes on to complete. Below the normal priority there are no semaphores.
+ * will not yield, goes on to complete. They start below the normal priority, where there are
+ * no semaphores, and inherit it from the gate's second request, so that they can preempt.
  */
 static void request_that_completed_meanwhile_is_not_handed_over(void)
 {
@@ -169,6 +170,7 @@ static void request_that_completed_meanwhile_is_not_handed_over(void)
 	batch_submit(&gate, 0, urgent.handle);
 	for (int i = 0; i < 2; i++)
 		batch_submit(&urgent, gem_context_create(fd, -1), 0);
+	batch_submit(&gate, 0, urgent.handle);
 	batch_submit(&stubborn, gem_context_create(fd, I915_CONTEXT_MIN_USER_PRIORITY), 0);
 	batch_wait_until_spinning(&stubborn);
 	capture_drain(&capture);
@@ -181,7 +183,7 @@ static void request_that_completed_meanwhile_is_not_handed_over(void)
 	gem_wait(fd, urgent.handle);
 	gem_wait(fd, stubborn.handle);
 
-	EXPECT_EVENTS(&capture, EVENT(COMPLETE, OURS), 4);
+	EXPECT_EVENTS(&capture, EVENT(COMPLETE, OURS), 5);
 	EXPECT_EVENTS(&capture, EVENT(HANDOVER, IS(CTX, ctx)), 1);
 }
 

@@ -83,6 +83,13 @@ test_offsets_without_signatures_still_give_every_event() {
 	status_has 'signatures: checked'
 }
 
+# Newer kernels refuse to switch ftrace off, and log the attempt, so it is made before any test.
+switches=(/sys/kernel/debug/kprobes/enabled)
+if [ -n "${I915_TRACE_GUEST:-}${I915_TRACE_DISRUPTIVE:-}" ] && echo 0 2>/dev/null >/proc/sys/kernel/ftrace_enabled; then
+	echo 1 >/proc/sys/kernel/ftrace_enabled
+	switches=(/proc/sys/kernel/ftrace_enabled "${switches[@]}")
+fi
+
 # silenced SWITCH COMMAND...: runs the command with 0 in that file.
 silenced() {
 	local status=0
@@ -108,8 +115,8 @@ test_kprobes_that_never_fire_are_said_to() {
 	local switch
 
 	require_simulator "this switches every kprobe off"
-	for switch in /proc/sys/kernel/ftrace_enabled /sys/kernel/debug/kprobes/enabled; do
-		silenced $switch look_at_everything
+	for switch in "${switches[@]}"; do
+		silenced "$switch" look_at_everything
 		equal "$(<events)" 'object_change_domain object_get_fence flush ready handover preempt reset'
 		grep -q "^-- *kprobes .*${switch##*/}" findings
 		grep -q 'record, cat *will work, without .*handover' findings
@@ -133,23 +140,23 @@ test_kprobes_that_stop_firing_are_told_in_the_stream() {
 	i915-trace record -d "$card" -o rec -e submit,complete,handover 2>messages &
 	eventually grep -sq 'recording card' messages
 	workload -n 2 -b 100000 load
-	silenced /proc/sys/kernel/ftrace_enabled stop_once_handover_is_off $!
+	silenced "${switches[0]}" stop_once_handover_is_off $!
 	status_has 'probes: 0'
 	ftrace_is_sound
 	report_is '[.gpu.run.count >= 2, any(.notes[]; test("only a part.*handover"))]' '[true,true]'
 }
 
-unload_is_refused_without_ftrace() {
-	i915-trace record -d "$card" -o rec -- sh -c 'echo 0 >/proc/sys/kernel/ftrace_enabled' 2>messages &&
+unload_is_refused_while_silent() {
+	i915-trace record -d "$card" -o rec -- sh -c "echo 0 >${switches[0]}" 2>messages &&
 		fails_with 'in use' rmmod i915_trace
 }
 
 test_kprobes_that_fell_silent_hold_the_module() {
 	local status=0
 
-	require_simulator "this switches ftrace off, and unloads the module"
-	unload_is_refused_without_ftrace || status=$?
-	echo 1 >/proc/sys/kernel/ftrace_enabled
+	require_simulator "this switches every kprobe off, and unloads the module"
+	unload_is_refused_while_silent || status=$?
+	echo 1 >"${switches[0]}"
 	equal $status 0
 	eventually rmmod i915_trace 2>/dev/null
 	i915-trace load

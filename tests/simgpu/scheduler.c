@@ -116,16 +116,23 @@ static bool has_work(const struct engine *engine)
 	return engine->port[0] || engine->submit_pending;
 }
 
+static bool is_at_tail(const struct engine *engine)
+{
+	return !engine->at.in_batch && engine->head == engine->tail;
+}
+
+/* A new submission waits for an arbitration point, in the ring as in a batch. */
 static void take_turn(struct engine *engine)
 {
 	if (*engine_reg(engine, RING_MI_MODE) & MI_MODE_STOP_RING)
 		return;
 
 	for (int i = 0; i < COMMANDS_PER_TURN && has_work(engine); i++) {
-		if (engine->submit_pending && (!engine->at.in_batch || engine->preemptible))
+		if (engine->submit_pending &&
+		    (!engine->port[0] || engine->preemptible || is_at_tail(engine)))
 			accept_submission(engine);
 
-		if (!engine->at.in_batch && engine->head == engine->tail)
+		if (is_at_tail(engine))
 			finish_context(engine);
 		else if (!streamer_step(engine))
 			return;

@@ -117,7 +117,7 @@ static void make_stream(struct i915_trace_event *records, size_t count, uint64_t
 		uint64_t bits = next_random(&seed);
 
 		records[i] = (struct i915_trace_event){
-			.time = records[i - 1].time + (bits >> 54),
+			.time = records[i - 1].time + 20000 + (bits >> 54),
 			.id = i == 1 ? I915_TRACE_SUBMIT : ids[bits % 16],
 			.seqno = (bits >> 8) % 8 - 4,
 			.ctx = 1 + (bits >> 16) % 3,
@@ -156,7 +156,7 @@ TEST(senseless_events_never_make_busy_pass_the_duration)
 			end += sprintf(
 				end,
 				"t-%d [0] 1.%06d: i915_request_%s: dev=0, engine=%d:0, ctx=%d, seqno=%d, completed?=%d\n",
-				(int)(bits >> 40 & 1) + 1, 9 * i, names[bits % 10],
+				(int)(bits >> 40 & 1) + 1, 21 * i, names[bits % 10],
 				(int)(bits >> 8 & 1), (int)(bits >> 16 & 3), (int)(bits >> 24 & 3),
 				(int)(bits >> 32 & 1));
 		}

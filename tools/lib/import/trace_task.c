@@ -65,10 +65,11 @@ static char *skip_cpu(const char *line, char *end)
  */
 static char *skip_prefix(char *line, char *end, unsigned int width)
 {
-	char *column = end - width, *after_number = line + strspn(line, "0123456789");
+	char *column = end - width,
+	     *after_number = is_digit(*line) ? line + strspn(line, "0123456789") : end;
 
-	if (is_digit(*line) && *after_number == ':' && after_number + 1 < end) /* grep -n */
-		return skip_prefix(skip_separators(after_number + 1), end, width);
+	if (after_number + 1 < end && *after_number == ':') /* grep -n */
+		line = skip_separators(after_number + 1);
 	if (end - line < (long)width + (width == LATENCY_COMM_LENGTH))
 		return line;
 	if (width == LATENCY_COMM_LENGTH ||

@@ -41,8 +41,9 @@ static int explain_no_set(const struct metric_set *sets, const char *name,
 }
 
 /* Another GPU's configuration would count something else, and say nothing of it. */
-static int choose_set(const struct oa_sampler *sampler, const struct metric_set *sets,
-		      const struct metric_set **chosen)
+static __attribute__((nonnull)) int choose_set(const struct oa_sampler *sampler,
+					       const struct metric_set *sets,
+					       const struct metric_set **chosen)
 {
 	const char *name = sampler->set_name ?: sampler->metrics ? "RenderBasic" : sets->symbol;
 	const struct oa_device *device = &sampler->stream.device;
