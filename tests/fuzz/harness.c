@@ -8,9 +8,9 @@
 #include <unistd.h>
 
 #include "analysis/report_read.h"
+#include "model/source_open.h"
 #include "output/events.h"
 #include "output/report.h"
-#include "model/source_open.h"
 #include "output/tracks.h"
 
 const char *harness_path(const void *data, size_t size)

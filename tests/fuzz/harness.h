@@ -3,8 +3,8 @@
 #ifndef FUZZ_HARNESS_H
 #define FUZZ_HARNESS_H
 
-#include "output/writer.h"
 #include "base/input.h"
+#include "output/writer.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Metric XML, and its equations. */
-#include "oa/equations.h"
 #include "harness.h"
+#include "oa/equations.h"
 #include "oa/metric_xml.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: MIT
 /* An i915-perf-recorder file, added up and put through the built-in metrics. */
 #include "harness.h"
-#include "output/oa.h"
-#include "oa/metric_xml.h"
 #include "oa/file.h"
+#include "oa/metric_xml.h"
+#include "output/oa.h"
 
 static void add_up(struct oa_file *file, const struct metric_set *set, struct oa_printer *printer)
 {

@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <zstd.h>
 
-#include "recording/chunk.h"
 #include "harness.h"
+#include "recording/chunk.h"
 
 #define SEPARATOR  "\xfe\xfd"
 #define PIECES_MAX 32

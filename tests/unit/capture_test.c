@@ -5,9 +5,9 @@
 #include <unistd.h>
 
 #include "analysis/report_read.h"
+#include "model/source_open.h"
 #include "output/report.h"
 #include "unit.h"
-#include "model/source_open.h"
 
 #define TEXT_SIZE 65536
 

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "oa/equations.h"
 #include "base/util.h"
+#include "oa/equations.h"
 #include "unit.h"
 
 /* Where each counter is, written out from the hardware's layouts and not from our table. */

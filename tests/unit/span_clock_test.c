@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
-#include "spans/gpu_clock.h"
 #include "base/util.h"
+#include "spans/gpu_clock.h"
 #include "spans/span_clock.h"
 #include "unit.h"
 

@@ -3,9 +3,9 @@
 #ifndef CLI_ANALYSIS_H
 #define CLI_ANALYSIS_H
 
+#include "analysis/report.h"
 #include "cli.h"
 #include "output/tracks.h"
-#include "analysis/report.h"
 
 /* Reads all of @path, or until an interrupt, and finishes the report. If that is for a file,
  * @output, a file must be read whole. */

@@ -4,12 +4,12 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "model/process_events.h"
 #include "base/error.h"
-#include "cli.h"
-#include "output/events.h"
 #include "capture/live.h"
+#include "cli.h"
+#include "model/process_events.h"
 #include "model/source_open.h"
+#include "output/events.h"
 
 static const char usage[] =
 	"usage: i915-trace cat [FILE|-] [-d DEV] [-e EVENTS] [OPTION]...\n"

@@ -10,8 +10,8 @@
 #include <stdlib.h>
 
 #include "base/error.h"
-#include "base/text.h"
 #include "base/phrase.h"
+#include "base/text.h"
 
 static const struct command *running;
 

@@ -7,8 +7,8 @@
 #include <pwd.h>
 #include <stdbool.h>
 
-#include "output/writer.h"
 #include "base/input.h"
+#include "output/writer.h"
 
 #define EXIT_USAGE 2
 #define TOP_ALIAS  "intel_gpu_top"

@@ -11,12 +11,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "recording/chunk.h"
 #include "base/error.h"
-#include "base/text.h"
 #include "base/hash.h"
+#include "base/text.h"
 #include "cli.h"
 #include "device/sysfs.h"
+#include "recording/chunk.h"
 
 static char draft[PATH_MAX + 32];
 static char target[PATH_MAX]; /* what the draft will replace */

@@ -4,9 +4,9 @@
 
 #include "analysis.h"
 #include "base/error.h"
+#include "base/unpack.h"
 #include "filter.h"
 #include "recording/part_reader.h"
-#include "base/unpack.h"
 
 static const char usage[] =
 	"usage: i915-trace export FILE|- [--format FORMAT] -o OUT [OPTION]...\n"

@@ -4,9 +4,9 @@
 #include <inttypes.h>
 #include <unistd.h>
 
-#include "spans/span.h"
 #include "results.h"
 #include "settings.h"
+#include "spans/span.h"
 
 struct layout {
 	const char *opening;

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: MIT
 #include "results.h"
 
+#include "settings.h"
 #include "spans/gpu_clock.h"
 #include "spans/span.h"
-#include "settings.h"
 
 static uint64_t read_next(const struct i915_span_batch *batch, struct stamp *stamp)
 {

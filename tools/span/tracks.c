@@ -5,9 +5,9 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "spans/gpu_clock.h"
 #include "device/ioctls.h"
 #include "results.h"
+#include "spans/gpu_clock.h"
 
 void tracks_open(struct tracks *tracks, int fd)
 {

@@ -5,11 +5,11 @@
 
 #include "../cli.h"
 #include "base/error.h"
-#include "output/oa.h"
-#include "oa/metric_xml.h"
-#include "oa/file.h"
-#include "recording/part_reader.h"
 #include "base/unpack.h"
+#include "oa/file.h"
+#include "oa/metric_xml.h"
+#include "output/oa.h"
+#include "recording/part_reader.h"
 
 static const char usage[] =
 	"usage: i915-trace oa report FILE|- [OPTION]...\n"

@@ -3,8 +3,8 @@
 #ifndef CLI_RECORD_DETAILS_H
 #define CLI_RECORD_DETAILS_H
 
+#include "options.h"
 #include "recording/writer.h"
-#include "recorder.h"
 
 void details_add(struct recording *recording, const struct record_options *options,
 		 const struct gpu *gpu);

@@ -10,13 +10,13 @@
 
 #include "../cli.h"
 #include "base/error.h"
+#include "base/phrase.h"
 #include "base/text.h"
 #include "command.h"
 #include "destination.h"
 #include "details.h"
 #include "device/proc.h"
 #include "recording/feeds.h"
-#include "base/phrase.h"
 #include "spans/span_clock.h"
 
 #define READ_EVERY_NS  (20 * NS_PER_MS)

@@ -9,10 +9,10 @@
 #include <unistd.h>
 
 #include "../cli.h"
-#include "monitor/clients.h"
 #include "base/error.h"
-#include "modes.h"
 #include "base/phrase.h"
+#include "modes.h"
+#include "monitor/clients.h"
 
 #define HISTORY	      20
 #define FIGURES_WIDTH 27

@@ -3,10 +3,10 @@
 
 #include <math.h>
 
-#include "monitor/clients.h"
 #include "analysis/histogram.h"
-#include "model/timeline.h"
 #include "base/util.h"
+#include "model/timeline.h"
+#include "monitor/clients.h"
 
 /* A monitor runs for months, so it forgets all processes once it has met this many. */
 #define REMEMBERED_MAX 4096

@@ -3,10 +3,10 @@
 #ifndef ANALYSIS_COUNTERS_H
 #define ANALYSIS_COUNTERS_H
 
-#include "base/hash.h"
-#include "base/source.h"
 #include "analysis/figure.h"
 #include "analysis/scope.h"
+#include "base/hash.h"
+#include "base/source.h"
 
 /* Later ones are left out. */
 #define COUNTER_ROWS_MAX 16384

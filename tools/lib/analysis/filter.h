@@ -3,8 +3,8 @@
 #ifndef ANALYSIS_FILTER_H
 #define ANALYSIS_FILTER_H
 
-#include "model/timeline.h"
 #include "base/process_choice.h"
+#include "model/timeline.h"
 
 struct report_filter {
 	enum {

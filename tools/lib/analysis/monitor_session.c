@@ -6,11 +6,11 @@
 #include <string.h>
 
 #include "analysis/activity.h"
-#include "monitor/clients.h"
 #include "base/error.h"
+#include "capture/stream.h"
 #include "device/debugfs.h"
 #include "device/proc.h"
-#include "capture/stream.h"
+#include "monitor/clients.h"
 
 struct feed {
 	struct input input;

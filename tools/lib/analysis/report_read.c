@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: MIT
 #include "analysis/report_read.h"
 
+#include "import/normalise.h"
 #include "import/parse_thread.h"
 #include "model/reorder.h"
-#include "import/normalise.h"
 
 struct reader {
 	struct report *report;

@@ -11,8 +11,8 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "device/debugfs.h"
 #include "capture/tracefs_relay.h"
+#include "device/debugfs.h"
 
 struct greeting {
 	int err;

@@ -3,8 +3,8 @@
 #ifndef CAPTURE_TRACEFS_RELAY_H
 #define CAPTURE_TRACEFS_RELAY_H
 
-#include "device/gpu.h"
 #include "capture/tracefs_instance.h"
+#include "device/gpu.h"
 
 /* Sends @gpu's to the socket @fd, until its other end is shut down or closed. */
 void relay_run(struct instance *instance, const struct gpu *gpu, int fd);

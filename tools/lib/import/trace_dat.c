@@ -18,10 +18,10 @@
 
 #include "base/error.h"
 #include "import/duplicates.h"
+#include "import/import.h"
 #include "import/tep_record.h"
 #include "import/trace_dat_options.h"
 #include "import/tracepoint.h"
-#include "import/import.h"
 
 #define CPU_SECONDS	 10
 #define BYTES_PER_SECOND (256 << 10)

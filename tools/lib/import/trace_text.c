@@ -5,13 +5,13 @@
 #include <stdlib.h>
 
 #include "base/error.h"
+#include "base/lines.h"
 #include "base/text.h"
 #include "import/duplicates.h"
-#include "base/lines.h"
+#include "import/import.h"
 #include "import/trace_line.h"
 #include "import/tracepoint.h"
 #include "spans/utrace.h"
-#include "import/import.h"
 
 #define QUOTE_SIZE     120
 #define STEPS_BACK_MAX 2

@@ -5,11 +5,11 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "recording/chunk_reader.h"
-#include "oa/file.h"
 #include "base/unpack.h"
 #include "capture/stream.h"
 #include "import/import.h"
+#include "oa/file.h"
+#include "recording/chunk_reader.h"
 #include "recording/reader.h"
 
 #define SNIFF_SIZE sizeof(struct i915_trace_event)

@@ -3,8 +3,8 @@
 #ifndef MONITOR_COUNTER_H
 #define MONITOR_COUNTER_H
 
-#include "monitor/sample.h"
 #include "device/sysfs.h"
+#include "monitor/sample.h"
 
 struct counter {
 	enum {

@@ -3,8 +3,8 @@
 #ifndef MONITOR_GPU_COUNTERS_H
 #define MONITOR_GPU_COUNTERS_H
 
-#include "monitor/sample.h"
 #include "device/gpu.h"
+#include "monitor/sample.h"
 
 struct gpu_counters;
 

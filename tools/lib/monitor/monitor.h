@@ -3,8 +3,8 @@
 #ifndef MONITOR_MONITOR_H
 #define MONITOR_MONITOR_H
 
-#include "monitor/sample.h"
 #include "device/gpu.h"
+#include "monitor/sample.h"
 
 struct monitor;
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Runs compiled equations. */
-#include "oa/equations.h"
 #include "base/util.h"
+#include "oa/equations.h"
 
 /* Counters are not read at one instant, so a hair over 100 is noise. */
 #define PERCENT_LIMIT 100.5

@@ -3,9 +3,9 @@
 #ifndef OA_FILE_H
 #define OA_FILE_H
 
+#include "base/input.h"
 #include "oa/format.h"
 #include "oa/records.h"
-#include "base/input.h"
 
 struct oa_file {
 	struct input *input;

@@ -8,9 +8,9 @@
 #include <sys/stat.h>
 
 #include "base/error.h"
-#include "oa/format.h"
-#include "device/sysfs.h"
 #include "base/unpack.h"
+#include "device/sysfs.h"
+#include "oa/format.h"
 
 #define XML_DEPTH_MAX	 32
 #define XML_ELEMENTS_MAX 500000

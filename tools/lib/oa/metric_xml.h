@@ -2,8 +2,8 @@
 #ifndef OA_METRIC_XML_H
 #define OA_METRIC_XML_H
 
-#include "oa/metric_set.h"
 #include "oa/format.h"
+#include "oa/metric_set.h"
 
 #define BUILT_IN_UUID "5a1e0c0d-0915-4ace-9e7a-6275696c7469"
 

@@ -6,9 +6,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "oa/equations.h"
 #include "base/error.h"
 #include "base/text.h"
+#include "oa/equations.h"
 #include "oa/metric_xml.h"
 
 static bool is_for(const struct metric_set *set, const struct oa_device *device)

@@ -3,8 +3,8 @@
 #ifndef OA_SPLIT_H
 #define OA_SPLIT_H
 
-#include "oa/deltas.h"
 #include "base/hash.h"
+#include "oa/deltas.h"
 
 /* Later ones count as no context. */
 #define OA_CONTEXTS_MAX 16384

@@ -3,10 +3,10 @@
 #ifndef OA_STREAM_H
 #define OA_STREAM_H
 
-#include "oa/metric_set.h"
-#include "oa/format.h"
-#include "oa/records.h"
 #include "device/gpu.h"
+#include "oa/format.h"
+#include "oa/metric_set.h"
+#include "oa/records.h"
 
 struct oa_stream {
 	const struct gpu *gpu;

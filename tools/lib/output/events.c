@@ -7,7 +7,6 @@
 #include "base/text.h"
 #include "output/csv.h"
 #include "output/json.h"
-#include "output/span_lines.h"
 
 #define ID_DIGITS     8
 #define DOMAIN_DIGITS 4

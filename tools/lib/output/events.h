@@ -6,8 +6,8 @@
 #include <yajl/yajl_gen.h>
 
 #include "base/event.h"
-#include "spans/span.h"
 #include "output/writer.h"
+#include "spans/span.h"
 
 struct event_printer {
 	void (*print)(struct event_printer *printer, const struct event *event);
@@ -34,5 +34,16 @@ void event_printer_free(struct event_printer *printer);
 
 /* Whether the format leaves out records of loss, so that they must be told another way. */
 bool event_printer_hides_loss(const struct event_printer *printer);
+
+/* span_lines.c: a span as a line, in each format. */
+#define SPAN_COLUMNS	"name,duration_ns,self_ns,depth,frame,batch,params"
+#define NO_SPAN_COLUMNS ",,,,,,,"
+
+void span_print_text(struct event_printer *printer, const struct span_batch *batch,
+		     const struct span *span);
+void span_print_json(struct event_printer *printer, const struct span_batch *batch,
+		     const struct span *span);
+void span_print_csv(struct event_printer *printer, const struct span_batch *batch,
+		    const struct span *span);
 
 #endif

@@ -5,9 +5,9 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "base/phrase.h"
 #include "output/csv.h"
 #include "output/json.h"
-#include "base/phrase.h"
 
 #define VALUE_SIZE 400
 

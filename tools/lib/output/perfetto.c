@@ -3,8 +3,8 @@
 
 #include <perfetto.pb-c.h>
 
-#include "spans/span.h"
 #include "base/text.h"
+#include "spans/span.h"
 
 #define SEQUENCE_ID   1
 #define STATE_CLEARED 1

@@ -3,8 +3,8 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "base/text.h"
 #include "base/phrase.h"
+#include "base/text.h"
 #include "output/samples.h"
 
 static struct phrase number(double value, int decimals)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "output/span_lines.h"
+#include "output/events.h"
 
 #include <inttypes.h>
 

@@ -5,8 +5,8 @@
 
 #include <zstd.h>
 
-#include "recording/chunk.h"
 #include "base/input.h"
+#include "recording/chunk.h"
 
 /* It lasts until the next is read. */
 struct chunk {

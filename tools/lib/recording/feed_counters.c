@@ -3,9 +3,9 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "monitor/clients.h"
 #include "base/text.h"
 #include "device/proc.h"
+#include "monitor/clients.h"
 #include "recording/feeds.h"
 
 static void add(struct counter_feed *feed, const struct client_sample *process, const char *group,

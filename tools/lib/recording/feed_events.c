@@ -6,11 +6,11 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "device/proc.h"
 #include "base/error.h"
 #include "base/hash.h"
-#include "recording/feeds.h"
 #include "capture/stream.h"
+#include "device/proc.h"
+#include "recording/feeds.h"
 
 #define RECORD_SIZE  sizeof(struct i915_trace_event)
 #define READ_RECORDS 2048

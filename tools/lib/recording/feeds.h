@@ -6,12 +6,12 @@
 #include <limits.h>
 #include <pwd.h>
 
-#include "oa/sampler.h"
-#include "oa/equations.h"
-#include "recording/writer.h"
 #include "capture/live.h"
 #include "monitor/monitor.h"
+#include "oa/equations.h"
+#include "oa/sampler.h"
 #include "recording/trigger.h"
+#include "recording/writer.h"
 
 /* events.c */
 struct event_feed {

@@ -6,11 +6,11 @@
 #include <stdlib.h>
 
 #include "base/error.h"
+#include "capture/stream.h"
 #include "recording/part_reader.h"
+#include "recording/reader.h"
 #include "spans/span_clock.h"
 #include "spans/utrace.h"
-#include "capture/stream.h"
-#include "recording/reader.h"
 
 struct span_feed {
 	struct utrace *utrace;

@@ -5,8 +5,8 @@
 
 #include "base/event.h"
 #include "base/hash.h"
-#include "base/text.h"
 #include "base/phrase.h"
+#include "base/text.h"
 
 struct watched {
 	uint64_t key;

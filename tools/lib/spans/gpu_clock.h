@@ -21,4 +21,10 @@ struct steady_clock {
 
 uint64_t steady_clock_ns(struct steady_clock *clock, uint64_t time_ns);
 
+/* Gives the time to use for one that the text has. */
+struct utrace_clock {
+	uint64_t (*convert)(void *context, uint64_t time_ns);
+	void *context;
+};
+
 #endif

@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "spans/gpu_clock.h"
 #include "base/util.h"
+#include "spans/gpu_clock.h"
 
 #define POINTS_MAX 65536
 #define HZ_MIN	   1000000

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include <stdlib.h>
 
+#include "spans/utrace.h"
 #include "spans/utrace_event.h"
 
 static uint64_t steady(void *clock, uint64_t time_ns)

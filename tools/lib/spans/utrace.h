@@ -4,12 +4,7 @@
 #define SPANS_UTRACE_H
 
 #include "base/source.h"
-
-/* Gives the time to use for one that the text has. */
-struct utrace_clock {
-	uint64_t (*convert)(void *context, uint64_t time_ns);
-	void *context;
-};
+#include "spans/gpu_clock.h"
 
 struct utrace;
 

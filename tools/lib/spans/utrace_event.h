@@ -5,7 +5,6 @@
 
 #include "spans/gpu_clock.h"
 #include "spans/span_pairing.h"
-#include "spans/utrace.h"
 
 enum dialect {
 	DIALECT_UNKNOWN,

@@ -8,7 +8,7 @@
 
 #include "device.h"
 #include "events.h"
-#include "ring_push.h"
+#include "ring.h"
 
 struct i915_trace_command;
 struct i915_trace_text;

@@ -8,7 +8,7 @@
 #include <linux/string.h>
 
 #include "compat.h"
-#include "ring_push.h"
+#include "ring.h"
 
 #define WAKE_DELAY_NS (5 * NSEC_PER_MSEC)
 #define NAME_RECORDS  2

@@ -6,7 +6,7 @@
 #include <linux/moduleparam.h>
 
 #include "../core/compat.h"
-#include "../core/ring_push.h"
+#include "../core/ring.h"
 
 #define CPUS	  2
 #define PRODUCERS (2 * CPUS)

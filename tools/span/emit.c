@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "batch.h"
-
+/* What a program calls as it builds a batch. */
 #include <i915_drm.h>
 #include <inttypes.h>
 #include <stdarg.h>
@@ -8,9 +7,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "spans/span.h"
 #include "collector.h"
 #include "settings.h"
+#include "spans/span.h"
 
 #define NAME_MAX_LENGTH 48
 
