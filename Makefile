@@ -41,7 +41,7 @@ SPAN := $(patsubst %.c,$(OUT)/obj/pic/%.o,$(wildcard $(SPAN_SOURCES)) $(PROTO).c
 SPAN_LIBS = -pthread $(call libs,libdrm libprotobuf-c yajl) -lm
 SPAN_SONAME := libi915span.so.1
 WORKLOAD := $(SPAN) $(filter-out %/main.o,$(call objects,tests/simgpu/workload/*.c))
-UNIT_TESTS := $(patsubst tests/%.c,$(OUT)/%,$(wildcard tests/unit/*_test.c))
+UNIT_TESTS := $(patsubst tests/%.c,$(OUT)/%,$(wildcard tests/unit/*/*_test.c))
 FUZZERS := $(patsubst tests/%.c,$(OUT)/%,$(wildcard tests/fuzz/*_fuzz.c))
 
 .PHONY: tools setup-tools module bench-module install-module guest guests test-programs \

@@ -4,11 +4,11 @@
 bats_require_minimum_version 1.5.0
 
 # shellcheck source=tests/selftests/lib/conditions.sh
-. "$BATS_TEST_DIRNAME/../selftests/lib/conditions.sh"
+. "$BATS_TEST_DIRNAME/../../selftests/lib/conditions.sh"
 
 setup() {
-	top=$(readlink -f "$BATS_TEST_DIRNAME/../..")
-	data=$BATS_TEST_DIRNAME/data
+	top=$(readlink -f "$BATS_TEST_DIRNAME/../../..")
+	data=$BATS_TEST_DIRNAME/../data
 	shared=$top/../shared
 	PATH=${I915_TRACE_BIN:-$top/build}:$PATH
 	cd "$BATS_TEST_TMPDIR" || return
