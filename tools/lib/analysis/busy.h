@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The length of a union of intervals that come roughly in order of their ends. Zeroed, it is empty. */
+/* The length of a union of intervals that come roughly in order of their ends. Initialise it with zeros. */
 #ifndef ANALYSIS_BUSY_H
 #define ANALYSIS_BUSY_H
 

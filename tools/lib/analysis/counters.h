@@ -8,7 +8,7 @@
 #include "base/hash.h"
 #include "base/source.h"
 
-/* Later ones are left out. */
+/* Counters past this limit are left out. */
 #define COUNTER_ROWS_MAX 16384
 
 struct counter_row {

@@ -42,7 +42,7 @@ void coverage_finish(struct coverage *coverage, uint64_t end_ns)
 			     coverage->from_ns;
 
 	advance(coverage, end_ns, true);
-	/* That a default had no events in its short time says nothing. */
+	/* An event that was on only in the short first mask counts as captured only if it was seen. */
 	coverage->captured |= coverage->early & coverage->seen;
 	if (length_ns && !coverage->execution_ns)
 		coverage->captured &= ~EVENT_BIT(HANDOVER);

@@ -41,7 +41,7 @@ struct column {
 	const char *path; /* to the figure, from the row */
 	const char *heading; /* in the text, or NULL if it is not shown there */
 	int width; /* as printf() takes it */
-	const char *page_heading; /* likewise, on the page */
+	const char *page_heading; /* on the page, or NULL if it is not shown there */
 	const char *link_length; /* if set, the figure is a time, and links to that long a range */
 };
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The part of a capture that a report is to be of. Zeroed, it passes everything. */
+/* Chooses the part of a capture to report on. A filter of all zeros passes everything. */
 #ifndef ANALYSIS_FILTER_H
 #define ANALYSIS_FILTER_H
 

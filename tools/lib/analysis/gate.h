@@ -47,7 +47,7 @@ struct check {
 	double bound;
 };
 
-/* Zeroed, it is empty. */
+/* Initialise it with zeros. */
 struct gate {
 	struct check *checks;
 	size_t count;

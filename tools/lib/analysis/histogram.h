@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Percentiles within 1%, in memory that does not grow with the count. Zeroed, it is empty. */
+/* Percentiles within 1%, in memory that does not grow with the count. Initialise it with zeros. */
 #ifndef ANALYSIS_HISTOGRAM_H
 #define ANALYSIS_HISTOGRAM_H
 
@@ -14,7 +14,7 @@ struct histogram {
 	uint64_t sum;
 	uint64_t min;
 	uint64_t max;
-	bool inferred; /* some value was */
+	bool inferred; /* at least one value was inferred */
 	uint64_t *few; /* the values themselves, in order, while they take less room */
 	uint64_t **octaves;
 };

@@ -11,7 +11,7 @@
 	 EVENT_BIT(OBJECT_GET_FENCE) | EVENT_BIT(OBJECT_UNBIND) | EVENT_BIT(OBJECT_DESTROY) |  \
 	 EVENT_BIT(EVICT) | EVENT_BIT(SHRINK) | EVENT_BIT(FAULT))
 
-/* Later ones are counted, but not followed. */
+/* Objects past this limit are counted, but not followed. */
 #define LIVE_OBJECTS_MAX (1u << 20)
 
 struct object_totals {

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The few largest of many things, largest first. Among equals the earlier stays ahead. */
+/* Keeps the largest items in a small array, largest first. Of equal items, the earlier comes first. */
 #ifndef ANALYSIS_RANKING_H
 #define ANALYSIS_RANKING_H
 

@@ -121,7 +121,7 @@ int report_add(struct report *report, const struct event *event, uint64_t seen)
 	}
 	if (ret > 0 && scope->start_ns == NO_TIME)
 		scope_begin(scope, event->time_ns);
-	/* A frequency holds until the next. A loss ahead of the first event has no place to be shown. */
+	/* A frequency holds until the next change. A loss ahead of the first event has no place to be shown. */
 	if ((I915_TRACE_BIT(event->id) & OBSERVED_EVENTS) && scope->start_ns != NO_TIME &&
 	    scope_overlaps(scope, event->time_ns,
 			   event->id == I915_TRACE_FREQUENCY ? NO_TIME : event->time_ns))

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Finds the request that ran each batch of spans: the first of the command's to
- * complete that was in flight for all of it. Zeroed but for its observer, it is empty.
+ * Finds the request that ran each batch of spans: of the command's requests that were in flight
+ * for the whole batch, the first to complete. Set @on_match, and zero the other members.
  */
 #ifndef ANALYSIS_SPAN_MATCHING_H
 #define ANALYSIS_SPAN_MATCHING_H
@@ -35,12 +35,12 @@ struct span_matcher {
 	struct outsider *outsiders;
 };
 
-/* That process is not the command, nor started by it. */
+/* For a process that is neither the command nor started by it. */
 void span_matcher_exclude(struct span_matcher *matcher, uint64_t pid);
 void span_matcher_add_request(struct span_matcher *matcher, const struct request *request);
 void span_matcher_add_batch(struct span_matcher *matcher, const struct span_batch *batch);
 
-/* Tells of the batches whose requests must have been added by @now_ns. */
+/* Calls @on_match for the batches whose requests must have been added by @now_ns. */
 void span_matcher_advance(struct span_matcher *matcher, uint64_t now_ns);
 void span_matcher_free(struct span_matcher *matcher);
 

@@ -8,7 +8,7 @@
 #include "analysis/scope.h"
 #include "analysis/span_matching.h"
 
-/* In each table. Later ones share one row. */
+/* For each table. Names past this limit share one row. */
 #define SPAN_NAMES_MAX	  4096
 #define SLOWEST_STRETCHES 10
 

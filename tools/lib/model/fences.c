@@ -147,7 +147,7 @@ void fences_mark_complete(const struct timeline *timeline, struct request *reque
 		request->start_basis = request->run_basis = BASIS_UNKNOWN;
 }
 
-/* A context's requests end in order, so this one's end is a limit for those before it. */
+/* A context's requests end in order, so the earlier ones had ended by this time too. */
 void fences_complete(const struct timeline *timeline, struct request *request, uint64_t time_ns,
 		     enum basis basis)
 {
@@ -163,7 +163,7 @@ void fences_complete(const struct timeline *timeline, struct request *request, u
 	}
 }
 
-/* Tells of a context's oldest requests, as far as nothing more can be learnt of them. */
+/* Finishes a context's oldest requests, for as long as they are complete and off their engine. */
 void fences_finish_done(struct timeline *timeline, struct context *context)
 {
 	while (context->requests && is_complete(context->requests) && !context->requests->slots)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The processes of a capture. Zeroed, the table is empty. */
+/* The processes of a capture. Initialise the table with zeros. */
 #ifndef MODEL_PROCESS_H
 #define MODEL_PROCESS_H
 
@@ -7,20 +7,20 @@
 #include "base/hash.h"
 #include "base/phrase.h"
 
-/* Later ones count as unknown. */
+/* Processes past this limit count as unknown. */
 #define PROCESSES_MAX 32768
 
 struct process {
-	uint64_t key; /* the pid, for the first to have it */
+	uint64_t key; /* the pid, for the first process with that pid */
 	uint64_t pid;
 	unsigned int index; /* from 0, in order of appearance */
 	bool is_thread; /* the capture gave only a thread id */
 	bool is_named;
 	char name[COMM_SIZE];
 
-	bool has_threads_name; /* for want of its own */
+	bool has_threads_name; /* the process's own name is not known yet */
 	uint32_t last_ctx;
-	struct process *current; /* of the first: which has the pid now */
+	struct process *current; /* in the first process with a pid: the one that has it now */
 	UT_hash_handle hh;
 };
 

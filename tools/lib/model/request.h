@@ -25,7 +25,7 @@ struct engine {
 	uint32_t device;
 	uint32_t id; /* as in an event; 0 is unknown */
 	unsigned int index; /* from 0, in order of appearance */
-	enum basis basis; /* of what it is known to run, at present */
+	enum basis basis; /* how its execution is known at present */
 	bool is_unplaced; /* it is load-balanced, and the firmware does not say where its requests run */
 
 	/* The rest is the timeline's own. */
@@ -33,14 +33,14 @@ struct engine {
 	struct slot *queue;
 	unsigned int queue_length;
 	uint64_t since_ns; /* time before this is accounted for */
-	bool was_idle; /* until the head of the queue came */
+	bool was_idle; /* until the request at the head of the queue arrived */
 	bool has_paired_out;
 	bool has_completion; /* of a user's request that we saw arrive */
 	uint64_t first_run_ns; /* NO_TIME until such a request has been given time */
 	uint64_t claimed_ns; /* the end of the last slice of a request from before the capture */
-	struct request *unwound; /* the last of those to be preempted, and when */
+	struct request *unwound; /* the last such request to be preempted, at @unwound_ns */
 	uint64_t unwound_ns;
-	uint64_t last_retired; /* its ctx and seqno */
+	uint64_t last_retired; /* the ctx and seqno of the last request retired */
 	uint64_t given_ns; /* the end of the last slice */
 	uint64_t delays_ns[RECENT_DELAYS];
 	uint64_t delay_count;
@@ -49,7 +49,7 @@ struct engine {
 
 /* A time that is not known is NO_TIME. */
 struct request {
-	uint64_t serial; /* from 1; unlike the next two, it is never reused */
+	uint64_t serial; /* from 1; unlike @ctx and @seqno, it is never reused */
 	uint32_t ctx;
 	uint32_t seqno;
 	struct engine *engine; /* where it was last seen */
@@ -63,7 +63,7 @@ struct request {
 	uint64_t first_handover_ns;
 	uint64_t start_ns;
 	uint64_t complete_ns;
-	uint64_t left_ns; /* the engine */
+	uint64_t left_ns; /* when it left the engine */
 	uint64_t run_ns;
 	unsigned int preemptions;
 	enum basis start_basis;
@@ -74,7 +74,7 @@ struct request {
 	/* The rest is the timeline's own. */
 	uint64_t key;
 	uint64_t handover_ns;
-	uint64_t gaps; /* how many the capture had had when it was first seen */
+	uint64_t gaps; /* the timeline's count of gaps when it was first seen */
 	unsigned int slots;
 	unsigned int waiters;
 	bool is_finished;
@@ -103,9 +103,9 @@ struct wait {
 	uint64_t begin_ns;
 	uint64_t end_ns;
 	bool unfinished; /* the capture ended first */
-	bool began_earlier; /* than the capture, and so than @begin_ns */
+	bool began_earlier; /* it began before the capture, and so before @begin_ns */
 
-	enum basis basis; /* of the three parts that are about the engine */
+	enum basis basis; /* of @running_ns, @own_earlier_ns and @others_ns */
 	uint64_t running_ns;
 	uint64_t own_earlier_ns; /* other requests of the same submitter */
 	uint64_t others_ns;
@@ -119,8 +119,7 @@ struct wait {
 	} rivals[WAIT_RIVALS];
 };
 
-/* What they are given lasts only for the call, but for engines and processes.
- * Only @request must be set. */
+/* Only @request is required. Engines and processes outlive a call; the other arguments do not. */
 struct timeline_observer {
 	void (*slice)(void *context, const struct slice *slice);
 	void (*request)(void *context, const struct request *request);
@@ -132,11 +131,10 @@ struct timeline_observer {
 /* What the timeline has had to leave out. */
 struct timeline_omissions {
 	uint64_t waits; /* dropped, past OPEN_WAITS_MAX */
-	uint64_t requests; /* given up, past LIVE_REQUESTS_MAX */
+	uint64_t requests; /* no longer followed, past LIVE_REQUESTS_MAX */
 	uint64_t crowdings; /* times that an engine had too many requests to tell apart */
-	uint64_t
-		outs; /* "out" events, and the times that an "in" or an "out" was missing for no known reason */
-	uint64_t stray_outs;
+	uint64_t outs; /* all "out" events */
+	uint64_t stray_outs; /* an "in" or an "out" was missing, with no loss to explain it */
 	uint64_t doubted_ns; /* the longest that a request from before the capture may have run */
 };
 

@@ -120,7 +120,7 @@ static void on_out(struct timeline *timeline, struct request *request, const str
 		fences_complete(timeline, request, timeline->now_ns, BASIS_MEASURED);
 }
 
-/* Its earlier requests were a user's too, whose submits came before the capture. */
+/* A submit shows that the context is a user's, and so were its requests from before the capture. */
 static void note_submit(const struct timeline *timeline, struct request *request)
 {
 	struct context *context = request->context;
@@ -288,7 +288,7 @@ static int add_request_event(struct timeline *timeline, const struct event *even
 	return 1;
 }
 
-/* Called while now is still the time of the last event before the gap. */
+/* Called while now_ns is still the time of the last event before the gap. */
 static void begin_gap(struct timeline *timeline)
 {
 	for (unsigned int i = 0; i < timeline->engine_count; i++)
@@ -316,7 +316,7 @@ static void on_mask(struct timeline *timeline, uint64_t mask)
 	timeline->has_mask = true;
 }
 
-/* A skipped probe is one event, and the rules cope with that. */
+/* A skipped probe loses a single event, which is no gap: the inference copes with it. */
 static void on_loss(struct timeline *timeline, const struct event *event)
 {
 	if (event_has(event, FIELD(MISSED)))

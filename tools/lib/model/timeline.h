@@ -21,14 +21,14 @@ void timeline_free(struct timeline *timeline);
  */
 int timeline_add(struct timeline *timeline, const struct event *event, uint64_t captured);
 
-/* Tells the observer of all that was still under way, which lasted at least until @end_ns. */
+/* Gives the observer the open requests and waits, which lasted at least until @end_ns. */
 void timeline_finish(struct timeline *timeline, uint64_t end_ns);
-/* After that, gives each engine the basis that these events allow, whichever were on last. */
+/* After timeline_finish(), gives each engine the basis that the @captured events allow. */
 void timeline_set_bases(struct timeline *timeline, uint64_t captured);
 
-/* Adds it if it is new. NULL if there are too many. */
+/* Adds the engine if it is new. NULL if there are too many. */
 struct engine *timeline_engine(struct timeline *timeline, uint32_t device, uint32_t id);
-/* NULL past the last. */
+/* NULL if there is no engine with that index. */
 const struct engine *timeline_engine_at(const struct timeline *timeline, unsigned int index);
 struct timeline_omissions timeline_omissions(const struct timeline *timeline);
 

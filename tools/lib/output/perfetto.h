@@ -10,7 +10,7 @@
 #define PERFETTO_NAME_SIZE     200
 #define PERFETTO_ARGUMENTS_MAX 24
 
-/* It starts zeroed but for its writer. Tracks are numbered from 1, and 0 is none. */
+/* Set @writer, and zero the other members. Tracks are numbered from 1, and 0 is none. */
 struct perfetto {
 	struct writer *writer;
 	uint64_t last_track;

@@ -5,9 +5,9 @@
  */
 #include "model/execution/before_capture.h"
 
-/* What nobody waits for is signalled as it is retired, by a timer that is rounded up to seconds. */
+/* A request that nobody waits for is signalled as it is retired, by a timer that is rounded up to seconds. */
 #define RETIRE_DELAY_MAX_NS (2 * NS_PER_S)
-/* The driver's own requests take no longer. */
+/* The driver's own requests take no longer than this. */
 #define EMPTY_REQUEST_NS (2 * NS_PER_MS)
 
 bool before_capture_may_run_on(const struct timeline *timeline, const struct engine *engine)
@@ -45,7 +45,7 @@ static void claim(struct timeline *timeline, struct request *request, uint64_t s
 	}
 }
 
-/* Preemption takes requests back from the last, so only the next event shows which was running. */
+/* The driver unwinds requests newest first, so only the next event shows which was running. */
 void before_capture_preempt(const struct timeline *timeline, struct request *request)
 {
 	request->engine->unwound = request;

@@ -62,7 +62,7 @@ void execution_complete(struct timeline *timeline, struct request *request)
 	request->engine->execution->complete(timeline, request);
 }
 
-/* It would not yield, so it has had the engine all along, whatever was handed over since. */
+/* A hung request would not yield, so it has had the engine all along, whatever was handed over since. */
 void execution_hung(struct timeline *timeline, struct request *request)
 {
 	before_capture_settle(timeline, request->engine);
@@ -72,7 +72,7 @@ void execution_hung(struct timeline *timeline, struct request *request)
 		queue_give_out(timeline, request->engine, &(struct sharers){ { request }, 1 });
 }
 
-/* We see no further. What was running is taken to have run until now. */
+/* For a gap, or the end of the capture. The running request is taken to have run until now. */
 void execution_stop(struct timeline *timeline, struct engine *engine)
 {
 	before_capture_settle(timeline, engine);

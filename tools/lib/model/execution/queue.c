@@ -15,7 +15,7 @@ struct slot *queue_find(const struct engine *engine, const struct request *reque
 {
 	struct slot *slot = request->slots ? engine->queue : NULL;
 
-	/* Preemption takes requests back from the last. */
+	/* The driver unwinds requests newest first. */
 	if (slot && request->slots == 1 && slot->prev->request == request)
 		return slot->prev;
 	while (slot && slot->request != request)

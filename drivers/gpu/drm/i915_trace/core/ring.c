@@ -205,7 +205,7 @@ void i915_trace_ring_consume(struct i915_trace_ring *ring, unsigned int count)
 	commit(ring, flags);
 }
 
-/* @ring is zeroed, and wants no events yet. @size is in records. */
+/* @ring must be all zeros. It starts with no events on. @size is in records. */
 int i915_trace_ring_init(struct i915_trace_ring *ring, unsigned int size,
 			 const struct i915_trace_event *header)
 {

@@ -4,7 +4,7 @@
 
 #include "ring.h"
 
-/* A reader's events as lines of text. Zeroed, it is ready for use. */
+/* A reader's events as lines of text. Initialise it with zeros. */
 struct i915_trace_text {
 	char line[512];
 	unsigned int length;
