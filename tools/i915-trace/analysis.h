@@ -7,11 +7,10 @@
 #include "cli.h"
 #include "output/tracks.h"
 
-/* Reads all of @path, or until an interrupt, and finishes the report. If that is for a file,
- * @output, a file must be read whole. */
+/* Reads @path into the report. An interrupt ends it early, and fails if both paths are files. */
 int analyse(struct report *report, const char *path, const char *output);
 
-/* The same, while @begin's picture of it goes to @output. */
+/* As analyse(), while writing the picture that @begin creates to @output. */
 int analyse_to_picture(struct report *report, const char *path,
 		       struct picture *(*begin)(struct report *report, struct writer *writer),
 		       struct writer *writer, const char *output);

@@ -47,7 +47,7 @@ static bool before_read(void *context, int fd)
 	if (cat->writer.error)
 		return false;
 
-	/* A device's ring is emptied up to the moment of the interrupt. */
+	/* After an interrupt, stop reading a file, but drain a device up to that moment. */
 	if (cli_interrupted() && cat->path)
 		return false;
 	if (cli_interrupted() && !cat->interrupted_ns)
@@ -55,7 +55,7 @@ static bool before_read(void *context, int fd)
 	return cli_wait_readable(fd) || (cli_interrupted() && live_stop(&cat->live));
 }
 
-/* A live stream has the default's events until our own choice takes effect, so filter it too. */
+/* A live stream has the default events until our selection takes effect, so filter it too. */
 static bool is_shown(struct cat *cat, struct event *event)
 {
 	uint64_t *mask = &event->value[FIELD(EVENTS)];
@@ -76,7 +76,7 @@ static bool is_shown(struct cat *cat, struct event *event)
 	return true;
 }
 
-/* To name the events that are wanted is to want no spans. */
+/* Spans are not printed with --process, or when -e lists the only events wanted. */
 static void on_batch(void *context, const struct span_batch *batch)
 {
 	struct cat *cat = context;
@@ -115,7 +115,7 @@ static int print_all(struct cat *cat, struct input *input)
 	while ((ret = source->next(source, &event)) > 0) {
 		if (is_shown(cat, &event))
 			cat->printer.print(&cat->printer, &event);
-		/* A loss record is stamped when there is room for it, so it may tell of earlier. */
+		/* A loss record is stamped late, so it may count events from before the interrupt. */
 		if (cat->interrupted_ns && event.time_ns > cat->interrupted_ns &&
 		    event.id != I915_TRACE_LOSS)
 			break;
@@ -203,7 +203,7 @@ static int run(int argc, char **argv)
 		return cli_usage_failure();
 
 	writer_init(&cat.writer, STDOUT_FILENO);
-	/* Opening a FIFO blocks, and should stay easy to interrupt. */
+	/* Opening a FIFO blocks, so for a path catch interrupts only after the open. */
 	if (!cat.path)
 		cli_catch_interrupts();
 	err = open_input(&cat, &input);

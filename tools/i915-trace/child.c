@@ -19,7 +19,7 @@
 
 #define ANCESTORS_MAX 16
 
-/* A user that cannot be looked up must still not become root. */
+/* If the sudo user has no passwd entry, make one up: the command must still not run as root. */
 const struct passwd *child_invoker(void)
 {
 	static struct passwd unlisted = { .pw_dir = "/" };
@@ -41,7 +41,7 @@ static bool is_run_by(uint32_t pid, uid_t uid)
 	return line && strtoul(line + strlen("\nUid:"), NULL, 10) == uid;
 }
 
-/* sudo itself still has the variables that it kept from us, and so has the shell that ran it. */
+/* The environment that sudo stripped is still in /proc, under sudo or the shell that ran it. */
 static FILE *open_users_variables(const struct passwd *user)
 {
 	uint32_t pid = proc_self();
@@ -56,7 +56,7 @@ static FILE *open_users_variables(const struct passwd *user)
 	return NULL;
 }
 
-/* What is set already was kept by sudo, given on its command line, or set by us. */
+/* Do not overwrite variables that sudo kept, that its command line gave, or that we set. */
 static void add_variables(FILE *variables)
 {
 	char *entry = NULL;
@@ -134,7 +134,7 @@ int child_start(struct child *child, char **argv, const struct passwd *user)
 	if (err)
 		return fail(err, "cannot run %s: %s", argv[0], strerror(err));
 
-	/* Without one, its end is noticed at the next deadline. */
+	/* If pidfd_open() fails, the child's exit is noticed at the next deadline. */
 	child->pidfd = (int)syscall(SYS_pidfd_open, child->pid, 0);
 	return 0;
 }

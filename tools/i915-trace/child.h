@@ -14,18 +14,18 @@ struct child {
 	bool signalled;
 };
 
-/* Who ran us through sudo, or NULL. */
+/* Returns the user who ran us through sudo, or NULL. */
 const struct passwd *child_invoker(void);
 
-/* Keeps our output off any file that the command line names. @argv may be NULL. */
+/* Stops our output from overwriting any file that @argv names. @argv may be NULL. */
 void child_protect_files(char **argv);
 
-/* @user is who to run it as, with their variables, or NULL. */
+/* Runs @argv as @user, with that user's environment, or as ourselves if @user is NULL. */
 int child_start(struct child *child, char **argv, const struct passwd *user);
 
 /*
- * Returns true, with the status as a shell would give it, if it ends before
- * @deadline_ns. If we are interrupted, so is it.
+ * Returns true, with a shell-style exit status, if the child exits before @deadline_ns. Passes an
+ * interrupt on to the child.
  */
 bool child_wait_until(struct child *child, uint64_t deadline_ns, int *status);
 

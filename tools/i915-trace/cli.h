@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* What the subcommands share. Each takes its own name as argv[0], and returns the exit status. */
+/* Helpers for the subcommands. A subcommand gets its name as argv[0], and returns the exit status. */
 #ifndef CLI_CLI_H
 #define CLI_CLI_H
 
@@ -26,11 +26,11 @@ extern const struct command oa_command, oa_list_command, oa_record_command, oa_r
 
 void cli_start(const struct command *command);
 
-/* These two tell the message that the last fail() left. */
+/* Both print the message of the last fail(), and return the exit status. */
 int cli_failure(void);
 int cli_usage_failure(void);
 
-/* As getopt_long(), but ends the program after --help or a wrong option. A first letter of + stops it at a word that is none. */
+/* As getopt_long(), including a leading '+' in @letters, but exits on --help or a bad option. */
 int cli_option(int argc, char **argv, const char *letters, const struct option *options);
 
 int cli_parse_number(const char *what, const char *text, uint64_t min, uint64_t max,
@@ -38,41 +38,41 @@ int cli_parse_number(const char *what, const char *text, uint64_t min, uint64_t 
 
 /* Returns the index of @name in @names, which ends with a NULL. */
 int cli_parse_format(const char *name, const char *const *names);
-/* The same, for the format that the ending of an output's name promises; 0 if it promises none. */
+/* Returns the index in @names of the format that @path's extension implies, or 0 if none. */
 int cli_format_of_name(const char *path, const char *const *names);
-/* Takes a number with a unit, or seconds. Unless @option is NULL, it says how it took a bare number. */
+/* Parses a number with a unit. A bare number is seconds, and draws a warning if @option is set. */
 int cli_parse_duration(const char *option, const char *text, uint64_t *duration_ns);
 
-/* Where results go, if not to standard output; negative for nowhere. */
+/* Sets the descriptor whose hang-up ends waits: standard output by default, none if negative. */
 void cli_set_output(int fd);
 
-/* Points @writer at @path, unless that is NULL or "-". It refuses to overwrite an input, or a recording. */
+/* Opens @path for @writer, unless it is NULL or "-". Refuses to overwrite an input or a recording. */
 int cli_open_output(struct writer *writer, const char *path);
-/* The same, but a file at @path stays as it was unless the second is given no error. That returns the error. */
+/* As cli_open_output(), but @path is replaced only if cli_close_draft() gets an @err of 0. */
 int cli_open_draft(struct writer *writer, const char *path);
 int cli_close_draft(struct writer *writer, const char *path, int err);
 
-/* Returns a locked descriptor. Unless @owner is NULL, a new file is theirs and a link is not followed. */
+/* Returns a locked descriptor. With @owner, chowns a new file and does not follow a symlink. */
 int cli_create_file(const char *path, bool force, const struct passwd *owner);
-/* Fails as that would, but changes nothing. From then on, other recorders are refused the name. */
+/* Checks that cli_create_file() would succeed, and reserves the name against other recorders. */
 int cli_claim_file(const char *path, bool force, const struct passwd *owner);
 
-/* Flushes and returns the exit status. A reader that has gone away is no failure. */
+/* Flushes and returns the exit status. EPIPE is not a failure. */
 int cli_finish_output(struct writer *writer, int err);
 
-/* After this, the signals that ask a program to end set cli_interrupted() instead. */
+/* After this, terminating signals only make cli_interrupted() true. */
 void cli_catch_interrupts(void);
 bool cli_interrupted(void);
 bool cli_interrupted_by_terminal(void);
 int cli_fail_interrupted(void);
 
-/* Has reads of a file end at an interrupt. */
+/* Catches interrupts, and makes one end @input. */
 void cli_watch_input(struct input *input);
 
-/* Waits until @fd can be read. Gives up if interrupted, or if nobody reads our output. */
+/* Waits until @fd is readable. Returns false if interrupted, or if our output's reader has gone. */
 bool cli_wait_readable(int fd);
 
-/* Gives up as that does. Unless @fd is negative, input on it or any signal wakes it early. */
+/* Returns false as cli_wait_readable() does. If @fd >= 0, input on it or a signal wakes it early. */
 bool cli_sleep_until(uint64_t deadline_ns, int fd);
 
 #endif

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Where results go. */
+/* Opens output files without overwriting inputs, recordings or another recorder's file. */
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
@@ -72,7 +72,7 @@ int cli_open_draft(struct writer *writer, const char *path)
 	bool exists = path && !stat(path, &file);
 	int err;
 
-	/* /dev/stdout may lead to a file that the shell has open, which must stay that file. */
+	/* /dev/stdout may resolve to a file that the shell has open, so do not rename over it. */
 	if (!path || !strcmp(path, "-") || text_after(path, "/dev/std") ||
 	    text_after(path, "/dev/fd/") || text_after(path, "/proc/") ||
 	    (exists && (!S_ISREG(file.st_mode) || access(path, W_OK))))
@@ -88,7 +88,7 @@ int cli_open_draft(struct writer *writer, const char *path)
 		fchmod(writer->fd, file.st_mode & ACCESSPERMS);
 	if (!err)
 		return 0;
-	/* The file may be ours to write though its folder is not. */
+	/* The file may be writable even though its directory is not. */
 	*draft = '\0';
 	return exists && err == -EACCES ? cli_open_output(writer, path) : err;
 }
@@ -112,7 +112,7 @@ static int refuse_busy(const char *path)
 		    path);
 }
 
-/* Opens a file that is there, and changes nothing in it. */
+/* Opens and locks an existing file, without truncating it. */
 static int open_existing(const char *path, bool force, const struct passwd *owner, int flags)
 {
 	struct stat file;
@@ -164,8 +164,8 @@ int cli_create_file(const char *path, bool force, const struct passwd *owner)
 }
 
 /*
- * A flight recorder makes no file until it saves, so the name is held by a lock on one byte
- * of its folder, for as long as we run. A folder takes only locks for reading.
+ * A flight recorder creates no file until it saves, so reserve the name by locking one byte of its
+ * directory until we exit. A directory accepts only read locks.
  */
 static int hold_name(const char *path)
 {

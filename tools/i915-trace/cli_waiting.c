@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Interrupts, and waits that they end. */
+/* Catches interrupts, and provides waits that an interrupt ends. */
 #include <errno.h>
 #include <poll.h>
 #include <signal.h>
@@ -16,7 +16,7 @@ void cli_set_output(int fd)
 	output_fd = fd;
 }
 
-/* Asking again a while later ends the program at once, for when its output is blocked. */
+/* A second interrupt, over a second later, kills the program in case its output is blocked. */
 static void on_interrupt(int number, siginfo_t *info, void *context)
 {
 	static uint64_t first_ns;
@@ -32,7 +32,7 @@ static void on_interrupt(int number, siginfo_t *info, void *context)
 	}
 }
 
-/* Every signal that would end the program, but for those that mean that it is broken. */
+/* Every signal that terminates by default, except those that report a crash. */
 static sigset_t interrupts(void)
 {
 	static const int named[] = { SIGHUP,  SIGINT,  SIGQUIT, SIGUSR1,   SIGUSR2,
@@ -79,14 +79,14 @@ int cli_fail_interrupted(void)
 	return fail(EINTR, "interrupted before the end of the input, so there is no result");
 }
 
-/* Returns @fd's events, or -1 if nobody reads our output. Any signal ends it. */
+/* Returns @fd's poll events, or -1 if our output's reader has gone. Any signal ends the wait. */
 static int wait_once(int fd, const struct timespec *timeout)
 {
 	struct pollfd fds[] = { { .fd = fd, .events = POLLIN }, { .fd = output_fd } };
 	const struct timespec at_once = { 0 };
 	sigset_t blocked = interrupts(), before;
 
-	/* Blocked until ppoll(), so that none slips in after the test of the flag. */
+	/* Block interrupts until ppoll(), so that none arrives after the flag is tested. */
 	sigprocmask(SIG_BLOCK, &blocked, &before);
 	ppoll(fds, ARRAY_SIZE(fds), interrupted ? &at_once : timeout, &before);
 	sigprocmask(SIG_SETMASK, &before, NULL);

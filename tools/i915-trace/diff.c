@@ -69,7 +69,7 @@ static int parse_metric(const char *text, const char **value, const char *exampl
 	return fail(EINVAL, "'%s' is not a metric and its %s", text, example);
 }
 
-/* An amount of NaN stands for the floor, until that is known. */
+/* An amount of NaN means the --floor value, which complete_limits() fills in. */
 static int parse_limit(struct arguments *arguments, const char *text)
 {
 	const char *value;
@@ -264,7 +264,7 @@ static int run(int argc, char **argv)
 		err = check_coverage(&gate, &arguments);
 	}
 
-	/* Whatever has failed, an earlier run's verdict must not be left for CI to read. */
+	/* Write the output even after a failure, so that CI cannot read an earlier run's verdict. */
 	writer_init(&writer, STDOUT_FILENO);
 	if (is_judged || arguments.output || printers[arguments.format] == diff_print_junit) {
 		if (!is_judged)

@@ -54,7 +54,7 @@ static void check_gpu(const struct health *health)
 		check(health->submission, "submission", "%s", submissions[health->submission]);
 }
 
-/* Above 2, Debian's kernels take no less than CAP_SYS_ADMIN. */
+/* With perf_event_paranoid above 2, Debian's kernels require CAP_SYS_ADMIN. */
 static bool may_use_pmu(const struct health *health)
 {
 	return health->user.is_admin ||
@@ -165,7 +165,7 @@ static void check_machine(const struct health *health)
 		      may_use_oa(health));
 }
 
-/* Returns whether they work at all. @lack is what they then go without, or NULL. */
+/* Prints whether @commands work, and returns @work. @lack is what they will be missing, or NULL. */
 static bool verdict(const char *commands, bool work, const char *lack)
 {
 	writer_printf(&writer, "%-25s %s%s\n", commands,
@@ -192,7 +192,7 @@ static void fix_driver(const struct health *health)
 	    health->gpu.device_id, health->gpu.device_id);
 }
 
-/* What tracing with the module goes without, or NULL. */
+/* Lists what the module cannot trace on this machine, or returns NULL. */
 static const char *lack_of_module(const struct health *health)
 {
 	static char lack[512];

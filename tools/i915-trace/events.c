@@ -42,7 +42,7 @@ static int run(int argc, char **argv)
 	struct gpu gpu;
 	int err;
 
-	/* "-object_*" is a word of ours, so getopt sees only what we know to be an option. */
+	/* "-object_*" is an event selection, so pass only known options to getopt. */
 	while (optind < argc) {
 		if (!strcmp(argv[optind], "--"))
 			optind++;

@@ -22,7 +22,7 @@ static const char usage[] =
 struct arguments {
 	const char *path;
 	const char *output;
-	enum part part; /* PARTS for a picture of them all */
+	enum part part; /* PARTS means a Perfetto trace of the whole capture */
 	struct report_filter filter;
 };
 

@@ -150,7 +150,7 @@ static int parse_arguments(struct record_options *options, const char **device, 
 			return -1;
 	}
 
-	/* All is on that has not been switched off, whatever the device's default. */
+	/* Record every event that -e did not switch off, whatever the device's default. */
 	selection->on = (I915_TRACE_ALL_EVENTS | EVENT_BIT(PROMPT_COMPLETION)) & ~selection->off;
 
 	options->command = optind < argc ? argv + optind : NULL;

@@ -82,7 +82,7 @@ static void print_classic(const struct arguments *arguments, const struct report
 
 	report_print_classic(figures, writer, arguments->delays);
 
-	/* trace.pl's lines have no room to say how they are known. */
+	/* trace.pl's format cannot mark inferred or partial figures, so warn instead. */
 	if (basis == BASIS_INFERRED)
 		warning("these figures are inferred, not measured");
 	if (basis == BASIS_MEASURED && figure_at(figures, "whole")->number &&

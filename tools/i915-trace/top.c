@@ -111,7 +111,7 @@ static bool is_alias(void)
 	return !strcmp(program_invocation_short_name, TOP_ALIAS);
 }
 
-/* intel_gpu_top goes by no file's name. */
+/* When run as intel_gpu_top, ignore the output file's extension, as that program does. */
 static int choose_default_format(struct top *top)
 {
 	const char *names[] = { top->command ? "text" : "-l", "json", "csv", NULL };
@@ -205,7 +205,7 @@ static void list(struct writer *writer, const struct gpu *gpus, int count)
 	}
 }
 
-/* Where there is room for one: a physical function, then a discrete GPU, then one with a PMU. */
+/* For single-GPU formats, prefer a physical function, then a discrete GPU, then one with a PMU. */
 static int rank_of(const struct gpu *gpu)
 {
 	return 4 * !gpu_is_virtual_function(gpu) + 2 * !gpu_is_integrated(gpu) + !!*gpu->pmu;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* What a batch's timestamps stand for. */
+/* libi915span's state for one batch buffer: its timestamps, and the spans that they mark. */
 #ifndef SPAN_BATCH_H
 #define SPAN_BATCH_H
 
@@ -16,10 +16,10 @@ struct i915_span_batch {
 	struct stamps *stamps; /* NULL if nothing is being timed */
 	unsigned int engine_class;
 	unsigned int count;
-	unsigned int open; /* spans whose ends have room kept for them */
+	unsigned int open; /* open spans, each with a timestamp slot reserved for its end */
 	unsigned int open_dropped;
 
-	/* For each timestamp, 'b' or 'e' and a name, then parameters as a span has them. */
+	/* For each timestamp: 'b' or 'e', the name, then parameters encoded as in struct span. */
 	char *text;
 	size_t text_size;
 	size_t text_capacity;
@@ -28,7 +28,7 @@ struct i915_span_batch {
 	struct i915_span_batch *next;
 };
 
-/* As "rcs". */
+/* Returns a class name such as "rcs". */
 static inline const char *batch_engine(const struct i915_span_batch *batch)
 {
 	static const char *const classes[] = { I915_TRACE_CLASS_NAMES };

@@ -15,11 +15,11 @@
 #define POLL_MIN_US 500
 #define POLL_MAX_US 8000
 
-/* How long the program's end waits for the GPU, and then for the output. */
+/* At exit, how long to wait for the GPU, and for the output. */
 #define EXIT_POLLS   (2000000 / POLL_MAX_US)
 #define EXIT_SECONDS 5
 
-/* An idle thread would keep a program alive after its own had all left by pthread_exit(). */
+/* The thread exits when idle, or it would keep the process alive after the last pthread_exit(). */
 #define IDLE_SECONDS 1
 
 static struct printer printer;
@@ -37,7 +37,7 @@ static struct {
 	uint64_t frame;
 	uint64_t frames_printed;
 	bool frame_has_batches;
-	uint64_t added; /* batches and ends of frames, as is the next */
+	uint64_t added; /* this and @printed count batches and frame ends */
 	uint64_t printed;
 	uint64_t dropped;
 } collector = { PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER };
@@ -74,7 +74,7 @@ static void collect(struct i915_span_batch *batch)
 	if (has_tracks)
 		tracks_batch(&tracks, batch);
 
-	/* The GPU may still write to its buffer, which no other batch must get. */
+	/* Leak the buffer: the GPU may still write to it, so it must not be reused. */
 	if (busy)
 		batch->stamps = NULL;
 	batch_release(batch);
@@ -140,7 +140,7 @@ static void *run(void *unused)
 	return unused;
 }
 
-/* The thread takes none of the program's signals, nor dies of a SIGPIPE of its own. */
+/* The thread blocks all signals, so it takes none of the program's and survives SIGPIPE. */
 static void wake(void)
 {
 	sigset_t all, before;
@@ -186,7 +186,7 @@ void collector_open(void)
 		pthread_once(&once, open_output);
 }
 
-/* A signal's handler may have called exit() while its thread held the lock. */
+/* Lock with a timeout: a signal handler may have called exit() while its thread held the lock. */
 __attribute__((destructor)) static void stop(void)
 {
 	struct timespec deadline = seconds_from_now(EXIT_SECONDS);

@@ -5,9 +5,9 @@
 
 #include "batch.h"
 
-/* Opens the output, the first time. */
+/* Opens the outputs. Only the first call has any effect. */
 void collector_open(void);
-/* True in a child of fork(), and once the program has begun to end. */
+/* True in a child of fork(), and once the program has begun to exit. */
 bool collector_is_absent(void);
 
 void collector_add(struct i915_span_batch *batch);

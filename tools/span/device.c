@@ -63,7 +63,7 @@ void stamps_return(struct i915_span_device *device, struct stamps *stamps, unsig
 {
 	for (unsigned int i = 0; i < used; i++)
 		stamps->map[stamp_place(i)] = 0;
-	/* Write-combined stores must land before the GPU's next. */
+	/* Flush the write-combined stores before the GPU writes to the buffer again. */
 	__sync_synchronize();
 
 	pthread_mutex_lock(&device->lock);
@@ -72,7 +72,7 @@ void stamps_return(struct i915_span_device *device, struct stamps *stamps, unsig
 	pthread_mutex_unlock(&device->lock);
 }
 
-/* A wait would raise the GPU's frequency, and show in traces as the program's. */
+/* Poll, because a GEM wait would boost the GPU's frequency and appear in traces as the program's. */
 bool stamps_are_busy(const struct i915_span_device *device, const struct stamps *stamps)
 {
 	struct drm_i915_gem_busy busy = { .handle = stamps->handle };

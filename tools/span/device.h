@@ -11,7 +11,7 @@
 #define STAMPS_PER_BUFFER (STAMPS_SIZE / 16)
 #define BUFFERS_MAX	  (I915_SPAN_ADDRESS_SIZE / STAMPS_SIZE)
 
-/* Each batch has its own, so that none makes one engine wait for another. */
+/* A timestamp buffer. Each batch has its own, so implicit sync never serialises two engines. */
 struct stamps {
 	uint32_t handle;
 	uint64_t address;
@@ -23,9 +23,9 @@ struct i915_span_device {
 	int fd;
 	uint64_t address;
 	uint64_t hz;
-	unsigned int references; /* the program's, and one for each batch */
+	unsigned int references; /* one for the program, and one for each batch */
 
-	pthread_mutex_t lock; /* for the rest */
+	pthread_mutex_t lock; /* protects the members below */
 	struct stamps *idle;
 	unsigned int count;
 	struct stamps buffers[BUFFERS_MAX];
@@ -40,9 +40,9 @@ static inline unsigned int stamp_place(unsigned int index)
 void device_get(struct i915_span_device *device);
 void device_put(struct i915_span_device *device);
 
-/* NULL if there is none to be had. */
+/* Returns NULL if the pool is exhausted or allocation fails. */
 struct stamps *stamps_take(struct i915_span_device *device);
-/* The first @used are cleared for the next batch. */
+/* Clears the first @used timestamps, and returns the buffer to the pool. */
 void stamps_return(struct i915_span_device *device, struct stamps *stamps, unsigned int used);
 bool stamps_are_busy(const struct i915_span_device *device, const struct stamps *stamps);
 

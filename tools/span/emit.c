@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* What a program calls as it builds a batch. */
+/* The calls that a program makes while it builds a batch buffer. */
 #include <i915_drm.h>
 #include <inttypes.h>
 #include <stdarg.h>
@@ -27,7 +27,7 @@ static struct i915_span_tracepoint whole_batch = {
 	"batch", I915_SPAN_SIGN_(U64, pid) I915_SPAN_SIGN_(STRING, engine), I915_SPAN_ON
 };
 
-/* The low bits of an MI_NOOP mean nothing, so each carries a character. */
+/* The GPU ignores the low bits of MI_NOOP, so each one carries a character. */
 static void emit_marker(uint32_t **cs, const char *word, const char *name)
 {
 	char text[I915_SPAN_MAX_DWORDS] = "";
@@ -37,7 +37,7 @@ static void emit_marker(uint32_t **cs, const char *word, const char *name)
 		*(*cs)++ = MI_NOOP | (unsigned char)text[i];
 }
 
-/* Both commands first wait for the work ahead of them. */
+/* PIPE_CONTROL and MI_FLUSH_DW both wait for earlier work before they write the timestamp. */
 static void emit_timestamp(uint32_t **cs, unsigned int engine_class, uint64_t address)
 {
 	const uint32_t low = address, high = address >> 32;
@@ -80,7 +80,7 @@ static char *put_value(char *out, char type, va_list *values)
 	}
 }
 
-/* All is copied, since the caller's strings and even its code may be gone by the time of printing. */
+/* Copy everything: by print time, the caller may have freed its strings or been unloaded. */
 static bool note(struct i915_span_batch *batch, const struct i915_span_tracepoint *tracepoint,
 		 va_list *values)
 {

@@ -11,7 +11,7 @@
 
 #define ADDRESS_LIMIT (1ull << 48)
 
-/* Only from Gen8 on does each context have addresses of its own to give. */
+/* Softpinning needs full PPGTT, which is Gen8 and later. */
 static int check_support(int fd)
 {
 	int ppgtt = gpu_parameter(fd, I915_PARAM_HAS_ALIASING_PPGTT);
@@ -43,7 +43,7 @@ int i915_span_device_open(int drm_fd, uint64_t gpu_address, struct i915_span_dev
 	device = calloc(1, sizeof(*device));
 	if (!device)
 		return -ENOMEM;
-	/* Results are collected for a while after the program has closed its own. */
+	/* Duplicate the descriptor: we may collect results after the program has closed its own. */
 	device->fd = fcntl(drm_fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
 	if (device->fd < 0) {
 		err = -errno;

@@ -49,7 +49,7 @@ static void text_end_frame(struct printer *printer)
 	writer_printf(&printer->writer, "END OF FRAME %" PRIu64 "\n", printer->frame);
 }
 
-/* Tools read Mesa's JSON line by line, so the line ends are ours and only the strings are yajl's. */
+/* Tools read Mesa's JSON line by line, so lay it out here and use yajl only to escape strings. */
 static void json_begin_batch(struct printer *printer)
 {
 	if (!printer->batches)

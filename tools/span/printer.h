@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Finished batches, in u_trace's text or JSON. */
+/* Prints finished batches in u_trace's text or JSON format. */
 #ifndef SPAN_PRINTER_H
 #define SPAN_PRINTER_H
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* What a finished batch's timestamps say. */
+/* Reads the timestamps of a finished batch. */
 #ifndef SPAN_RESULTS_H
 #define SPAN_RESULTS_H
 
@@ -18,13 +18,13 @@ struct stamp {
 	size_t text_offset;
 };
 
-/* Moves @stamp, which starts zeroed, on to the next that the GPU wrote. Returns false at the end. */
+/* Advances to the next timestamp that the GPU wrote, or returns false. Zero @stamp to start. */
 bool stamp_next(const struct i915_span_batch *batch, struct stamp *stamp);
 
-/* How many spans never got their end. */
+/* Counts the spans whose end timestamp the GPU never wrote. */
 unsigned int spans_unfinished(const struct i915_span_batch *batch);
 
-/* Complains of the first failure. */
+/* Reports only the first write error. */
 void output_flush(struct writer *writer, bool *has_complained);
 
 #endif

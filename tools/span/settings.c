@@ -29,7 +29,7 @@ void complain(const char *format, ...)
 	fprintf(stderr, "libi915span: %s\n", message);
 }
 
-/* Moves *@word on to the next of a list, and returns its length. */
+/* Moves *@word past @length characters to the next word of a list, and returns its length. */
 static size_t next_word(const char **word, size_t length)
 {
 	*word += length;
@@ -87,7 +87,7 @@ static bool is_chosen(const char *name, bool on)
 	return on;
 }
 
-/* Threads that race here all store the same. */
+/* No lock is needed: racing threads all store the same value. */
 bool settings_is_on(struct i915_span_tracepoint *tracepoint)
 {
 	int state = __atomic_load_n(&tracepoint->state, __ATOMIC_RELAXED);
@@ -147,7 +147,7 @@ int settings_open_print(void)
 	return fd < 0 ? STDOUT_FILENO : fd;
 }
 
-/* A setuid program must make no file where its caller chooses, nor so in the current folder. */
+/* A setuid program must not create a file where its caller chooses, even the current directory. */
 int settings_open_perfetto(void)
 {
 	char path[PATH_MAX];

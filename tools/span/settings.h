@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* What the environment asks for. */
+/* libi915span's settings, from the I915_GPU_* environment variables. */
 #ifndef SPAN_SETTINGS_H
 #define SPAN_SETTINGS_H
 
@@ -18,15 +18,15 @@ enum trace {
 #define TRACE_PRINTS  (TRACE_PRINT | TRACE_PRINT_JSON)
 #define TRACE_OUTPUTS (TRACE_PRINTS | TRACE_PERFETTO)
 
-/* A set of enum trace. */
+/* Returns a bit mask of enum trace. */
 unsigned int settings_traces(void);
 bool settings_is_on(struct i915_span_tracepoint *tracepoint);
 
-/* Each returns a descriptor for results, or -1. */
+/* Each returns the descriptor for its output, or -1 if that output is off or cannot be opened. */
 int settings_open_print(void);
 int settings_open_perfetto(void);
 
-/* To standard error. */
+/* Prints to standard error. */
 void complain(const char *format, ...) PRINTF(1, 2);
 
 #endif

@@ -17,7 +17,7 @@ void tracks_open(struct tracks *tracks, int fd)
 					   program_invocation_short_name);
 }
 
-/* What to add to the batch's times. If the GPU's clock cannot be read, they stay its own. */
+/* Returns the offset from the batch's GPU times to CPU time, or 0 if the GPU clock is unreadable. */
 static uint64_t offset_ns(const struct i915_span_batch *batch, const struct stamp *last)
 {
 	struct oa_correlation now;
@@ -29,7 +29,7 @@ static uint64_t offset_ns(const struct i915_span_batch *batch, const struct stam
 	       last->time_ns;
 }
 
-/* A span that crosses batches is cut at the end of its first. */
+/* A span that crosses batches is ended at the end of its first batch. */
 void tracks_batch(struct tracks *tracks, const struct i915_span_batch *batch)
 {
 	struct lanes *lanes =

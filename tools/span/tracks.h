@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Finished batches as a Perfetto trace, on CLOCK_MONOTONIC. It is whole after each. */
+/* Writes finished batches as a Perfetto trace on CLOCK_MONOTONIC. It is valid after every batch. */
 #ifndef SPAN_TRACKS_H
 #define SPAN_TRACKS_H
 
@@ -14,7 +14,7 @@ struct tracks {
 	struct writer writer;
 };
 
-/* @tracks starts zeroed. */
+/* Zero @tracks first. */
 void tracks_open(struct tracks *tracks, int fd);
 void tracks_batch(struct tracks *tracks, const struct i915_span_batch *batch);
 

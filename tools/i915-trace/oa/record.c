@@ -24,7 +24,7 @@ static const char usage[] =
 
 #define READ_EVERY_NS (20 * NS_PER_MS)
 
-/* Some 32-bit counters gain dozens a clock, and must be read before they come round. */
+/* Some 32-bit counters gain dozens per clock, and must be sampled before they wrap. */
 #define SAFE_PERIOD_NS (100 * NS_PER_MS)
 #define PERIOD_MAX_NS  NS_PER_S
 
@@ -97,7 +97,7 @@ static int record(struct recorder *recorder)
 	struct child child;
 	int ret = cli_claim_file(recorder->output, recorder->force, NULL);
 
-	/* The file is made only now, so that a slip in the command's name overwrites nothing. */
+	/* Create the file after the command starts, so that a mistyped command overwrites nothing. */
 	if (!ret && recorder->command)
 		ret = child_start(&child, recorder->command, NULL);
 	if (ret)

@@ -108,7 +108,7 @@ static int parse_arguments(struct job *job, int argc, char **argv)
 		       fail(EINVAL, "oa report reads one file, or - for standard input");
 }
 
-/* The first of @sets is the built-in one. A set's UUID names its configuration. */
+/* Finds the recording's set by UUID. Falls back to the built-in set, which is first in @sets. */
 static int choose_set(const struct job *job, const struct metric_set *sets,
 		      const struct metric_set **chosen)
 {

@@ -5,19 +5,19 @@
 
 #include "../child.h"
 
-/* Set the first two members, and zero the rest. */
+/* Set @follows and @helpers, and zero the other members. */
 struct recorded_command {
-	bool follows; /* it lasts until its orphans have ended too */
-	unsigned int helpers; /* children of ours that are not its */
+	bool follows; /* stay active until the command's orphans have exited too */
+	unsigned int helpers; /* our children that did not come from the command */
 
 	struct child child;
 	bool is_running;
 	int status;
-	unsigned int orphans; /* that were running when it, or one of them, last ended */
+	unsigned int orphans; /* still running when the command or an orphan last exited */
 };
 
 int command_start(struct recorded_command *command, char **argv, const struct passwd *user);
-/* Returns true if it ends before @deadline_ns. It must be active. */
+/* Returns true if the command ends before @deadline_ns. Call only while command_is_active(). */
 bool command_wait_until(struct recorded_command *command, uint64_t deadline_ns);
 
 static inline bool command_is_active(const struct recorded_command *command)

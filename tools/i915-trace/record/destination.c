@@ -9,7 +9,7 @@
 #include "../cli.h"
 #include "base/error.h"
 
-/* Unless @fd is a descriptor already, returns one in the next folder that takes a file, and sets *@path. */
+/* Returns @fd if it is valid. Otherwise creates a file in the next spare directory; sets *@path. */
 static int create_spare(struct destination *destination, int fd, char **path)
 {
 	const char *folders[] = { temp_folder(), "/var/tmp", "/dev/shm" };
@@ -25,7 +25,7 @@ static int create_spare(struct destination *destination, int fd, char **path)
 	return fd;
 }
 
-/* A part of a recording is worth keeping only while there is no better copy. */
+/* Closes @fd and removes its incomplete file, unless @path now names another file. */
 static void remove_part(int fd, const char *path)
 {
 	struct stat written, named;
@@ -65,7 +65,7 @@ void destination_rescue(struct destination *destination)
 	destination->path = path;
 }
 
-/* Whatever has become of the name since the start, that is no reason to lose it all. */
+/* If the path has become unusable since the start, save elsewhere rather than lose the recording. */
 int destination_save(struct destination *destination)
 {
 	int fd = cli_create_file(destination->path, destination->force, destination->owner);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Where a recording is saved: under the name that was asked for or, failing that, anywhere. */
+/* Saves a recording under the requested name or, failing that, in a temporary directory. */
 #ifndef CLI_RECORD_DESTINATION_H
 #define CLI_RECORD_DESTINATION_H
 
@@ -7,10 +7,10 @@
 
 #include "recording/writer.h"
 
-/* Set the first four members, and zero the last. */
+/* Zero @spares_tried, and set the other members. */
 struct destination {
 	struct recording *recording;
-	char *path; /* where it is now, which the caller frees */
+	char *path; /* updated if the recording moves; the caller frees it */
 	bool force;
 	const struct passwd *owner;
 
@@ -18,7 +18,7 @@ struct destination {
 };
 
 int destination_save(struct destination *destination);
-/* If a write has failed and the recording keeps what it has saved, saves it all somewhere else. */
+/* If a write has failed and @recording->keeps_saved is set, saves the whole recording elsewhere. */
 void destination_rescue(struct destination *destination);
 
 #endif

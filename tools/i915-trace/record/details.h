@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* What a recording says about its command and its machine. */
+/* Adds metadata about the command and the machine to a recording. */
 #ifndef CLI_RECORD_DETAILS_H
 #define CLI_RECORD_DETAILS_H
 

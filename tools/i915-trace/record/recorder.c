@@ -22,11 +22,11 @@
 #define READ_EVERY_NS  (20 * NS_PER_MS)
 #define FLUSH_EVERY_NS (250 * NS_PER_MS)
 
-/* After a trigger, for the reset or the wait to play out; after a command, for its last requests. */
+/* Recording continues this long after a trigger, and after the command exits, respectively. */
 #define AFTERMATH_NS	 (500 * NS_PER_MS)
 #define LAST_REQUESTS_NS (50 * NS_PER_MS)
 
-/* For an interrupted command to write its last spans. After a second, another interrupt kills us. */
+/* Time for an interrupted command's last spans. Under 1 s, when a second interrupt can kill us. */
 #define LAST_WORDS_NS (800 * NS_PER_MS)
 
 struct recorder {
@@ -38,7 +38,7 @@ struct recorder {
 	struct counter_feed counters;
 	struct oa_feed oa;
 	struct span_feed spans;
-	struct oa_stream *clock; /* NULL if nothing is on the GPU's */
+	struct oa_stream *clock; /* reads the GPU clock; NULL without OA or spans */
 	struct trigger trigger;
 
 	struct recorded_command command;
@@ -87,14 +87,14 @@ static struct sentence counts(const struct recorder *recorder)
 	return sentence;
 }
 
-/* The cursor is left at the start, so that whatever the command prints takes the line over. */
+/* Leave the cursor at the start of the line, so that the command's output overwrites it. */
 static void show_progress(const struct recorder *recorder, bool is_over)
 {
 	if (isatty(STDERR_FILENO) && tcgetpgrp(STDERR_FILENO) == getpgrp())
 		dprintf(STDERR_FILENO, "\r%.79s\033[K\r", is_over ? "" : counts(recorder).text);
 }
 
-/* The spans first, so that the events of their requests are in the file ahead of them. */
+/* Read spans before events, so that the events of their requests precede them in the file. */
 static int gather(struct recorder *recorder, bool is_last)
 {
 	const struct record_options *options = recorder->options;
@@ -228,7 +228,7 @@ static void summarise(const struct recorder *recorder)
 		recorder->destination.path);
 }
 
-/* Nothing is written until the command has started, so that a slip in its name overwrites nothing. */
+/* Write nothing until the command has started, so that a mistyped command overwrites nothing. */
 static int begin(struct recorder *recorder)
 {
 	const struct record_options *options = recorder->options;
@@ -238,7 +238,7 @@ static int begin(struct recorder *recorder)
 	if (!recorder->events.live.helper)
 		details_add_unavailable(recording, recorder->gpu);
 
-	/* What came while the feeds were being opened belongs to no recording. */
+	/* Discard what accumulated while the feeds were being opened. */
 	if (options->with_oa)
 		oa_feed_restart(&recorder->oa);
 	if (recorder->counters.monitor)
@@ -273,7 +273,7 @@ static int begin(struct recorder *recorder)
 	return err ?: options->window_ns ? 0 : destination_save(&recorder->destination);
 }
 
-/* A recording may be ended twice: again once the command's status is known. */
+/* May run twice: the second time adds the exit status of a command that outlived the recording. */
 static int end_file(struct recorder *recorder)
 {
 	struct recording *recording = &recorder->recording;
@@ -283,7 +283,7 @@ static int end_file(struct recorder *recorder)
 	if (recorder->options->command && !recorder->command.is_running)
 		details_add_number(recording, "exit_status", recorder->command.status);
 	recording_end(recording);
-	/* Some file systems tell of a failed write only at a close. */
+	/* Some file systems report a failed write only at close(). */
 	if (!recording->error && close(dup(recording->fd)))
 		recording->error = errno;
 	destination_rescue(&recorder->destination);
@@ -332,7 +332,7 @@ static int finish_command(struct recorder *recorder, int err)
 	return err ?: end_file(recorder);
 }
 
-/* Opening OA makes requests, so that comes before the events. */
+/* Opening an OA stream submits requests, so open it before tracing events. */
 static int open_feeds(struct recorder *recorder)
 {
 	static struct oa_stream clock;
@@ -388,7 +388,7 @@ int record(const struct record_options *options, const struct gpu *gpu)
 	recorder.counters.with_processes = has_kernel_pids;
 	recorder.recording.keeps_saved = options->window_ns;
 	recorder.recording.fd = -1;
-	/* Whatever passes a limit must have its beginning in the window. */
+	/* The window must be long enough to hold the start of whatever exceeds a limit. */
 	recorder.recording.window_ns = options->window_ns ?
 					       MAX(options->window_ns,
 						   limit_ns ? limit_ns + AFTERMATH_NS : 0) :

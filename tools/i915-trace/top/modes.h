@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The ways of showing a session that need more than a printer. @limit counts samples; 0 is none. */
+/* top's interactive screen and HTTP server. Each stops after @limit samples, or never if it is 0. */
 #ifndef CLI_TOP_MODES_H
 #define CLI_TOP_MODES_H
 

@@ -51,7 +51,7 @@ struct screen {
 	struct client_columns columns;
 	enum client_order order;
 
-	struct gpu_sample *samples; /* NULL until the first */
+	struct gpu_sample *samples; /* NULL until the first sample */
 	size_t count;
 	uint64_t period_ns;
 	struct histories *histories;
@@ -110,7 +110,7 @@ static void draw_engine(struct screen *screen, const struct engine_sample *engin
 		put_history(screen, history);
 }
 
-/* Draws over the numbers, which end where their headings do. */
+/* Draws bars over the percentages, which are right-aligned with their headings. */
 static void draw_client_bars(const struct screen *screen, const struct gpu_sample *sample,
 			     const struct client_sample *client, const char *headings)
 {

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* The metrics endpoint. A scrape gets the last sample, and never causes one. */
+/* The Prometheus endpoint. A scrape returns the latest sample, and never triggers a new one. */
 #include <errno.h>
 #include <microhttpd.h>
 #include <netdb.h>

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * A function that fails returns a negative errno and leaves a message: the
- * thing, the cause and, on a line of its own, the way out.
+ * A function that fails returns a negative errno and sets an error message. The message says what
+ * failed and why, and on a line of its own, how to fix it.
  */
 #ifndef BASE_ERROR_H
 #define BASE_ERROR_H
@@ -18,7 +18,7 @@ const char *error_message(void);
 		fail_errnum > 0 ? -fail_errnum : -1; \
 	})
 
-/* For what the user should know though the work goes on. Dropped until a handler is set. */
+/* Reports a problem that does not stop the work. Warnings are dropped until a handler is set. */
 void warning(const char *format, ...) PRINTF(1, 2);
 void warning_set_handler(void (*handler)(const char *message));
 

@@ -36,7 +36,7 @@
 
 /* clang-format off */
 
-/* What only other tracers' captures have. The rows are as in the module's tables. */
+/* Fields and events found only in imported captures, in the format of the module's tables. */
 #define IMPORTED_FIELDS(F) \
 	F(GLOBAL,    "global_seqno",  OPTIONAL) \
 	F(PORT,      "port",          NUMBER) \
@@ -57,14 +57,14 @@ enum {
 	IMPORTED_FIELDS(__I915_TRACE_FIELD_ID)
 	FIELD_COUNT,
 
-	/* These are never printed. import/normalise.c sets them, for the model. */
-	FIELD(QUEUE_ID) = FIELD_COUNT, /* tells apart the sequences of seqnos that share a ctx */
+	/* Internal fields, never printed. import/normalise.c sets them for the model. */
+	FIELD(QUEUE_ID) = FIELD_COUNT, /* distinguishes seqno sequences that share a ctx */
 	FIELD(OVERTAKES), /* the request runs before the one that entered its engine last */
-	FIELD(FINISHED_NS), /* when the GPU finished the request, if that was before this event */
+	FIELD(FINISHED_NS), /* when the GPU finished the request, if earlier than this event */
 	FIELD_LIMIT
 };
 
-/* These ids are never stored, so they can move if the module's ever reach them. */
+/* These ids are never written to a file, so renumber them if the module's ids reach them. */
 enum {
 	BEFORE_IMPORTED_EVENTS = 55,
 	IMPORTED_EVENTS(EVENT_ID)
@@ -78,15 +78,15 @@ struct event {
 	uint64_t time_ns;
 	uint32_t id;
 	uint32_t device;
-	uint64_t known; /* a bit for each field that has a value; the rest of @value is stale */
+	uint64_t known; /* a bit for each field that is set; other entries of @value are stale */
 	uint64_t value[FIELD_LIMIT];
-	const char *comm; /* the process's name or NULL, until the source is next called */
+	const char *comm; /* process name or NULL; valid until the next call to the source */
 };
 
 struct engine_class {
-	const char *name; /* ours, and xe's in fdinfo */
-	const char *fdinfo; /* i915's */
-	const char *title; /* intel_gpu_top's */
+	const char *name; /* our name, which xe's fdinfo also uses */
+	const char *fdinfo; /* the name in i915's fdinfo */
+	const char *title; /* the name in intel_gpu_top */
 	const char *heading;
 };
 
@@ -113,7 +113,7 @@ static inline bool event_has(const struct event *event, unsigned int field)
 	return event->known >> field & 1;
 }
 
-/* 0 if unknown. */
+/* Returns 0 if the field is not set. */
 static inline uint64_t event_get(const struct event *event, unsigned int field)
 {
 	return event_has(event, field) ? event->value[field] : 0;
@@ -130,7 +130,7 @@ static inline bool engine_is_virtual(unsigned int engine)
 	return I915_TRACE_ENGINE_INSTANCE(engine) == I915_TRACE_INSTANCE_VIRTUAL;
 }
 
-/* Returns @out. A longer name is cut. */
+/* Truncates @comm to fit, and returns @out. */
 static inline char *comm_copy(char out[COMM_SIZE], const char *comm)
 {
 	*(char *)mempcpy(out, comm, strnlen(comm, COMM_SIZE - 1)) = '\0';
@@ -140,9 +140,9 @@ static inline char *comm_copy(char out[COMM_SIZE], const char *comm)
 /* Takes an engine's name, CLASS:INSTANCE or a ring's number. Returns -1 for anything else. */
 int engine_parse(const char *text);
 
-/* Whether @text names the engine: as above, or by its class, as "vcs" or "video", or as "virtual". */
+/* Whether @text names @engine: as for engine_parse(), by class ("vcs", "video") or "virtual". */
 bool engine_is_called(unsigned int engine, const char *text);
-/* As "vcs", or NULL. */
+/* Returns a name such as "vcs", or NULL for an unknown class. */
 const char *engine_class_name(unsigned int engine);
 
 /* Both return @out. */

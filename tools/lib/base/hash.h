@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* uthash for keys of one 64-bit word, which its own hash function is too slow for. */
+/* uthash with a faster hash function. Every key must be one 64-bit word. */
 #ifndef BASE_HASH_H
 #define BASE_HASH_H
 
@@ -16,7 +16,7 @@ static inline unsigned int hash_word(const void *key)
 	return word >> 32;
 }
 
-/* A key for a name. Two names with one key would be taken for the same. */
+/* Hashes a string to a key. Callers do not detect collisions. */
 static inline uint64_t hash_text(const char *text)
 {
 	uint64_t key = 0xcbf29ce484222325;
@@ -42,7 +42,7 @@ static inline uint64_t hash_text(const char *text)
 	})
 #define hash_add(table, item) HASH_ADD(hh, table, key, sizeof(uint64_t), item)
 
-/* The analyser does not know that only a table's first item has no predecessor. */
+/* clang's analyser cannot tell that only the first item has no predecessor, so hide HASH_DEL. */
 #ifdef __clang_analyzer__
 void *hash_without(void *table, void *item);
 #define hash_remove(table, item) ((table) = hash_without(table, item))

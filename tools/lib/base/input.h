@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Buffered bytes from a file, a pipe or a device, with nothing held back while waiting. */
+/* Buffered input from a file, pipe or device. It never waits for more bytes than were asked for. */
 #ifndef BASE_INPUT_H
 #define BASE_INPUT_H
 
@@ -22,11 +22,11 @@ struct input {
 	void *wait_context;
 	bool stopped;
 
-	/* If set, it stands in for the descriptor. It returns as read() does, or an error. */
+	/* If set, replaces read() on @fd. Returns a size, 0 at the end, or an error. */
 	ssize_t (*read)(struct input *input, char *out, size_t size);
-	void (*close)(struct input *input); /* or NULL */
-	void *state; /* for those two */
-	bool is_cut_short; /* by damage that has had its warning */
+	void (*close)(struct input *input); /* optional */
+	void *state; /* private to @read and @close */
+	bool is_cut_short; /* damage ended the input early; a warning was printed */
 
 	char *next; /* the unread bytes */
 	char *end;
@@ -34,19 +34,19 @@ struct input {
 	char *buffer;
 };
 
-/* @path may be "-". Names must outlive the input, which owns the descriptor. */
+/* @path may be "-". The path or name must outlive the input. The input owns the descriptor. */
 int input_open(struct input *input, const char *path);
 void input_from_fd(struct input *input, int fd, const char *name);
 void input_close(struct input *input);
 
-/* No output may replace a file that input_open() has opened, or that has been named here. */
+/* Marks a file that no output may overwrite. input_open() marks every file that it opens. */
 void input_protect(const char *path);
 bool input_is_protected(const struct stat *file);
 
-/* Reads until there are @wanted unread bytes, at most half a buffer, or no more. Returns how many. */
+/* Buffers @wanted bytes (half a buffer at most), or fewer at the end. Returns the bytes available. */
 ssize_t input_fill(struct input *input, size_t wanted);
 
-/* Returns a new descriptor for all of an input that nothing has consumed; a pipe is spooled. */
+/* Returns a new, seekable descriptor; a pipe is copied to a file. Call before consuming any input. */
 int input_seekable(struct input *input);
 
 static inline size_t input_available(const struct input *input)

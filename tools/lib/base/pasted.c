@@ -19,8 +19,8 @@ const char *pasted_plain_until(const char *start, const char *end)
 }
 
 /*
- * Returns the end of a colour, a shell's mode, a title, a link or a choice of character set.
- * Any other sequence may be a part of some name, and gives NULL.
+ * Skips an escape sequence that sets a colour, mode, title, link or character set. Returns NULL for
+ * any other sequence, which may be part of a process name.
  */
 static const unsigned char *skip_escape(const unsigned char *c, const unsigned char *end)
 {
@@ -31,7 +31,7 @@ static const unsigned char *skip_escape(const unsigned char *c, const unsigned c
 			c++;
 		return c + (c < end && *c == '\a');
 	}
-	if (kind == '\\') /* ends the last */
+	if (kind == '\\') /* terminates a title or link */
 		return c;
 	while (kind == '[' && c < end && *c >= '0' && *c <= '?')
 		c++;
@@ -52,14 +52,14 @@ char *pasted_clean(char *start, const char *text_end)
 		} else if (end - c >= 2 && c[0] == 0xc2 && c[1] == 0xa0) {
 			*out++ = ' ';
 			c += 2;
-		} else if (*c == 0xa0 && before < 0x80) { /* in Latin-1 */
+		} else if (*c == 0xa0 && before < 0x80) { /* Latin-1 no-break space */
 			*out++ = ' ';
 			c++;
 		} else if ((punctuation >= 0x80 && punctuation <= 0x8a) || punctuation == 0xaf) {
 			*out++ = ' ';
 			c += 3;
 		} else if (punctuation == 0x8b || punctuation == 0x8e || punctuation == 0x8f) {
-			/* These have no width. Nor have the joiners between, but words need them. */
+			/* Drop zero-width marks, but not U+200C and U+200D: words need them. */
 			c += 3;
 		} else {
 			*out++ = (char)*c++;

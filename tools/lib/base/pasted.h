@@ -1,15 +1,15 @@
 /* SPDX-License-Identifier: MIT */
-/* What terminals, web pages and mail add to text that is copied from them. */
+/* Removes what terminals, web pages and mail add to text that is copied from them. */
 #ifndef BASE_PASTED_H
 #define BASE_PASTED_H
 
-/* Returns how far the text is sure to have nothing for pasted_clean() to do, which may be short. */
+/* Returns the end of a prefix that needs no pasted_clean(). It may not be the longest such prefix. */
 const char *pasted_plain_until(const char *start, const char *end);
 
-/* Takes colours out, and makes every kind of space a plain one. Returns the new end. */
+/* Strips terminal escapes and turns Unicode spaces into ASCII, in place. Returns the new end. */
 char *pasted_clean(char *start, const char *end);
 
-/* Returns what follows any marks of quoting in a mail, or Markdown's code fence. */
+/* Skips leading mail quote marks ('>') and Markdown backticks. */
 char *pasted_unquote(char *line);
 
 #endif

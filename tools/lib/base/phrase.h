@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Figures and names as people read them. A phrase is returned by value, and is safe to print. */
+/* Formats numbers and names for display. A phrase is returned by value, and is safe to print. */
 #ifndef BASE_PHRASE_H
 #define BASE_PHRASE_H
 

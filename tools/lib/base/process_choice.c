@@ -10,7 +10,7 @@
 #include "base/event.h"
 #include "base/text.h"
 
-/* The kernel cuts a name to this. */
+/* The kernel truncates a task's comm to this length. */
 #define KERNEL_NAME_LENGTH 15
 #define MORE		   ", and more"
 

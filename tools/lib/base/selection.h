@@ -1,23 +1,23 @@
 /* SPDX-License-Identifier: MIT */
-/* A choice of events, in the words that the module takes. */
+/* Parses a selection of events, in the module's command syntax. */
 #ifndef BASE_SELECTION_H
 #define BASE_SELECTION_H
 
 #include <stdint.h>
 
-/* What the words do to a set of events. No bit is in both. */
+/* The events to switch on and off. No bit is in both. */
 struct selection {
 	uint64_t on;
 	uint64_t off;
 };
 
-/* Adds @words to @selection, which starts zeroed. */
+/* Applies @words to @selection. Zero @selection before the first call. */
 int selection_parse(struct selection *selection, const char *words);
 
-/* The same, for an -e option: if it begins with a bare name, only what it names is on. */
+/* As selection_parse(), for -e: a leading name without +, - or ! switches all other events off. */
 int selection_parse_option(struct selection *selection, const char *words);
 
-/* The command that has the module do the same. The caller frees it. */
+/* Returns the module command that applies @selection. The caller frees it. */
 char *selection_command(const struct selection *selection);
 
 #endif

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Kernel events, and whatever else a capture holds. */
+/* The interface to a capture of any format: kernel events, and its spans, counters and details. */
 #ifndef BASE_SOURCE_H
 #define BASE_SOURCE_H
 
@@ -9,17 +9,17 @@
 
 struct span_batch;
 
-/* One figure of a sample, as a recording keeps it. */
+/* One counter value from one sample, as stored in a recording. */
 struct counter_point {
 	uint64_t time_ns; /* at the period's end */
 	uint64_t period_ns;
-	uint32_t pid; /* 0 for the GPU's own */
+	uint32_t pid; /* 0 for a counter of the whole GPU */
 	double value;
 	const char *name;
 	const char *comm; /* or NULL */
 };
 
-/* What is not an event goes here, from inside next(). It lasts only for the call. */
+/* next() passes all data but events to these callbacks. Arguments are valid only during the call. */
 struct source_sink {
 	/* A recording calls this once, ahead of any event or counter. */
 	void (*begin)(void *context, uint64_t time_ns);
@@ -34,22 +34,22 @@ struct source {
 	int (*next)(struct source *source, struct event *event);
 	void (*close)(struct source *source);
 
-	const char *kind; /* for people, and for the report's JSON */
-	bool simulated; /* a recording knows this only once it has begun */
-	bool is_imported; /* it is another tracer's, so its events need normalising */
-	bool is_text; /* so that parsing is most of the work */
+	const char *kind; /* the format's name, shown in reports */
+	bool simulated; /* for a recording, valid only after the first next() */
+	bool is_imported; /* from another tracer, so its events need normalise() */
+	bool is_text; /* parsing text is slow enough to be worth a thread */
 	uint64_t damaged_lines;
-	uint64_t unpaired_marks; /* begins and ends of spans */
+	uint64_t unpaired_marks; /* span begins without an end, and ends without a begin */
 
 	bool is_cut_short;
-	bool has_xe; /* it has events of xe's, which are not read */
-	/* Of a recording. */
+	bool has_xe; /* the capture has xe events, which are skipped */
+	/* Set only for a recording. */
 	uint64_t damaged_places;
-	uint64_t end_ns; /* until when it was being recorded */
+	uint64_t end_ns; /* when recording stopped */
 
-	const struct input *input; /* if source_open() made it */
+	const struct input *input; /* set by source_open() */
 
-	struct source_sink sink; /* for the caller to fill in, or not */
+	struct source_sink sink; /* optional; set by the caller */
 };
 
 #endif

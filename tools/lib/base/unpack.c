@@ -8,13 +8,13 @@
 
 #include "base/error.h"
 
-/* More than libarchive looks at to tell the kind, and no more than a live stream begins with. */
+/* Enough for libarchive to detect the format, but no more than a live stream's header. */
 #define FIRST_SIZE 32
 
 struct unpacker {
 	struct archive *archive;
 	struct input packed;
-	bool has_given; /* the unread bytes of @packed, which stay until more are wanted */
+	bool has_given; /* libarchive holds @packed's unread bytes until its next read */
 };
 
 static la_ssize_t give(struct archive *archive, void *context, const void **bytes)

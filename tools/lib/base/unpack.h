@@ -4,7 +4,7 @@
 
 #include "base/input.h"
 
-/* Makes a compressed @input give its content. Nothing may have been consumed from it. */
+/* If @input is compressed, makes later reads decompress it. Call before consuming any input. */
 int input_unpack(struct input *input);
 
 #endif

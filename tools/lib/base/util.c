@@ -38,7 +38,7 @@ void *xgrow(void *array, size_t count, size_t size)
 	return checked(reallocarray(array, count ?: 1, size));
 }
 
-/* It is full whenever the count is a power of two. */
+/* The capacity doubles, so the array is full whenever @count is a power of two. */
 void *xappend(void *array, size_t count, size_t size)
 {
 	return count & (count - 1) ? array : xgrow(array, 2 * count, size);

@@ -12,7 +12,7 @@
 #define MAX(a, b)     ((a) > (b) ? (a) : (b))
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
-/* Without optimisation, nothing would trim what the event tables expand to. */
+/* Unoptimised builds keep the dead code that the event tables expand to, so do not inline there. */
 #ifdef __OPTIMIZE__
 #define ALWAYS_INLINE inline __attribute__((always_inline))
 #else
@@ -37,9 +37,9 @@ const char *temp_folder(void);
 /* These end the program when memory runs out. New memory is zeroed, except by xgrow(). */
 void *xalloc(size_t size) __attribute__((returns_nonnull));
 void *xgrow(void *array, size_t count, size_t size) __attribute__((returns_nonnull));
-/* Makes room after the @count items of an array that has only ever grown this way. */
+/* Makes room for one item after the first @count. Only xappend() may have allocated @array. */
 void *xappend(void *array, size_t count, size_t size) __attribute__((returns_nonnull));
-/* Grows @array, of *@count items, until it has item @index. */
+/* Grows @array until @index is valid, and updates its capacity in *@count. */
 void *xextend(void *array, size_t *count, size_t index, size_t size)
 	__attribute__((returns_nonnull));
 char *xasprintf(const char *format, ...) PRINTF(1, 2) __attribute__((returns_nonnull));

@@ -20,7 +20,7 @@ struct greeting {
 	char message[512];
 };
 
-/* In a session of its own and deaf to signals, it removes the instance however its parent ends. */
+/* Starts a new session and blocks signals, so as to remove the instance however the parent dies. */
 __attribute__((noreturn)) static void be_relay(const struct gpu *gpu, uint64_t events, int fd)
 {
 	struct greeting greeting = { 0 };
@@ -94,7 +94,7 @@ static int open_relay(struct live *live, const struct gpu *gpu, const struct sel
 		    greeting.message);
 }
 
-/* A module that is there but has no room for us is better mended than done without. */
+/* Do not fall back to tracefs if the module is only out of readers or memory: report that. */
 int live_open(struct live *live, const struct gpu *gpu, const struct selection *selection,
 	      bool without_module)
 {

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* A GPU's stream of records: the module's or, failing that, one made from tracefs. */
+/* Opens a GPU's live record stream: from the module or, failing that, converted from tracefs. */
 #ifndef CAPTURE_LIVE_H
 #define CAPTURE_LIVE_H
 
@@ -13,24 +13,24 @@
 struct live {
 	int fd; /* each read gives whole records; the caller closes it */
 	const struct live_ops *ops; /* NULL until it is open */
-	pid_t helper; /* a child of ours that makes the records, or 0 */
+	pid_t helper; /* pid of the tracefs relay process, or 0 */
 };
 
 struct live_ops {
 	const char *name;
-	uint64_t delay_ns; /* how much later than their times its records may come */
-	bool (*stop)(const struct live *live); /* optional, as is the next */
+	uint64_t delay_ns; /* the most that a record can arrive after its timestamp */
+	bool (*stop)(const struct live *live); /* @stop and @finish are optional */
 	void (*finish)(const struct live *live);
 };
 
-/* An empty @selection is the device's default, or all that tracefs has. */
+/* An empty @selection means the device's default events or, with tracefs, all available events. */
 int live_open(struct live *live, const struct gpu *gpu, const struct selection *selection,
 	      bool without_module);
 
-/* Returns true if the stream will now give what is left, and then end. The module's never ends. */
+/* Returns true if the stream will now drain and then reach EOF. The module's stream has no EOF. */
 bool live_stop(const struct live *live);
 
-/* After the descriptor is closed, waits until the system's tracing is as it was. */
+/* Call after closing the descriptor. Waits until the tracefs instance, if any, is removed. */
 void live_finish(const struct live *live);
 
 #endif

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The module's stream of 32-byte records. */
+/* Decodes and encodes the module's stream of 32-byte records. */
 #ifndef CAPTURE_STREAM_H
 #define CAPTURE_STREAM_H
 
@@ -7,7 +7,7 @@
 
 int stream_open(struct input *input, struct source **source);
 
-/* Returns false if @record is no event. The event has no process name. */
+/* Returns false if @record is not an event. Sets @event->comm to NULL. */
 bool stream_decode(const struct i915_trace_event *record, struct event *event);
 /* The event's id must be one of the module's. */
 struct i915_trace_event stream_encode(const struct event *event);

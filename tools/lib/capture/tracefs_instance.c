@@ -19,7 +19,7 @@
 
 static const char *const systems[] = { "i915", "dma_fence", NULL };
 
-/* One is left only if its process was killed outright. The kernel keeps any that is in use. */
+/* Removes an instance left by a killed process. The kernel refuses to remove one that is in use. */
 static int remove_if_stale(const char *name, void *unused)
 {
 	const char *pid = text_after(name, PREFIX);
@@ -54,7 +54,7 @@ int instance_open(struct instance *instance, uint64_t events)
 	char name[32];
 
 	*instance = (struct instance){ 0 };
-	/* libtracefs would mount it, and leave it so. */
+	/* Check first, or libtracefs would mount tracefs and leave it mounted. */
 	if (tracefs_tracing_dir_is_mounted(false, NULL) <= 0)
 		return fail(
 			ENOENT,
@@ -142,7 +142,7 @@ uint64_t instance_losses(struct instance *instance)
 	return instance->lost - before;
 }
 
-/* These files have a line for each thread that has been traced: its id, and a value. */
+/* Looks @tid up in saved_tgids or saved_cmdlines, which have a "TID VALUE" line per thread. */
 static void find_saved(const char *file, uint32_t tid, char out[COMM_SIZE])
 {
 	char *text = tracefs_instance_file_read(NULL, file, NULL), *rest = text, *line;

@@ -15,7 +15,7 @@
 #define CACHE_SIZE   4096
 #define NAME_LIFE_NS (100 * NS_PER_MS)
 
-/* Each CPU has its own buffer, so an event this recent may yet have an earlier one behind it. */
+/* Buffers are per CPU, so hold events this long in case an earlier one has yet to be read. */
 #define SETTLING_NS (2 * NS_PER_MS)
 
 struct task {
@@ -88,7 +88,7 @@ static uint32_t process_of(struct relay *relay, uint32_t tid, uint64_t time_ns)
 	return task->pid;
 }
 
-/* A fence's signal names no device, so it is ours if its context is. Returns false if not. */
+/* Returns false for another GPU's event. dma_fence_signaled has no device, so go by its context. */
 static bool join_context(struct relay *relay, struct event *event)
 {
 	struct context *context = hash_find(relay->contexts, event_get(event, FIELD(CTX)));
@@ -128,7 +128,7 @@ static bool is_asked_to_stop(const struct relay *relay, int timeout_ms)
 	return poll(&(struct pollfd){ relay->fd, POLLIN, 0 }, 1, timeout_ms);
 }
 
-/* A full buffer drops its oldest, so the gap is ahead of what is read next. */
+/* A full buffer overwrites its oldest events, so the loss precedes the next event read. */
 static void note_losses(struct relay *relay)
 {
 	uint64_t lost = instance_losses(relay->instance);
@@ -143,7 +143,7 @@ static void on_event(void *context, struct event *event)
 {
 	struct relay *relay = context;
 
-	/* A read goes on until the buffers are empty, which under load may be never. */
+	/* A read lasts until the buffers are empty, maybe forever under load, so poll here too. */
 	if (!(++relay->seen % PENDING_MAX)) {
 		note_losses(relay);
 		if (is_asked_to_stop(relay, 0))

@@ -6,7 +6,7 @@
 #include "capture/tracefs_instance.h"
 #include "device/gpu.h"
 
-/* Sends @gpu's to the socket @fd, until its other end is shut down or closed. */
+/* Sends @gpu's records to the socket @fd, until the peer shuts it down or closes it. */
 void relay_run(struct instance *instance, const struct gpu *gpu, int fd);
 
 #endif

@@ -8,7 +8,7 @@
 
 #include "base/text.h"
 
-/* Bounds a chain of types, which in a damaged file may be a circle. */
+/* Limits the length of a chain of types, since in damaged BTF it may loop. */
 #define DEPTH_MAX 8
 
 #define BASE(structure, public) { structure, public },
@@ -18,7 +18,7 @@ static const struct base {
 	const char *public;
 } bases[] = { I915_TRACE_BASES(BASE) };
 
-/* NULL is void. Unlike btf__resolve_type(), this keeps a structure that is only declared. */
+/* Returns NULL for void. Unlike btf__resolve_type(), this accepts a forward declaration. */
 static const struct btf_type *resolve(const struct btf *btf, uint32_t type_id)
 {
 	for (int i = 0; type_id && i < DEPTH_MAX; i++) {

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* BTF types as text, in the spelling of i915_trace_targets.h, so that they can be compared. */
+/* Formats BTF types as i915_trace_targets.h spells them, so that they can be compared as text. */
 #ifndef DEVICE_BTF_SPELLING_H
 #define DEVICE_BTF_SPELLING_H
 
@@ -9,22 +9,22 @@
 struct btf;
 struct btf_type;
 
-/* How many structures a walk may enter. In a damaged file they may hold themselves. */
+/* Limits the structures that one walk enters, since in damaged BTF one may contain itself. */
 #define BTF_STEPS_MAX 256
 
-/* One that is too long is cut, and so equals none of ours. */
+/* A truncated spelling matches no expected signature. */
 struct spelling {
 	char text[192];
 };
 
-/* The public structure that the probes take @type to begin with, if it does not. Otherwise NULL. */
+/* Names the public structure that the probes assume @type begins with, if it does not; or NULL. */
 const char *btf_missing_base(const struct btf *btf, const struct btf_type *type);
 
 struct spelling btf_spell_type(const struct btf *btf, uint32_t type_id);
 
 /*
- * Of a BTF_KIND_FUNC. The one that calls a tracepoint's probes is spelt as the
- * tracepoint: without its result, or the probes' data, which comes first.
+ * Spells a BTF_KIND_FUNC. With @is_tracepoint, it spells a __traceiter_ function as its tracepoint:
+ * without the return type, or the first parameter (the probe's data).
  */
 struct spelling btf_spell_function(const struct btf *btf, uint32_t function_id, bool is_tracepoint);
 

@@ -90,7 +90,7 @@ static bool has_offsets(const char *status)
 	return !strstr(status, "\noffsets: missing");
 }
 
-/* The module has no offsets if it was loaded just now, by insmod, or before i915. */
+/* Supplies the offsets if the module lacks them: it was loaded just now, by insmod or before i915. */
 static int read_status(const struct gpu *gpu, char status[STATUS_SIZE])
 {
 	int err = read_status_once(gpu, status);

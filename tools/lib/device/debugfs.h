@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The module's files for one GPU. Unless it says otherwise, each of these loads the module. */
+/* The module's debugfs files for one GPU. Each function loads the module, unless noted. */
 #ifndef DEVICE_DEBUGFS_H
 #define DEVICE_DEBUGFS_H
 
@@ -28,10 +28,10 @@ struct unavailable {
 	char reasons[EVENT_ID_LIMIT][REASON_SIZE];
 };
 
-/* What a module that has its offsets cannot trace. This loads and changes nothing. */
+/* Lists the events that the module cannot trace, if it is loaded and has offsets. Loads nothing. */
 void debugfs_find_unavailable(const struct gpu *gpu, struct unavailable *unavailable);
 
-/* Whether the stream is there for us to read now. This loads nothing. */
+/* Whether the stream file exists and we may open it. Does not load the module. */
 bool debugfs_has_stream(const struct gpu *gpu);
 
 /* Returns a descriptor for the stream. An empty @selection follows the device's default. */

@@ -10,7 +10,7 @@
 #include "base/text.h"
 #include "device/sysfs.h"
 
-/* Names the function that calls a tracepoint's probes. */
+/* The prefix of the function that calls a tracepoint's probes. */
 #define TRACEPOINT_PREFIX "__traceiter_"
 
 #define MEMBER(name, structure, member, size) { structure, member, I915_TRACE_TYPE_##name },
@@ -18,7 +18,7 @@
 const struct driver_member driver_members[] = { I915_TRACE_OFFSETS(MEMBER) };
 const struct i915_trace_target driver_targets[] = { I915_TRACE_TARGETS(I915_TRACE_TARGET_ROW) };
 
-/* Static functions may share a name, and then a probe could be on any, so all must match. */
+/* Static functions may share a name, and a kprobe could land on any of them, so all must match. */
 static void judge(struct btf_finding *finding, struct spelling found, const char *expected)
 {
 	if (finding->verdict == I915_TRACE_DIFFERS)
@@ -70,7 +70,7 @@ static void see_structure(const struct btf *btf, const struct btf_type *type, co
 			continue;
 		check_member(btf, type, 0, &steps, &driver_members[i], finding);
 
-		/* The probes reach it from the public structure, so its offset would mislead. */
+		/* The probes add the offset to the public structure's address, so reject it. */
 		if (finding->verdict == I915_TRACE_MATCHES && btf_missing_base(btf, type)) {
 			finding->verdict = I915_TRACE_DIFFERS;
 			TEXT_APPEND(finding->found.text, " [in a structure not beginning with %s]",
@@ -96,7 +96,7 @@ static void see_function(const struct btf *btf, uint32_t id, const char *name, b
 			      driver_targets[i].signature);
 }
 
-/* A module's BTF is numbered on from the kernel's, which has the fences' tracepoints. */
+/* Module type ids continue from vmlinux's. Walk both: the dma_fence tracepoints are in vmlinux. */
 static void check(const struct btf *btf, struct btf_findings *findings)
 {
 	uint32_t first_own = btf__base_btf(btf) ? btf__type_cnt(btf__base_btf(btf)) : 1;

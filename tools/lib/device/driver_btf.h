@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Checks what the module's probes take for granted against i915's BTF. */
+/* Checks the signatures and members that the module's probes assume against i915's BTF. */
 #ifndef DEVICE_DRIVER_BTF_H
 #define DEVICE_DRIVER_BTF_H
 
@@ -20,8 +20,8 @@ extern const struct i915_trace_target driver_targets[I915_TRACE_TARGET_COUNT];
 
 struct btf_finding {
 	enum i915_trace_verdict verdict;
-	struct spelling found; /* unless it is absent */
-	long offset; /* of a member that matches, in bytes */
+	struct spelling found; /* unset if the verdict is I915_TRACE_ABSENT */
+	long offset; /* in bytes; set for a member that matches */
 };
 
 struct btf_findings {
@@ -29,14 +29,14 @@ struct btf_findings {
 	struct btf_finding targets[I915_TRACE_TARGET_COUNT];
 };
 
-/* @root is where the machine's /sys is, or "". */
+/* @root is the directory that contains the machine's sys/, or "" for this machine. */
 bool driver_is_module(const char *root);
 bool driver_btf_exists(const char *root);
 int driver_btf_check(const char *root, struct btf_findings *findings);
 
 /* The events that need a kprobe. */
 uint64_t driver_kprobe_events(void);
-/* The events that the module will do without, because of a target or a member. */
+/* The events that are unavailable because a probe target or a member does not match. */
 uint64_t driver_btf_lost_events(const struct btf_findings *findings);
 
 #endif

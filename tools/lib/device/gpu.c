@@ -53,9 +53,9 @@ static bool is_only_i915_device(const struct gpu *gpu)
 }
 
 /*
- * The plain name is the integrated GPU's. Older kernels give it to the one at the
- * usual address, and newer ones also to one that a virtual machine has elsewhere.
- * xe has a PMU too, but its events are not i915's.
+ * The integrated GPU's PMU is named plain "i915". Older kernels use that name only for the GPU at
+ * 0000:00:02.0; newer ones also when a virtual machine puts it at another address. xe's PMU is
+ * ignored, because its events differ from i915's.
  */
 static void find_pmu(struct gpu *gpu)
 {

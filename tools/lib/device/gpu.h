@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Finding GPUs. */
+/* Finds Intel GPUs in sysfs, and selects among them. */
 #ifndef DEVICE_GPU_H
 #define DEVICE_GPU_H
 
@@ -12,28 +12,28 @@ struct gpu {
 	unsigned int card;
 	unsigned int vendor_id;
 	unsigned int device_id;
-	unsigned int subsystem; /* its vendor << 16 | its id */
-	char address[32]; /* PCI, as 0000:00:02.0 */
+	unsigned int subsystem; /* subsystem vendor << 16 | subsystem device */
+	char address[32]; /* PCI address, such as 0000:00:02.0 */
 	char driver[32];
-	char pmu[48]; /* its name under event_source, or "" */
+	char pmu[48]; /* the PMU's name in /sys/bus/event_source/devices, or "" */
 	bool simulated;
 };
 
-/* The cards that i915 or xe drives, by number. */
+/* Lists the cards that i915 or xe drives, sorted by card number. */
 size_t gpu_list(struct gpu gpus[GPUS_MAX]);
 
-/* As gpu_list(), but those that @which names, or all for NULL. None is an error. */
+/* Lists the GPUs that match @which, or all if it is NULL. Fails if none matches. */
 int gpu_select(const char *which, struct gpu gpus[GPUS_MAX]);
 
-/* The first of those that i915 drives. */
+/* Finds the first i915 GPU that matches @which. */
 int gpu_find(const char *which, struct gpu *gpu);
 
 struct path gpu_folder(const struct gpu *gpu);
-/* Their folders in sysfs. Free it with globfree(). */
+/* Lists the render nodes' sysfs directories. Free the result with globfree(). */
 glob_t gpu_render_nodes(const struct gpu *gpu);
 bool gpu_is_integrated(const struct gpu *gpu);
 bool gpu_is_virtual_function(const struct gpu *gpu);
-/* Whether it is suspended. Reading its sensors would resume it, and asking this does not. */
+/* Whether the GPU is runtime-suspended. Unlike reading a sensor, this does not resume it. */
 bool gpu_is_asleep(const struct gpu *gpu);
 
 /*

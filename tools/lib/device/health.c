@@ -35,7 +35,7 @@ static void find_unbound(struct health *health)
 	globfree(&found);
 }
 
-/* Only GuC maps priorities to its few levels, and only the ring has no priorities at all. */
+/* Only GuC submission has a static priority map, and only ring submission has no priorities. */
 static enum submission submission_of(const char *node)
 {
 	int fd = open(path_of("%s/dev/dri/%s", sysfs_root(), node).text, O_RDWR | O_CLOEXEC);

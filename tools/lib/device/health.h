@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* What this machine has of what the commands need. Finding out changes nothing. */
+/* Checks this machine for what the commands need, for doctor. The checks change nothing. */
 #ifndef DEVICE_HEALTH_H
 #define DEVICE_HEALTH_H
 
@@ -39,8 +39,8 @@ struct health {
 	bool has_btf;
 	bool btf_is_checked;
 	struct btf_findings btf;
-	struct unavailable unavailable; /* by the loaded module's own account */
-	bool ftrace_is_off; /* either silences our kprobes */
+	struct unavailable unavailable; /* as reported by the loaded module */
+	bool ftrace_is_off; /* this or @kprobes_are_off stops our kprobes from firing */
 	bool kprobes_are_off;
 	bool has_debugfs;
 	bool has_tracefs;
@@ -48,7 +48,7 @@ struct health {
 	enum lockdown lockdown;
 };
 
-/* Fails only if @which, which may be NULL, names no GPU. */
+/* Fails only if @which matches no GPU. @which may be NULL. */
 int health_examine(struct health *health, const char *which);
 
 #endif

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* i915's ioctls, for the command, libi915span and the tests' clients. None leaves a message. */
+/* i915 ioctl wrappers for the command, libi915span and test clients. None sets an error message. */
 #ifndef DEVICE_IOCTLS_H
 #define DEVICE_IOCTLS_H
 
@@ -14,7 +14,7 @@ struct oa_correlation {
 /* Returns the value of an I915_PARAM_*, or a negative errno. */
 int gpu_parameter(int drm_fd, int name);
 
-/* As mmap(). @how is an I915_MMAP_OFFSET_*; a discrete card has only one way, and gets that. */
+/* Returns as mmap() does. @how is an I915_MMAP_OFFSET_*; a discrete card falls back to FIXED. */
 void *gpu_map(int drm_fd, uint32_t handle, size_t size, uint64_t how);
 
 /* Reads the GPU's clock and the CPU's at one moment. Returns 0 or a negative errno. */

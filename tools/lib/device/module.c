@@ -92,10 +92,10 @@ int module_load(const char *options)
 		return fail(ENOMEM, "cannot start libkmod");
 	kmod_set_log_priority(kmod, 0);
 
-	/* The offsets come from the loaded driver. The module works without, so ignore failure. */
+	/* The offsets need i915 loaded, but our module can load without it, so ignore failure. */
 	insert(kmod, "i915", KMOD_PROBE_APPLY_BLACKLIST, NULL);
 
-	/* Our own modprobe.d rule is a command, and would bring us back here. */
+	/* Skip our modprobe.d install command, which would run this program again. */
 	err = insert(kmod, "i915_trace", KMOD_PROBE_IGNORE_COMMAND, options);
 	kmod_unref(kmod);
 	return err ? explain(abs(err)) : 0;

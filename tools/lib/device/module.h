@@ -9,13 +9,13 @@
 #define MODULE_HOW_TO_BUILD \
 	"Install i915-trace-dkms or, in the source tree: make module && sudo make install-module"
 
-/* @folder is that of a kernel's modules. */
+/* @folder is a kernel's module directory, /lib/modules/RELEASE. */
 bool module_is_installed(const char *folder);
 
-/* Loads i915 and then the module with @options, as far as they are not loaded yet. */
+/* Loads i915, then i915_trace with @options. Skips either if it is already loaded. */
 int module_load(const char *options);
 
-/* Gives the loaded module the running driver's offsets. Failing is only worth a warning. */
+/* Writes the running driver's offsets to the loaded module. A failure only prints a warning. */
 void module_give_offsets(void);
 
 #endif

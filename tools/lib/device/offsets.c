@@ -53,7 +53,7 @@ static void print_findings(FILE *out, const struct btf_findings *findings)
 				i915_trace_fingerprint(findings->targets[i].found.text));
 }
 
-/* The module is this machine's, so $I915_TRACE_ROOT has no say. */
+/* The module runs in this machine's kernel, so ignore $I915_TRACE_ROOT. */
 int offsets_resolve(char **parameter)
 {
 	struct btf_findings findings;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The module's "offsets" parameter: the running driver's build id, and what its BTF says. */
+/* Builds the module's "offsets" parameter: i915's build id, member offsets and signature hashes. */
 #ifndef DEVICE_OFFSETS_H
 #define DEVICE_OFFSETS_H
 

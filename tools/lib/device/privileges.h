@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* What this process may do, and the settings that bear on it. */
+/* This process's privileges, and the sysctls that restrict perf and OA. */
 #ifndef DEVICE_PRIVILEGES_H
 #define DEVICE_PRIVILEGES_H
 
@@ -8,7 +8,7 @@
 struct privileges {
 	bool is_root;
 	bool is_admin; /* it has CAP_SYS_ADMIN */
-	bool may_monitor; /* that, or CAP_PERFMON */
+	bool may_monitor; /* it has CAP_SYS_ADMIN or CAP_PERFMON */
 
 	/* NaN where the kernel has no such setting. */
 	double perf_event_paranoid;

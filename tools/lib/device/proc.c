@@ -60,7 +60,7 @@ unsigned int proc_count_children(void)
 	return count;
 }
 
-/* The kernel's threads are in the first namespace alone, and their parent is its second process. */
+/* Kernel threads are visible only in the initial pid namespace, where kthreadd is pid 2. */
 bool proc_has_kernel_pids(void)
 {
 	char text[64];

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Processes, as /proc tells of them. @root is where the machine's /proc is, or "". */
+/* Process information from /proc. @root is the directory that contains proc/, or "". */
 #ifndef DEVICE_PROC_H
 #define DEVICE_PROC_H
 
@@ -13,14 +13,14 @@ struct proc_stat {
 };
 
 struct proc_stat proc_stat(const char *root, uint32_t pid);
-/* Our own number in this machine's /proc, which need not be what getpid() gives. */
+/* Our pid as /proc numbers it. That differs from getpid() if /proc is another namespace's. */
 uint32_t proc_self(void);
 /* Returns 1 if @pid is @ancestor or descends from it, 0 if not, and -1 if a process has gone. */
 int proc_descends_from(const char *root, uint32_t pid, uint32_t ancestor);
-/* Those of our children that have not ended. */
+/* Counts our child processes that have not exited. */
 unsigned int proc_count_children(void);
 
-/* Whether this machine's /proc has the pids that events have. In a container it has others. */
+/* Whether /proc belongs to the initial pid namespace, whose pids the events carry. */
 bool proc_has_kernel_pids(void);
 
 #endif

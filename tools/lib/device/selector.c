@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* The ways to name a GPU. */
+/* Matches GPUs against -d: a card number, node, PCI address or intel_gpu_top filter. */
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -20,7 +20,7 @@ struct pci_filter {
 	char *vf;
 };
 
-/* The names that IGT gives. The first row whose bits match the PCI id holds. */
+/* IGT's code names. The first row that matches the masked PCI id wins. */
 /* clang-format off */
 static const struct code_name {
 	uint16_t id;
@@ -140,7 +140,7 @@ static int by_address(const void *a, const void *b)
 	return strcmp(((const struct gpu *)a)->address, ((const struct gpu *)b)->address);
 }
 
-/* card= counts the matches in the order of their addresses; under sriov:, physical functions. */
+/* card=N picks the Nth match in PCI address order. Under sriov:, only physical functions count. */
 static int filter_pci(const struct pci_filter *filter, bool sriov, struct gpu *gpus, size_t count)
 {
 	const char *card = filter->card ?: filter->pf ?: "0";

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* sysfs and procfs. $I915_TRACE_ROOT moves both, for a copy of another machine's. */
+/* Reads sysfs and procfs. $I915_TRACE_ROOT redirects both to a copy from another machine. */
 #ifndef DEVICE_SYSFS_H
 #define DEVICE_SYSFS_H
 
@@ -12,12 +12,12 @@ struct path {
 	char text[512];
 };
 
-/* "" unless it has been moved. */
+/* Returns $I915_TRACE_ROOT, or "" if it is unset. */
 const char *sysfs_root(void);
 
 struct path path_of(const char *format, ...) PRINTF(1, 2);
 
-/* Reads a short file, less its last line end. On failure @out is empty and errno is set. */
+/* Reads a short file and strips its final newline. On failure @out is empty and errno is set. */
 bool sysfs_read(struct path path, char *out, size_t size);
 
 /* NaN on failure. */

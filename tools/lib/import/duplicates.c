@@ -3,7 +3,7 @@
 
 #include "base/util.h"
 
-/* Each buffer stamps its own copy, and an interrupt may come between two. */
+/* Each buffer timestamps its own copy, and an interrupt may delay the second copy. */
 #define APART_MAX_NS NS_PER_MS
 
 static uint64_t key_of(const struct event *event)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Finds the copies of an event that several of ftrace's buffers hold. Zeroed, it has seen none. */
+/* Detects an event that was written to several ftrace buffers. Initialise the struct with zeros. */
 #ifndef IMPORT_DUPLICATES_H
 #define IMPORT_DUPLICATES_H
 
@@ -8,16 +8,16 @@
 #define DUPLICATES_WINDOW 64
 
 struct duplicates {
-	uint64_t buffers; /* a bit for each that has been seen */
+	uint64_t buffers; /* a bit for each buffer seen so far */
 	unsigned int count;
 	struct original {
 		uint64_t key;
 		uint64_t time_ns;
-		uint64_t buffers; /* that have had it */
+		uint64_t buffers; /* a bit for each buffer that had this event */
 	} recent[DUPLICATES_WINDOW];
 };
 
-/* @buffer is below 64. Events come in time order. */
+/* @buffer must be below 64. Pass events in time order. */
 bool duplicates_is_copy(struct duplicates *duplicates, const struct event *event,
 			unsigned int buffer);
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Other tracers' captures. */
+/* Opens other tracers' captures: trace.dat, and text from perf, ftrace, trace-cmd or u_trace. */
 #ifndef IMPORT_IMPORT_H
 #define IMPORT_IMPORT_H
 

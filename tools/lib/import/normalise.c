@@ -10,7 +10,7 @@
 /* Until 2019 an engine's interrupt named a request only by its global seqno. */
 struct global {
 	uint64_t global;
-	uint64_t notified_ns; /* 0 if it was not */
+	uint64_t notified_ns; /* 0 if no notify has been seen */
 	bool is_on_engine;
 	uint32_t ctx;
 	uint32_t seqno;
@@ -18,12 +18,12 @@ struct global {
 
 struct engine_history {
 	uint64_t key; /* the device and the engine */
-	bool filled_later_port; /* with its last "in", and nothing has left since */
+	bool filled_later_port; /* the last "in" was to a port above 0, with no "out" since */
 	struct global globals[RECENT_GLOBALS];
 	UT_hash_handle hh;
 };
 
-/* NULL past the limit, at which the model refuses the capture. */
+/* Returns NULL beyond HISTORIES_MAX engines. The model rejects such a capture anyway. */
 static struct engine_history *history_of(struct normaliser *normaliser, const struct event *event)
 {
 	uint64_t key = (uint64_t)event->device << 32 | event_get(event, FIELD(ENGINE));
@@ -37,7 +37,7 @@ static struct engine_history *history_of(struct normaliser *normaliser, const st
 	return history;
 }
 
-/* Names the request in a notify or, if it is known only later, gives its retire the notify's time. */
+/* Adds ctx and seqno to a notify, and copies the notify's time to the request's retire event. */
 static void join_notify(struct engine_history *history, struct event *event, uint64_t number)
 {
 	struct global *global = &history->globals[number % RECENT_GLOBALS];
@@ -62,7 +62,7 @@ static void join_notify(struct engine_history *history, struct event *event, uin
 	}
 }
 
-/* The driver fills an engine's ports from the last, but the first runs first. */
+/* The driver traces "in" for the highest port first, but port 0 runs first. */
 static void order_ports(struct engine_history *history, struct event *event)
 {
 	bool is_later_port = event_get(event, FIELD(PORT));
@@ -82,10 +82,10 @@ void normalise(struct normaliser *normaliser, struct event *event)
 				  event_get(event, FIELD(GLOBAL)) :
 				  event_get(event, FIELD(SEQNO));
 
-	/* In 2017, a ctx had a sequence of seqnos on each ring. */
+	/* In kernels of 2017, a ctx had a separate seqno sequence on each ring. */
 	if (I915_TRACE_ENGINE_CLASS(engine) == ENGINE_CLASS_RING)
 		event_set(event, FIELD(QUEUE_ID), engine);
-	/* Before preemption, whatever left an engine was complete. */
+	/* In kernels without preemption, a request left an engine only when complete. */
 	if (event->id == I915_TRACE_OUT && !event_has(event, FIELD(COMPLETED)))
 		event_set(event, FIELD(COMPLETED), true);
 

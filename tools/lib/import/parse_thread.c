@@ -15,7 +15,7 @@
 /* Events are packed, as every cache line has to cross to the other CPU. */
 struct block {
 	uint64_t *end;
-	int ret; /* of the source's last next(), with its message */
+	int ret; /* from the source's last next(); @error has its message */
 	char *error;
 	uint64_t words[BLOCK_WORDS];
 };
@@ -29,7 +29,7 @@ struct parse_thread {
 	struct block *block;
 	const uint64_t *next;
 
-	pthread_mutex_t lock; /* for the rest */
+	pthread_mutex_t lock; /* protects the members below */
 	pthread_cond_t changed;
 	unsigned int filled;
 	unsigned int emptied;
@@ -125,7 +125,7 @@ static int next_from_thread(struct source *source, struct event *event)
 	return 1;
 }
 
-/* The thread starts at the call after the first event, which lasts until then. */
+/* Start the thread only on the call after the first event, whose comm must stay valid until then. */
 static int next_directly(struct source *source, struct event *event)
 {
 	struct parse_thread *parser = container_of(source, struct parse_thread, source);

@@ -1,13 +1,13 @@
 /* SPDX-License-Identifier: MIT */
-/* A source that parses on a thread of its own, while its events so far are being used. */
+/* Wraps a source so that it parses on its own thread, while the caller consumes its events. */
 #ifndef IMPORT_PARSE_THREAD_H
 #define IMPORT_PARSE_THREAD_H
 
 #include "base/source.h"
 
 /*
- * After its first event, @source must give its sink nothing and never block for long.
- * Closing the result leaves @source open, and its counts are to be read only then.
+ * After its first event, @source must not call its sink or block for long. Closing the wrapper
+ * leaves @source open. Read @source's counts only after closing the wrapper.
  */
 struct source *parse_thread_open(struct source *source);
 

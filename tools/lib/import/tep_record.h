@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* A record of ftrace's binary buffer, from trace.dat or from tracefs. */
+/* Converts a binary ftrace record, from trace.dat or tracefs, to an event. */
 #ifndef IMPORT_TEP_RECORD_H
 #define IMPORT_TEP_RECORD_H
 
@@ -7,7 +7,7 @@
 
 #include "base/event.h"
 
-/* Returns false if it is none of our events. */
+/* Returns false if the record is not an event that we import. */
 bool tep_record_event(struct tep_event *type, struct tep_record *record, struct event *event);
 
 #endif

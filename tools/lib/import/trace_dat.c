@@ -27,7 +27,7 @@
 #define BYTES_PER_SECOND (256 << 10)
 
 struct message {
-	struct event event; /* with no id if it is xe's */
+	struct event event; /* an id of 0 reports that the file has xe events */
 	char comm[32];
 	unsigned int buffer;
 	char clock[DAT_CLOCK_SIZE];
@@ -72,7 +72,7 @@ static int on_record(struct tracecmd_input *handle, struct tep_record *record, i
 		message.buffer++;
 	snprintf(message.clock, sizeof(message.clock), "%s", child->clocks[message.buffer]);
 
-	/* Every record's type is described in the file, unless one of the two is damaged. */
+	/* A record of an undescribed type means that the file is damaged. */
 	if (!type)
 		_exit(EXIT_FAILURE);
 	if (!child->has_told_of_xe && tracepoint_is_xes(type->name)) {
@@ -102,8 +102,7 @@ __attribute__((noreturn)) static void read_in_child(int fd, int pipe_fd,
 	seconds = CPU_SECONDS + file.st_size / BYTES_PER_SECOND;
 	setrlimit(RLIMIT_CPU, &(struct rlimit){ seconds, seconds });
 	setrlimit(RLIMIT_CORE, &(struct rlimit){ 0, 0 });
-	signal(SIGSEGV,
-	       SIG_DFL); /* the library's crashes are expected, so no handler need tell of them */
+	signal(SIGSEGV, SIG_DFL); /* crashes in libtracecmd are expected; do not report them */
 	dup2(quiet, STDOUT_FILENO);
 	dup2(quiet, STDERR_FILENO);
 
@@ -123,7 +122,7 @@ __attribute__((noreturn)) static void read_in_child(int fd, int pipe_fd,
 	      fflush(child.out));
 }
 
-/* Only the buffers that have our events matter. */
+/* Called only for events that we import, so the clocks of other buffers do not matter. */
 static int check_clock(struct trace_dat *dat, const char *clock)
 {
 	if (!strcmp(clock, dat->clock) || !*clock)
@@ -200,7 +199,7 @@ static void trace_dat_close(struct source *source)
 	free(dat);
 }
 
-/* Replaces @fd with a copy in which the option at @offset is one that libtracecmd skips. */
+/* Replaces @fd with a copy whose option at @offset has an unknown id, which libtracecmd skips. */
 static int without_option(int fd, off_t offset, const char *name)
 {
 	int copy = open(temp_folder(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0600), err = 0;

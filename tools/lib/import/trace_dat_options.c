@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* By trace-cmd.dat.v6(5) and trace-cmd.dat.v7(5). */
+/* Follows trace-cmd.dat.v6(5) and trace-cmd.dat.v7(5). */
 #include "import/trace_dat_options.h"
 
 #include <stdint.h>
@@ -84,7 +84,7 @@ static void skip_v6_headers(struct cursor *cursor)
 	skip_sized(cursor, 8); /* the tasks' names */
 }
 
-/* After "flyrecord" and the CPUs' places comes a list of clocks, with the chosen one in brackets. */
+/* "flyrecord" and the CPUs' offsets are followed by a list of clocks, the active one in brackets. */
 static void read_v6_clock(struct cursor cursor, uint64_t cpus, struct dat_buffer *buffer)
 {
 	char list[256];
@@ -117,8 +117,8 @@ static struct dat_buffer *read_buffer(struct dat_options *options, struct cursor
 }
 
 /*
- * trace-cmd can write "local" for an instance whatever its clock was. The kernel's
- * statistics still tell, since only nanoseconds are printed with a decimal point.
+ * trace-cmd may record an instance's clock as "local" whatever it was. The kernel's buffer
+ * statistics reveal this, since only nanosecond clocks are printed with a decimal point.
  */
 static void read_statistics(struct dat_options *options, struct cursor cursor)
 {

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* What libtracecmd does not tell of a trace.dat. Whatever cannot be read is left empty. */
+/* Reads the trace.dat options that libtracecmd does not expose. Unreadable ones are left empty. */
 #ifndef IMPORT_TRACE_DAT_OPTIONS_H
 #define IMPORT_TRACE_DAT_OPTIONS_H
 
@@ -12,14 +12,14 @@
 
 struct dat_options {
 	struct dat_buffer {
-		char name[256]; /* "" for the first */
+		char name[256]; /* "" for the top-level buffer */
 		char clock[DAT_CLOCK_SIZE];
 		bool counts_no_seconds;
 	} buffers[DAT_BUFFERS_MAX];
 	size_t buffer_count;
-	char statistics_of[256]; /* the buffer whose CPUs are being listed */
+	char statistics_of[256]; /* the buffer that the next CPUSTAT options describe */
 	bool converts_tsc;
-	/* Until 2018 gpuvis kept thread groups in the option that is now the count of CPUs. */
+	/* Until 2018, gpuvis stored thread groups under the option id that is now CPUCOUNT. */
 	off_t thread_groups_offset;
 };
 

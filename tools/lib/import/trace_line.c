@@ -39,7 +39,7 @@ static ALWAYS_INLINE char *parse_number(char *at, bool hex, uint64_t *value)
 	return at;
 }
 
-/* Returns where the value ends, or NULL if it is not what @key takes. */
+/* Returns the end of the value, or NULL if it is not valid for @key. */
 static ALWAYS_INLINE char *parse_value(char *at, enum key key, bool hex, struct firing *firing)
 {
 	uint64_t value;
@@ -70,8 +70,8 @@ static ALWAYS_INLINE char *parse_value(char *at, enum key key, bool hex, struct 
 }
 
 /*
- * A tracepoint's lines have the same keys in the same order, so each key is first
- * compared, as one word, with the one that had its place the last time.
+ * A tracepoint's lines repeat the same keys in the same order, so first compare each key, as one
+ * 64-bit word, with the key that was at its position on the previous such line.
  */
 struct guess {
 	uint64_t word; /* the key and its "=" */
@@ -82,7 +82,7 @@ struct guess {
 
 static _Thread_local struct guess guesses[EVENT_ID_LIMIT][GUESSES];
 
-/* Returns the start of the value, or NULL with *@at past a word that is no key. */
+/* Returns the start of the value. If the word is not a key, moves *@at past it and returns NULL. */
 static ALWAYS_INLINE char *parse_key(char **at, struct guess *guess, enum key *key)
 {
 	char *name = *at;
@@ -106,7 +106,7 @@ static ALWAYS_INLINE char *parse_key(char **at, struct guess *guess, enum key *k
 	return *at + 1;
 }
 
-/* Whether the word is an event's name, so that a line end has gone missing before it. */
+/* Whether the word is an event name, which means that two lines have been joined. */
 static bool is_next_event(const char *word, const char *end)
 {
 	const char *system_end = end > word ? memrchr(word, ':', end - 1 - word) : NULL;
@@ -133,7 +133,7 @@ static bool parse_fields(char *at, const struct tracepoint *tracepoint, struct f
 			continue;
 		}
 
-		/* A timeline is named after a process, and may imitate a field: the last counts. */
+		/* A timeline's name holds a process name and may mimic a field, so the last wins. */
 		end = parse_value(value, key, tracepoint->hex >> key & 1, firing);
 		bad = end ? bad & ~(1u << key) : bad | 1u << key;
 		at = end ?: skip_until(value, SEPARATOR);
@@ -143,7 +143,7 @@ static bool parse_fields(char *at, const struct tracepoint *tracepoint, struct f
 	return !bad;
 }
 
-/* Reads the usual ".DDDDDD" ahead of @end as one word. */
+/* Fast path: parses the usual ".DDDDDD" before @end as one 64-bit word. */
 static bool parse_microseconds(const char *end, uint64_t *time_ns)
 {
 	uint64_t word;
@@ -253,7 +253,7 @@ static enum line_kind parse_event(const struct parts *parts, const struct tracep
 	firing.foreign = firing.hides_pointer = false;
 	firing.comm = NULL;
 
-	/* The driver's debug prints carry the names of the functions that the tracepoints are in. */
+	/* The driver's debug prints can begin with a tracepoint's name. They are not damage. */
 	if (!parse_fields(parts->fields, tracepoint, &firing) ||
 	    (tracepoint->required & ~firing.present)) {
 		facts->why =
@@ -348,7 +348,7 @@ enum line_kind trace_line_parse(char *line, const char *end, struct event *event
 		if (tracepoint_is_xes(parts.name))
 			return LINE_XE;
 
-		/* Within the task's name, this may not have been the time after all. */
+		/* This "time" may be part of the task's name, so try the later colons too. */
 		is_timed = true;
 		is_named |= has_plain_name(&parts);
 		if (colon - line >= COMM_LENGTH)

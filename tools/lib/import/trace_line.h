@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* One line of perf script, ftrace or trace-cmd report. */
+/* Parses one line of output from perf script, ftrace or trace-cmd report. */
 #ifndef IMPORT_TRACE_LINE_H
 #define IMPORT_TRACE_LINE_H
 
@@ -7,23 +7,23 @@
 
 enum line_kind {
 	LINE_EVENT,
-	LINE_LOSS, /* an event too, but with no time of its own */
+	LINE_LOSS, /* fills in a loss event, but not its time */
 	LINE_BUFFER_STARTED, /* one CPU's events before this were overwritten */
 	LINE_UNRELATED, /* a comment, another subsystem's event, a stack */
-	LINE_XE, /* an event of xe's */
-	LINE_UNKNOWN, /* fine above the first event, and damage below it */
+	LINE_XE, /* an event of the xe driver */
+	LINE_UNKNOWN, /* ignored before the first event; damage after it */
 	LINE_DAMAGED, /* one of our events, but unreadable */
 };
 
 struct line_facts {
-	/* Of an event. */
+	/* Set for LINE_EVENT. */
 	unsigned int buffer; /* 0 unless the line names one, and below 64 */
 	bool is_perfs;
-	/* Of a damaged line: the cause, in sentences. */
+	/* Set for LINE_DAMAGED: an explanation for the user. */
 	const char *why;
 };
 
-/* @line ends with a NUL at @end, has INPUT_SLACK after it, and may be written to. */
+/* Modifies @line, which must have a NUL at @end and INPUT_SLACK readable bytes after that. */
 enum line_kind trace_line_parse(char *line, const char *end, struct event *event,
 				struct line_facts *facts);
 

@@ -46,12 +46,12 @@ static inline char *skip_until(char *at, unsigned int class)
 }
 
 /*
- * Takes the task from the text ahead of the time, which it changes. Names are in a column
- * of @width. Returns a number below 64 for the buffer that the line names, or 0.
+ * Parses the task from the text before the timestamp, modifying that text. @width is the width of
+ * the comm column. Returns a hash from 1 to 63 of the line's buffer name, or 0 if it has none.
  */
 unsigned int trace_task_parse(char *line, char *end, unsigned int width, struct firing *firing);
 
-/* Why a line that looks like one of our events was not understood, or NULL if it is no such line. */
+/* If @line looks like an event that we import, explains why it did not parse. Otherwise NULL. */
 const char *trace_misfit(const char *line);
 
 #endif

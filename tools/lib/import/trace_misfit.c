@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Tells our events in a layout that we do not read from lines that are none of our business. */
+/* Distinguishes i915 events in an unsupported layout from unrelated lines. */
 #include <string.h>
 
 #include "base/util.h"
@@ -13,7 +13,7 @@ static bool has_field(const char *text, const char *key)
 	return false;
 }
 
-/* The first of our events' names that has fields after it. */
+/* Returns the first known tracepoint name in @line, if the line also has a known field. */
 static const char *find_name(const char *line)
 {
 	if (!has_field(line, "seqno") && !has_field(line, "obj") && !has_field(line, "dev") &&

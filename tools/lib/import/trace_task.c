@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* What comes ahead of a line's time, read backwards: the CPU, the task, and any prefix. */
+/* Parses, right to left, the text before a line's timestamp: the CPU, the task and any prefix. */
 #include <string.h>
 
 #include "base/hash.h"
@@ -60,8 +60,8 @@ static char *skip_cpu(const char *line, char *end)
 }
 
 /*
- * No name is wider than its column, so what lies beyond is a prefix: a buffer's name, a line's
- * number, a mark of quoting. Where spaces have been squeezed, only a colon shows where it ends.
+ * A comm never exceeds its column, so text left of the column is a prefix: a buffer name, a line
+ * number or a quote mark. If spaces have been collapsed, only a colon marks the prefix's end.
  */
 static char *skip_prefix(char *line, char *end, unsigned int width)
 {
@@ -82,7 +82,7 @@ static char *skip_prefix(char *line, char *end, unsigned int width)
 	return line;
 }
 
-/* trace-cmd puts "NAME:" ahead of the lines of each buffer but the first. */
+/* trace-cmd prefixes "NAME:" to the lines of every buffer but the top-level one. */
 static unsigned int buffer_named(char *prefix, char *end)
 {
 	end = trim(prefix, end);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* The text of perf script, ftrace, trace-cmd report or u_trace. Its first event tells which. */
+/* Reads text from perf script, ftrace, trace-cmd report or u_trace. The first event decides which. */
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
@@ -26,7 +26,7 @@ struct trace_text {
 	bool is_our_output;
 	unsigned int steps_back;
 	struct duplicates duplicates;
-	const char *why; /* of the first damaged line, or NULL */
+	const char *why; /* explains the first damaged line, or NULL */
 	uint64_t first_damaged;
 	char quote[QUOTE_SIZE];
 };
@@ -90,7 +90,7 @@ static int finish(const struct trace_text *text)
 	return 0;
 }
 
-/* As text, JSON or CSV. */
+/* Detects the output of "i915-trace cat", as text, JSON or CSV. */
 static bool is_our_output(const char *line)
 {
 	const char *call = text_after(line + strspn(line, "0123456789"), ": ");
@@ -100,7 +100,7 @@ static bool is_our_output(const char *line)
 	return text_after(line, "{\"time_ns\":") || text_after(line, "time_ns,device,event,");
 }
 
-/* What the program printed may have any bytes in it, and any length. */
+/* Program output mixed into u_trace may contain NUL bytes, and lines of any length. */
 static bool is_utrace(struct trace_text *text)
 {
 	struct lines *lines = &text->lines;
@@ -131,7 +131,7 @@ static int finish_spans(struct trace_text *text)
 	return 0;
 }
 
-/* perf sorts its lines, so times that are this small and go back are not times at all. */
+/* perf sorts by time, so small times that go backwards are the output of --deltatime. */
 static bool are_differences(struct trace_text *text, uint64_t time_ns)
 {
 	return time_ns < text->last_time_ns && time_ns < NS_PER_S &&
@@ -175,7 +175,7 @@ static int take_line(struct trace_text *text, struct event *event)
 		text->has_counted_loss = true;
 		return 1;
 	case LINE_BUFFER_STARTED:
-		/* The file's header has counted what was overwritten, if it is there. */
+		/* If the file had its header, that has already counted the overwritten events. */
 		event_make_loss(event, text->last_time_ns, text->has_counted_loss ? 0 : -1);
 		return 1;
 	case LINE_XE:

@@ -58,7 +58,7 @@ static const struct tracepoint tracepoints[] = {
 	{ "i915_gem_shrink", I915_TRACE_SHRINK, 0, 0, true },
 };
 
-/* As text prints them, and as trace.dat names them. */
+/* Field names as printed in text, and as declared in trace.dat. */
 static const struct {
 	const char *name;
 	enum key key;
@@ -94,8 +94,8 @@ static const struct {
 };
 
 /*
- * Each line takes several look-ups, so both tables are indexed by open
- * addressing on one word of the name: a tracepoint's last, or a key's first.
+ * Each line needs several look-ups, so both tables have an open-addressing index. It hashes the
+ * last 8 bytes of a tracepoint's name, or the first 8 bytes of a key.
  */
 #define INDEX_SIZE 256
 
@@ -284,7 +284,7 @@ static void set_fields(struct event *event, const struct firing *firing)
 	}
 }
 
-/* ftrace has "<...>" for a name that it does not know, and perf a colon and the thread's id. */
+/* For an unknown comm, ftrace prints "<...>" and perf prints ":TID". */
 static bool is_name(const char *comm)
 {
 	if (!comm || !*comm)

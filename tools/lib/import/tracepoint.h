@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The kernel's own i915 tracepoints, of every era, as events. Text and trace.dat share this. */
+/* Converts i915 tracepoints of any kernel version to events, for the text and binary readers. */
 #ifndef IMPORT_TRACEPOINT_H
 #define IMPORT_TRACEPOINT_H
 
@@ -39,19 +39,19 @@ enum key {
 struct tracepoint {
 	const char *name;
 	uint32_t id;
-	uint32_t required; /* keys */
-	uint32_t hex; /* keys that some era prints in hex with no 0x */
-	bool by_current; /* the running task is the one that did it */
+	uint32_t required; /* KEY() bits */
+	uint32_t hex; /* keys that some kernels print in hex without 0x */
+	bool by_current; /* the current task caused the event */
 };
 
-/* One firing. */
+/* The fields of one tracepoint hit. */
 struct firing {
 	uint32_t present;
 	uint64_t value[KEY_COUNT];
 	bool hides_pointer; /* the kernel printed a placeholder for the object or the context */
 	bool foreign; /* a fence that is not an i915 request */
 
-	uint32_t pid; /* 0 if unknown, as is @tid */
+	uint32_t pid; /* @pid and @tid are 0 if unknown */
 	uint32_t tid;
 	const char *comm;
 };
@@ -62,21 +62,21 @@ static inline void firing_set(struct firing *firing, enum key key, uint64_t valu
 	firing->present |= 1u << key;
 }
 
-/* Neither name need end with a NUL. Eight bytes at a key's name must be readable. */
+/* @name needs no NUL terminator. tracepoint_key() reads 8 bytes at @name, whatever its length. */
 const struct tracepoint *tracepoint_find(const char *name, size_t length);
 enum key tracepoint_key(const char *name, size_t length);
 
-/* Whether an event that is not ours is xe's. */
+/* Whether @name is a tracepoint of the xe driver. */
 bool tracepoint_is_xes(const char *name);
 
-/* Takes a fence's driver or timeline. Its first word is enough. */
+/* Sets @firing->foreign from a fence's driver or timeline name. The first word is enough. */
 void firing_set_text(struct firing *firing, enum key key, const char *text, size_t length);
 
 /* Fills all of @event but its time. Returns false if a required key is missing. */
 bool tracepoint_event(const struct tracepoint *tracepoint, const struct firing *firing,
 		      struct event *event);
 
-/* A count that is negative is unknown. */
+/* Pass a negative @count if the number of lost events is unknown. */
 void event_make_loss(struct event *event, uint64_t time_ns, int64_t count);
 
 #endif

@@ -35,7 +35,7 @@ void clients_sum(struct gpu_sample *sample)
 
 		memcpy(process->name, client->name, sizeof(process->name));
 		memcpy(process->cgroup, client->cgroup, sizeof(process->cgroup));
-		/* Clients that have ended need never have existed together. */
+		/* Ended clients may never have coexisted, so take their largest, not their sum. */
 		if (!client->has_ended)
 			add_memory(&process->memory, &client->memory);
 		else if (!(memory_sum(&process->memory, MEMORY_TOTAL) >

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* A sample's DRM clients, added up by process and put in order. */
+/* Sums a sample's DRM clients by process, and sorts them. */
 #ifndef MONITOR_CLIENTS_H
 #define MONITOR_CLIENTS_H
 
@@ -7,7 +7,7 @@
 
 /* Fills in @sample's processes from its clients. */
 void clients_sum(struct gpu_sample *sample);
-/* Adds it to @sample's processes if it is not among them. */
+/* Returns @sample's entry for process @pid, adding one if there is none. */
 struct client_sample *clients_process(struct gpu_sample *sample, uint32_t pid);
 
 double client_busiest(const struct client_sample *client);

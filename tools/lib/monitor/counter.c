@@ -9,7 +9,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-/* An event is terms such as "event=0x02,umask=0x1", each placed as format/ says. */
+/* Parses terms such as "event=0x02,umask=0x1". The PMU's format/ files give their bit positions. */
 static uint64_t parse_config(const char *folder, char *terms)
 {
 	uint64_t config = 0;
@@ -101,7 +101,7 @@ static double read_rate(struct counter *counter, bool cumulative)
 				(double)perf.value :
 				NAN;
 
-	/* A counter's time stands still once its device has gone, and a total that fell was reset. */
+	/* perf's time stops when the device is removed, and a total that fell was reset. */
 	if (perf.time_ns > counter->base_ns && total >= counter->base)
 		rate = (total - counter->base) * NS_PER_S /
 		       (double)(perf.time_ns - counter->base_ns);

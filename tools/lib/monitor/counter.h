@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* One number from perf or sysfs. Zeroed, it does not exist. */
+/* One counter, read from perf or sysfs. A zeroed struct is a counter that does not exist. */
 #ifndef MONITOR_COUNTER_H
 #define MONITOR_COUNTER_H
 
@@ -17,27 +17,27 @@ struct counter {
 	char *path;
 	double scale;
 
-	/* Where the period began. */
+	/* The value and time at the start of the period. */
 	double base;
 	uint64_t base_ns;
-	/* Of a gauge: each reading times the time since the one before, and the sum of those times. */
+	/* For a gauge's time-weighted mean: the sums of value * interval, and of the intervals. */
 	double weighted;
 	double weight_ns;
 };
 
 /*
- * The reading is the event's rate a second, times its own scale and @scale.
- * Returns 0, or the errno of perf_event_open(). An event that is not there is no error.
+ * Readings are the event's rate per second, multiplied by its sysfs scale and by @scale. Returns 0,
+ * or the errno of perf_event_open(). A missing event is not an error.
  */
 int counter_open_perf(struct counter *counter, const char *pmu, const char *event, double scale);
 
-/* These read nothing, and do nothing if the counter exists already. */
+/* These do not read the file, and do nothing if the counter is already open. */
 void counter_open_total(struct counter *counter, struct path path, double scale);
 void counter_open_gauge(struct counter *counter, struct path path, double scale);
 
-/* Over the time since the last read or, if @cumulative, since the first. */
+/* The reading covers the time since the last read or, if @cumulative, since the first. */
 struct reading counter_read(struct counter *counter, bool cumulative);
-/* In place of a read. The next period of a total in a file is then unknown, unless @cumulative. */
+/* Call instead of counter_read(). Unless @cumulative, a sysfs total's next reading is unknown. */
 void counter_skip(struct counter *counter, bool cumulative);
 void counter_close(struct counter *counter);
 

@@ -19,7 +19,7 @@
 #include "device/sysfs.h"
 
 #define FDINFO_SIZE 8192
-/* A child with this many times its parent's CPU time is no mere heir: its parent is a launcher. */
+/* A child with this many times its parent's CPU time owns a shared client: the parent launched it. */
 #define LAUNCHER_RATIO 10
 
 struct scanned {
@@ -36,7 +36,7 @@ struct scanned {
 	UT_hash_handle hh;
 };
 
-/* 0 if unknown. */
+/* Returns 0 if the time is unknown. */
 static uint64_t cpu_time_ns(pid_t pid)
 {
 	struct timespec used;
@@ -47,7 +47,7 @@ static uint64_t cpu_time_ns(pid_t pid)
 	return used.tv_sec * NS_PER_S + used.tv_nsec;
 }
 
-/* The unified hierarchy's line or, failing that, the first. */
+/* Uses the cgroup v2 line or, failing that, the first line. */
 static void read_cgroup(const char *folder, struct holder *holder)
 {
 	char text[4096] = "\n", *path;
@@ -58,7 +58,7 @@ static void read_cgroup(const char *folder, struct holder *holder)
 		 path ? (int)strcspn(path, "\n") : 0, path ?: "");
 }
 
-/* A container may give a node another name than sysfs does. */
+/* Prefer the device number to the name, since a container may rename the node. */
 static unsigned int minor_of(int folder, const char *link, const char *target)
 {
 	const char *name = basename(target);
@@ -69,7 +69,7 @@ static unsigned int minor_of(int folder, const char *link, const char *target)
 	return strtoul(name + strcspn(name, "0123456789"), NULL, 10);
 }
 
-/* By the link's text, because following it can block on a dead mount. */
+/* Matches on each link's text, because following a link can block on a dead mount. */
 static void find_fds(const char *folder, struct scanned *process)
 {
 	DIR *fds = opendir(path_of("%s/fd", folder).text);
@@ -121,7 +121,7 @@ static void free_process(struct scanned *process)
 	free(process);
 }
 
-/* Whether the numbers in this /proc are those that system calls take. */
+/* Whether this /proc belongs to our pid namespace, so that system calls accept its pids. */
 static bool has_own_pids(void)
 {
 	char self[16] = "";
@@ -171,7 +171,7 @@ void descriptors_scan(struct descriptors *descriptors, const struct descriptor_v
 	}
 }
 
-/* These open a device for others, and keep the descriptor that they hand out. */
+/* Session managers open a device for other processes, and keep a copy of the descriptor. */
 static bool is_broker(const struct holder *holder)
 {
 	static const char *const names[] = { "systemd",	       "systemd-logind", "elogind",

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Finds every open DRM descriptor, again and again, cheaply. Zeroed, it knows none. */
+/* Scans /proc repeatedly and cheaply for open DRM descriptors. Zero a new struct descriptors. */
 #ifndef MONITOR_DESCRIPTORS_H
 #define MONITOR_DESCRIPTORS_H
 
@@ -14,11 +14,11 @@ struct holder {
 struct descriptors {
 	struct scanned *processes;
 	unsigned int round;
-	bool some_hidden; /* their descriptors are not ours to see */
+	bool some_hidden; /* permission to list some process's descriptors was denied */
 };
 
 struct descriptor_visitor {
-	/* @minor is the N of cardN or renderDN. A descriptor that is refused is not read. */
+	/* @minor is the N of cardN or renderDN. Return false to skip the descriptor's fdinfo. */
 	bool (*may_read)(void *context, const struct holder *holder, unsigned int minor);
 	void (*visit)(void *context, const struct holder *holder, const struct fdinfo *fdinfo);
 	void *context;
@@ -26,7 +26,7 @@ struct descriptor_visitor {
 
 void descriptors_scan(struct descriptors *descriptors, const struct descriptor_visitor *visitor);
 
-/* Of two processes that hold one client, whether the first is likelier to be its user. */
+/* When two processes share a DRM client, whether @holder is likelier than @other to be using it. */
 bool holder_is_likelier(const struct holder *holder, const struct holder *other);
 void descriptors_free(struct descriptors *descriptors);
 

@@ -10,14 +10,14 @@ struct fdinfo {
 	uint64_t client_id;
 	struct engine_use {
 		bool known;
-		uint64_t busy; /* in ns or, from xe, in cycles */
+		uint64_t busy; /* ns from i915, cycles from xe */
 		uint64_t total_cycles; /* 0 from i915 */
 		uint64_t capacity;
 	} classes[ENGINE_CLASSES];
 	struct memory memory;
 };
 
-/* Returns false if @text, which it overwrites, is not a DRM client's. */
+/* Modifies @text. Returns false if it is not a DRM client's fdinfo. */
 bool fdinfo_parse(char *text, struct fdinfo *fdinfo);
 
 #endif

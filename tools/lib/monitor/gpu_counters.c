@@ -25,13 +25,13 @@ struct gpu_counters {
 	char *note;
 	glob_t throttles[GTS_MAX];
 	bool ahead[SAMPLE_ENGINES_MAX];
-	double active_ms; /* how long the device had been awake in all, at the last read */
+	double active_ms; /* runtime_active_time at the last read */
 	struct counter energies[ENERGIES_MAX];
 
 	struct binding {
 		struct counter counter;
 		struct reading *reading;
-		bool adds; /* to what the binding before it has read */
+		bool adds; /* add to the previous binding's reading */
 	} bindings[BINDINGS_MAX];
 	size_t count;
 };
@@ -73,14 +73,14 @@ static void open_engine(struct gpu_counters *counters, unsigned int class, int i
 	sample->engine_count++;
 }
 
-/* Where each of a GT's figures is, from the best source to the last resort. */
+/* The sources of each per-GT value, in order of preference. */
 static const struct gt_figure {
 	size_t offset;
 	const char *event;
 	double event_scale;
 	const char *i915_file;
 	const char *xe_file;
-	const char *old_file; /* before GTs had folders */
+	const char *old_file; /* for kernels without gt/gtN directories */
 	bool is_total;
 } gt_figures[] = {
 	{ offsetof(struct gt_sample, requested_mhz), "requested-frequency", 1, "rps_cur_freq_mhz",
@@ -91,7 +91,7 @@ static const struct gt_figure {
 	  "rc6_residency_ms", "gtidle/idle_residency_ms", "power/rc6_residency_ms", true },
 };
 
-/* Some files are there and cannot be read, but to try would wake a device that sleeps. */
+/* Some files exist but cannot be read. Skip that test while suspended, as it would wake the GPU. */
 static bool is_usable(const struct gpu_counters *counters, struct path path)
 {
 	return counters->sample->is_asleep ? sysfs_exists(path) : !isnan(sysfs_number(path));
@@ -177,7 +177,7 @@ static void open_hwmon(struct gpu_counters *counters, bool with_energy)
 	globfree(&energies);
 }
 
-/* RAPL and the memory controller are the CPU's, so they say nothing of a card's own power. */
+/* RAPL belongs to the CPU package, so it does not measure a discrete card's power. */
 static void open_platform(struct gpu_counters *counters)
 {
 	struct gpu_sample *sample = counters->sample;
@@ -275,7 +275,7 @@ static void read_throttle(const glob_t *files, struct gt_sample *gt)
 	}
 }
 
-/* On some cards the first counter of energy stands still, and only the second counts. */
+/* On some cards the first energy counter never advances, so fall back to the second. */
 static void read_energy(struct gpu_counters *counters, bool cumulative)
 {
 	struct reading *watts = &counters->sample->gpu_watts;
@@ -347,7 +347,7 @@ void gpu_counters_read(struct gpu_counters *counters, bool cumulative)
 	for (unsigned int gt = 0; gt < sample->gt_count; gt++)
 		read_gt(counters, gt);
 
-	/* Under GuC a counter that has jumped ahead stands still until the truth catches up. */
+	/* Under GuC a busy counter can jump ahead, then stall until real busy time catches up. */
 	for (unsigned int i = 0; !sample->engines_from_clients && i < sample->engine_count; i++) {
 		double busy = sample->engines[i].busy_percent.value;
 

@@ -10,12 +10,12 @@
 struct client {
 	uint64_t key; /* the client's id */
 	unsigned int round;
-	bool is_unread; /* in this round, as its GPU sleeps */
+	bool is_unread; /* skipped in this round, because its GPU is suspended */
 	struct holder holder;
 	struct fdinfo now;
 	uint64_t now_ns;
 	struct engine_use base[ENGINE_CLASSES];
-	uint64_t base_ns; /* 0 until it has been seen before */
+	uint64_t base_ns; /* 0 until @base is set */
 	UT_hash_handle hh;
 };
 
@@ -23,11 +23,11 @@ struct watched {
 	struct gpu gpu;
 	struct gpu_counters *counters;
 	struct client *clients;
-	uint64_t unseen_id; /* above all those of earlier samples */
-	bool was_asleep; /* so that the last sample may have missed some clients */
+	uint64_t unseen_id; /* higher than every client id in earlier samples */
+	bool was_asleep; /* if so, the last sample may have missed some clients */
 };
 
-/* Under xe, reading a client's fdinfo resumes its GPU, be that one that we watch or not. */
+/* Under xe, reading a client's fdinfo resumes its GPU, so track even the cards we do not watch. */
 struct xe_card {
 	struct gpu gpu;
 	unsigned int render_minor;
@@ -59,7 +59,7 @@ static void update(const struct monitor *monitor, struct client *client,
 	client->now = *fdinfo;
 	client->now_ns = monotonic_ns();
 	client->is_unread = false;
-	/* A value may step back, and then counts only once it has passed its old height. */
+	/* fdinfo's busy values can go backwards, so hold each at its maximum so far. */
 	for (int class = 0; class < ENGINE_CLASSES; ++class)
 		client->now.classes[class].busy = MAX(fdinfo->classes[class].busy,
 						      before.classes[class].busy);
@@ -136,7 +136,7 @@ static double busy_percent(const struct client *client, int class, uint64_t peri
 	if (!now->known || !client->base_ns ||
 	    (now->total_cycles && now->total_cycles <= base->total_cycles))
 		return NAN;
-	/* Over a whole run, its share is of the run and not of its own life. */
+	/* In cumulative mode, divide by the whole run and not by the client's lifetime. */
 	if (period_ns)
 		elapsed *= (double)period_ns / (double)(client->now_ns - client->base_ns);
 	return 100 * (double)(now->busy - base->busy) / elapsed / (double)(now->capacity ?: 1);
@@ -148,7 +148,7 @@ static void set_base(struct client *client)
 	client->base_ns = client->now_ns;
 }
 
-/* Ids only grow, so this client was opened within the period and has done all its work in it. */
+/* Client ids only grow, so a client with a new id did all its work within this period. */
 static void set_base_at_birth(struct client *client, const struct monitor *monitor)
 {
 	bool in_cycles = false;
@@ -192,7 +192,7 @@ static void add_client(const struct monitor *monitor, struct watched *gpu, struc
 
 	if (!monitor->cumulative)
 		set_base(client);
-	/* What it does once it wakes cannot be told from what it did before it slept. */
+	/* After a resume, new work cannot be separated from work before the suspend. */
 	if (client->is_unread && !monitor->cumulative)
 		client->base_ns = 0;
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Samples of some GPUs and their clients. It reads perf and the kernel's files, never registers. */
+/* Samples GPUs and their DRM clients through perf, sysfs and procfs. It never reads registers. */
 #ifndef MONITOR_MONITOR_H
 #define MONITOR_MONITOR_H
 
@@ -9,13 +9,13 @@
 struct monitor;
 
 /*
- * The first period begins now. With @cumulative it never ends: each sample
- * covers all the time since, keeps the clients that have gone, and has peak memory.
+ * Starts the first period. With @cumulative, each sample covers all the time since this call,
+ * includes clients that have closed, and reports peak memory.
  */
 struct monitor *monitor_new(const struct gpu *gpus, size_t count, bool cumulative);
 void monitor_free(struct monitor *monitor);
 
-/* Returns a sample for each GPU, with no processes yet. They last until the next call. */
+/* Returns a sample per GPU, valid until the next call. Use clients_sum() to fill in processes. */
 struct gpu_sample *monitor_sample(struct monitor *monitor);
 
 #endif

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* What the counters say of one GPU over one period. An unknown value is NaN. */
+/* One GPU's counter values over one period. An unknown value is NaN. */
 #ifndef MONITOR_SAMPLE_H
 #define MONITOR_SAMPLE_H
 
@@ -25,7 +25,7 @@ struct gt_sample {
 	struct reading actual_mhz;
 	struct reading rc6_percent;
 	bool has_throttle;
-	char throttle[128]; /* the reasons that hold, with spaces between */
+	char throttle[128]; /* active throttle reasons, space-separated */
 };
 
 struct engine_sample {
@@ -56,14 +56,14 @@ struct memory {
 	} regions[REGIONS_MAX];
 };
 
-/* A DRM client, or all those of a process. */
+/* One DRM client, or the sum of a process's clients. */
 struct client_sample {
 	uint64_t id;
 	uint32_t pid;
 	bool has_ended;
 	char name[COMM_SIZE];
 	char cgroup[256]; /* "" if unknown */
-	double busy_percent[ENGINE_CLASSES]; /* of all the engines of a class */
+	double busy_percent[ENGINE_CLASSES]; /* averaged over the class's engines */
 	struct memory memory;
 	double requests_per_s;
 	double latency_p99_ns;
@@ -87,9 +87,9 @@ struct gpu_sample {
 	unsigned int gt_count;
 	struct engine_sample engines[SAMPLE_ENGINES_MAX];
 	unsigned int engine_count;
-	bool engines_from_clients; /* for want of the PMU */
+	bool engines_from_clients; /* the PMU is unavailable, so @engines come from fdinfo */
 	bool has_class[ENGINE_CLASSES];
-	unsigned int capacity[ENGINE_CLASSES]; /* how many engines a client's share is of; 0 is 1 */
+	unsigned int capacity[ENGINE_CLASSES]; /* engines in each class; 0 means 1 */
 	bool is_asleep; /* suspended, at the period's end */
 	bool slept_throughout;
 
@@ -104,28 +104,28 @@ struct gpu_sample {
 	struct client_list processes;
 	bool has_requests;
 
-	/* What is missing, and why. */
+	/* Messages for the user about what is missing, and why. */
 	const char *notes[SAMPLE_NOTES_MAX];
 	unsigned int note_count;
 };
 
 void sample_note(struct gpu_sample *sample, const char *note);
 
-/* As "vcs1", or "vcs" for a class. Returns @out. */
+/* Writes a name such as "vcs1", or "vcs" for a class. Returns @out. */
 const char *engine_sample_name(char out[ENGINE_NAME_SIZE], const struct engine_sample *engine);
 
 /* Stores the mean of each class that has engines, and returns how many there are. */
 unsigned int sample_classes(const struct gpu_sample *sample,
 			    struct engine_sample classes[ENGINE_CLASSES]);
 
-/* Appends a client of which nothing is known. */
+/* Appends a client whose values are all unknown. */
 struct client_sample *client_list_add(struct client_list *list, uint32_t pid);
 
-/* NULL if there are too many. */
+/* Finds or adds the region @name. Returns NULL if it does not fit. */
 struct region *memory_region(struct memory *memory, const char *name, size_t length);
 double memory_sum(const struct memory *memory, enum memory_kind kind);
 
-/* The sum of what is known of the two. */
+/* Adds @a and @b, ignoring a NaN unless both are NaN. */
 double add_known(double a, double b);
 
 #endif

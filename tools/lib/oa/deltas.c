@@ -32,11 +32,11 @@ static ALWAYS_INLINE uint64_t step_at(const char *before, const char *after, siz
 	return size == 4 ? (uint32_t)(to - from) : to - from;
 }
 
-/* gcc makes one instruction of this, and four of a conversion. */
+/* gcc compiles this to one instruction, but __builtin_convertvector() to four. */
 #define WIDEN(lanes)		 ((wide)__builtin_shufflevector(lanes, (narrow){ 0 }, 0, 4, 1, 5, 2, 6, 3, 7))
 #define AT(type, report, offset) (*(const type *)((report) + (offset)))
 
-/* Every 40-bit run is whole vectors long. */
+/* Every run of 40-bit counters is a multiple of LANES long. */
 static ALWAYS_INLINE void add_run(uint64_t *sums, struct oa_run run, const char *before,
 				  const char *after)
 {

@@ -15,7 +15,7 @@
 #define DEPTH_MAX	32
 #define CORES_PER_SLICE 4
 
-/* A slot, or UNKNOWN for what the stream cannot give. A bank's name is one too, until READ. */
+/* An operand is a slot index, UNKNOWN if the stream lacks it, or BANK(i) until READ consumes it. */
 #define UNKNOWN (-1)
 #define BANK(i) (-2 - (int)(i))
 
@@ -46,7 +46,7 @@ static const struct {
 	{ "PERFCNT", 0, 0 },
 };
 
-/* Given a real, the first three work in reals and then cut the result, as IGT's do. */
+/* As in IGT, UADD, USUB and UMUL with a real operand compute in reals, then truncate the result. */
 static const struct symbol {
 	const char *name;
 	enum operation operation;
@@ -152,7 +152,7 @@ static uint64_t subslice_mask(const struct oa_device *device)
 	return mask;
 }
 
-/* Returns false if @name is none of the device's values. */
+/* Returns false if @name is not a device variable. */
 static bool device_value(struct compiler *compiler, const char *name, int *slot)
 {
 	const struct oa_device *device = compiler->device;
@@ -193,7 +193,7 @@ static bool device_value(struct compiler *compiler, const char *name, int *slot)
 		}
 	}
 
-	/* From DG2 on the kernel gives all cores as one slice, and the XML counts them in fours. */
+	/* From DG2 on, the kernel reports one slice, but the XML has a slice for every four cores. */
 	parts = sscanf(name, "GtSlice%2uXeCore%1u", &slice, &core);
 	if (parts < 1 || slice >= OA_SLICES_MAX)
 		return false;
@@ -299,7 +299,7 @@ static int compile_metric(struct compiler *compiler, size_t index)
 }
 /* NOLINTEND(misc-no-recursion) */
 
-/* For want of a topology we cannot tell, and then the metric is kept. */
+/* An availability that cannot be evaluated, for lack of a topology, counts as true. */
 static int holds(struct compiler *compiler, const char *availability)
 {
 	int slot = UNKNOWN, err = *availability ? compile(compiler, availability, &slot) : 0;
@@ -331,7 +331,7 @@ static int add_result(struct compiler *compiler, struct equations *equations, si
 			"cannot compile %.64s of the set %.64s: %s\nCheck that the XML is IGT's, unchanged.",
 			metric->symbol, compiler->set->symbol, error_message());
 
-	/* What only a query can read is unknown here, not absent from the device. */
+	/* A metric that only a query can read exists on the device, so list it as unknown. */
 	if (ret || slot == UNKNOWN)
 		equations->results[equations->result_count++] = (struct result){
 			metric, slot >= 0 ? &equations->slots[slot] : NULL,

@@ -13,16 +13,15 @@ union number {
 
 struct result {
 	const struct metric *metric;
-	const union number
-		*value; /* as of the last evaluation; NULL if the stream cannot give it */
+	const union number *value; /* from the last evaluation; NULL if the stream lacks an input */
 	bool is_real;
 	bool is_percent;
-	bool is_implausible; /* a share of more than the whole, as of the last evaluation */
-	bool was_implausible; /* in any */
+	bool is_implausible; /* over 100% in the last evaluation */
+	bool was_implausible; /* over 100% in any evaluation */
 };
 
 struct equations {
-	/* For each metric that this device has. */
+	/* One result for each metric that the device has. */
 	struct result *results;
 	size_t result_count;
 
@@ -36,10 +35,10 @@ int equations_compile(struct equations *equations, const struct metric_set *set,
 void equations_evaluate(const struct equations *equations, const struct oa_deltas *deltas);
 void equations_free(struct equations *equations);
 
-/* Returns 1 if an availability holds on @device, 0 if not, or an error. */
+/* Evaluates an availability expression on @device. Returns 1 if true, 0 if false, or an error. */
 int equation_holds(const char *availability, const struct oa_device *device);
 
-/* steps.c, for the compiler. */
+/* The compiled form, shared by equations.c and evaluate.c. */
 enum operation {
 	OP_CONSTANT,
 	OP_READ,

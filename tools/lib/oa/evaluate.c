@@ -3,7 +3,7 @@
 #include "base/util.h"
 #include "oa/equations.h"
 
-/* Counters are not read at one instant, so a hair over 100 is noise. */
+/* Counters are not read at one instant, so slightly over 100% is noise. */
 #define PERCENT_LIMIT 100.5
 
 #define WHOLE_LIMIT 0x1p127

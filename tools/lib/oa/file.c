@@ -9,12 +9,12 @@
 
 #include "base/error.h"
 
-/* Every timestamp and correlation agree modulo this. */
+/* Report timestamps and correlations differ in width, but agree modulo this. */
 #define SHARED_RANGE (1ull << 31)
 
 /*
- * Where reports are stamped at twice the rate of the register that correlations read, IGT's
- * header has the stamps' rate and ours the register's. Only the first is ever above this.
+ * Some GPUs stamp reports at twice the rate of the register that correlations read. IGT's header
+ * then has the report rate, and ours the register rate. Only the report rate exceeds this.
  */
 #define REGISTER_HZ_MAX 20000000
 
@@ -78,7 +78,7 @@ static void take_device(struct oa_device *device, const void *body, size_t size)
 	snprintf(device->set_uuid, sizeof(device->set_uuid), "%.39s", record.set_uuid);
 }
 
-/* The register wraps too, at another width, so only its low bits are taken as they are. */
+/* The timestamp register wraps at a different width from reports, so trust only its low bits. */
 static void take_correlation(struct oa_file *file, const void *body)
 {
 	struct oa_correlation *last = &file->correlations[1], new;
@@ -103,7 +103,7 @@ static void take_correlation(struct oa_file *file, const void *body)
 		file->ticks = new.ticks;
 }
 
-/* Takes any record but a sample. Kinds that we do not know are skipped. */
+/* Handles any record but a sample. Unknown types are skipped. */
 static void take(struct oa_file *file, const struct oa_record_header *header)
 {
 	const char *body = file->input->next + sizeof(*header);
@@ -126,7 +126,7 @@ static void take(struct oa_file *file, const struct oa_record_header *header)
 	file->input->next += header->size;
 }
 
-/* Its records are numbered from 4, where i915's are from 65536. */
+/* xe's recorder numbers its own record types from 4, and i915's from 65536. */
 bool oa_file_is_xes(const struct input *input)
 {
 	static const char version_record[] = "\4\0\0\0\0\0\x10\0\1\0\0";
@@ -183,7 +183,7 @@ static void decode_header(struct oa_file *file, const char *bytes, struct oa_rep
 	stamp = (wide ? (uint64_t)words[3] << 32 | words[2] : words[1]) >>
 		platform->timestamp_shift;
 
-	/* Time only goes on from the last report, but a correlation may lie on either side. */
+	/* A report follows the last report, but may precede the correlation used after a gap. */
 	step = (stamp - file->ticks) & mask;
 	if (file->after_gap && step > mask / 2 && file->correlation_count &&
 	    file->ticks + step > mask)

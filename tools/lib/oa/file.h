@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The reports in a file of i915-perf-recorder's, or of ours. */
+/* Reads OA reports from a file in i915-perf-recorder's format, which oa record also writes. */
 #ifndef OA_FILE_H
 #define OA_FILE_H
 
@@ -14,32 +14,32 @@ struct oa_file {
 	const struct oa_platform *platform;
 
 	uint64_t reports;
-	uint64_t lost_reports; /* records that say so, as is the next */
+	uint64_t lost_reports; /* this and @lost_buffers count loss records */
 	uint64_t lost_buffers;
 	uint64_t backward_steps; /* reports older than the one before, each taken as a gap */
 
-	uint64_t off_rate_steps; /* between correlations, in which the clock was not at its rate */
+	uint64_t off_rate_steps; /* intervals between correlations with the wrong tick rate */
 	bool is_cut_short;
 	bool ended;
 	bool after_gap;
 	uint64_t ticks;
-	struct oa_correlation correlations[2]; /* the latest last */
+	struct oa_correlation correlations[2]; /* the last two, oldest first */
 	uint64_t correlation_count;
 };
 
 #define XE_OA_FILE \
 	"a recording of xe's counters, and this program reads only i915's\nRead it with IGT's xe-perf-reader."
 
-/* @input must have been filled. */
+/* Call input_fill() first. */
 bool oa_file_is_xes(const struct input *input);
 
-/* Reads up to the first report. @layout, if given, names the format in place of the file's. */
+/* Reads up to the first report. @layout, if not NULL, overrides the file's OA format by name. */
 int oa_file_open(struct oa_file *file, struct input *input, const char *layout);
 
-/* Returns 1 for a report, 0 at the end or at damage, which gets a warning, or an error. */
+/* Returns 1 for a report, 0 at the end, or an error. Damage ends the file with a warning. */
 int oa_file_next(struct oa_file *file, struct oa_report *report);
 
-/* The recorder's CPU clock at @ticks, by the correlations so far. False if there are none. */
+/* Converts @ticks to the recorder's CPU time. Returns false if no correlation has been read yet. */
 bool oa_file_cpu_ns(const struct oa_file *file, uint64_t ticks, uint64_t *cpu_ns);
 
 #endif

@@ -37,7 +37,7 @@ const struct oa_format oa_formats[] = {
 	UNKNOWN("A12_B8_C8", 9),
 };
 
-/* The first row whose bits match the PCI id holds. */
+/* The first row that matches the masked PCI id wins. */
 static const struct {
 	uint16_t id;
 	uint16_t mask;

@@ -31,7 +31,7 @@ struct oa_run {
 	uint8_t count;
 	enum oa_width width;
 	uint16_t offset;
-	uint16_t high_offset; /* of the fifth bytes, for OA_U40 */
+	uint16_t high_offset; /* offset of the high bytes, for OA_U40 */
 };
 
 enum oa_header {
@@ -42,28 +42,28 @@ enum oa_header {
 
 struct oa_format {
 	const char *name;
-	unsigned int id; /* i915's, or 0 */
+	unsigned int id; /* enum drm_i915_oa_format, or 0 if i915 lacks it */
 	unsigned int size; /* 0 if the layout is not known */
 	enum oa_header header;
-	struct oa_run runs[10]; /* ended by an empty one */
+	struct oa_run runs[10]; /* terminated by a count of 0 */
 };
 
 extern const struct oa_format oa_formats[];
 extern const size_t oa_format_count;
 
-/* By @name if that is given, and otherwise by @id. Fails for a layout that is not known. */
+/* Finds a format by @name or, if that is NULL, by @id. Fails if its layout is unknown. */
 int oa_format_find(unsigned int id, const char *name, const struct oa_format **format);
 bool oa_format_has(const struct oa_format *format, unsigned int index);
 
-/* As "A12". Returns @out. */
+/* Writes a name such as "A12". Returns @out. */
 const char *oa_value_name(char out[16], unsigned int index);
 
 struct oa_platform {
-	const char *chipsets; /* how metric XML's chipset names begin, with spaces between */
+	const char *chipsets; /* prefixes of the metric XML's chipset names, space-separated */
 	unsigned int format_id;
 	unsigned int context_valid_bit; /* 0 if there is none */
 	unsigned int timestamp_shift;
-	unsigned int subslice_bits; /* for each slice, in $SubsliceMask */
+	unsigned int subslice_bits; /* bits per slice in $SubsliceMask */
 	unsigned int eu_threads;
 };
 
@@ -91,8 +91,8 @@ struct oa_device {
 bool oa_device_set_topology(struct oa_device *device, const void *topology, size_t size);
 
 struct oa_report {
-	const void *bytes; /* until the source is next called */
-	uint64_t ticks; /* without wraps */
+	const void *bytes; /* valid until the next report is read */
+	uint64_t ticks; /* unwrapped */
 	uint32_t context;
 	bool after_gap; /* a buffer was lost, or this is the first */
 };

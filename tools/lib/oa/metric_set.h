@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* One of Intel's metric sets: how to set the OA unit up, and what its counters then mean. */
+/* One of Intel's metric sets: the OA unit's register configuration, and its metrics' equations. */
 #ifndef OA_METRIC_SET_H
 #define OA_METRIC_SET_H
 
@@ -12,7 +12,7 @@ struct metric {
 	char *units;
 	char *data_type;
 	char *equation;
-	char *availability; /* "" for always, as with any attribute that is absent */
+	char *availability; /* "" if always available; any absent attribute is "" */
 };
 
 enum register_kind {

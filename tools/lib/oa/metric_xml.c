@@ -22,7 +22,7 @@ struct loader {
 	unsigned int depth;
 	unsigned int elements;
 	struct metric_set **tail;
-	struct metric_set *set; /* the open one */
+	struct metric_set *set; /* the <set> being parsed */
 	struct register_list *list;
 };
 
@@ -105,7 +105,7 @@ static void on_end(void *context, const char *name)
 	loader->depth -= !is_too_much(loader);
 }
 
-/* Newer expat would have us count lines in 64 bits, which older expat cannot, and no file here needs. */
+/* Newer expat deprecates XML_GetCurrentLineNumber(), but older expat lacks its 64-bit successor. */
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations"
 
 static int explain(const struct loader *loader, const char *path)

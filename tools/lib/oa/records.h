@@ -22,7 +22,7 @@ enum oa_record_type {
 struct oa_record_header {
 	uint32_t type;
 	uint16_t pad;
-	uint16_t size; /* with this header */
+	uint16_t size; /* including this header */
 };
 
 struct oa_record_device {

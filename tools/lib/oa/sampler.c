@@ -40,7 +40,7 @@ static int explain_no_set(const struct metric_set *sets, const char *name,
 		sets->symbol);
 }
 
-/* Another GPU's configuration would count something else, and say nothing of it. */
+/* Match the chipset: another GPU's configuration would silently count the wrong signals. */
 static __attribute__((nonnull)) int choose_set(const struct oa_sampler *sampler,
 					       const struct metric_set *sets,
 					       const struct metric_set **chosen)
@@ -69,7 +69,7 @@ static __attribute__((nonnull)) int choose_set(const struct oa_sampler *sampler,
 	return 0;
 }
 
-/* Each kind of register takes all the lists whose availability holds, in order. */
+/* Concatenates, in order, the available register lists of each kind, and starts the stream. */
 static int start(struct oa_sampler *sampler, const struct metric_set *set)
 {
 	struct register_list all[REGISTER_KINDS] = { 0 };

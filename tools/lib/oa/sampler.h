@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* A running OA stream as the records of a file, for oa record and for record --oa. */
+/* Runs an OA stream and produces i915-perf-recorder records, for oa record and record --oa. */
 #ifndef OA_SAMPLER_H
 #define OA_SAMPLER_H
 
@@ -10,7 +10,7 @@
 #define OA_HEAD_MAX 8192
 
 struct oa_sampler {
-	/* Set by the caller, with the rest zeroed. The names may be NULL. */
+	/* Set these three, and zero the other members. The two strings may be NULL. */
 	const char *metrics;
 	const char *set_name;
 	uint64_t period_ns;
@@ -27,14 +27,14 @@ struct oa_sampler {
 int oa_sampler_open(struct oa_sampler *sampler, const struct gpu *gpu);
 void oa_sampler_close(struct oa_sampler *sampler);
 
-/* Stores what a file begins with, and returns its size. */
+/* Writes the records that begin a file to @out, and returns their size. */
 size_t oa_sampler_head(const struct oa_sampler *sampler, const struct oa_correlation *correlation,
 		       char out[OA_HEAD_MAX]);
 
-/* Stores the whole records that are ready. Returns their size, or an error. */
+/* Reads the complete records that are ready into @out. Returns their size, or an error. */
 ssize_t oa_sampler_read(struct oa_sampler *sampler, char *out, size_t room);
 
-/* Returns the end. */
+/* Writes one record to @out, and returns its end. */
 char *oa_put_record(char *out, uint32_t type, const void *body, size_t size);
 
 #endif

@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: MIT */
-/* Adds up a stream of reports: in all, for each context, and for each stretch of time. */
+/* Sums a stream of OA reports: in total, per context, and per stretch of time. */
 #ifndef OA_SPLIT_H
 #define OA_SPLIT_H
 
 #include "base/hash.h"
 #include "oa/deltas.h"
 
-/* Later ones count as no context. */
+/* Contexts beyond this limit are counted under OA_NO_CONTEXT. */
 #define OA_CONTEXTS_MAX 16384
 
 struct oa_context {
@@ -16,7 +16,7 @@ struct oa_context {
 };
 
 struct oa_split {
-	/* Set by the caller, with the rest zeroed. */
+	/* Set the members of this first group, and zero the others. */
 	const struct oa_format *format;
 	const struct oa_device *device;
 	bool by_context;
@@ -29,8 +29,8 @@ struct oa_split {
 	struct oa_deltas total;
 	struct oa_context *contexts;
 	bool has_too_many_contexts;
-	uint64_t impossible; /* intervals */
-	uint64_t first_impossible; /* its number, from 0 */
+	uint64_t impossible; /* intervals that failed oa_deltas_impossible() */
+	uint64_t first_impossible; /* interval number, from 0 */
 	int first_impossible_value;
 
 	struct oa_report last;

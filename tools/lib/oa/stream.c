@@ -16,10 +16,10 @@
 
 #define EXPONENT_MAX 31
 
-/* Newer than Debian 12's libdrm. */
+/* Debian 12's libdrm headers lack this parameter. */
 #define PARAM_OA_TIMESTAMP_FREQUENCY 57
 
-/* 0 if the driver has no such thing. */
+/* Returns 0 if the driver lacks the parameter. */
 static uint32_t parameter(const struct oa_stream *stream, int name)
 {
 	int value = gpu_parameter(stream->drm_fd, name);
@@ -46,7 +46,7 @@ int oa_stream_prepare(struct oa_stream *stream, const struct gpu *gpu)
 	if (stream->drm_fd < 0)
 		return fail(errno, "cannot open %s: %m\nRun this again with sudo.", node.text);
 
-	/* The first to open a card is made its master, which would keep a display server out. */
+	/* The first process to open a card becomes DRM master, which locks out a display server. */
 	drmDropMaster(stream->drm_fd);
 	if (drmIoctl(stream->drm_fd, DRM_IOCTL_I915_QUERY,
 		     &(struct drm_i915_query){ 1, 0, (uintptr_t)&item }) ||
@@ -90,7 +90,7 @@ static int refused(const char *what)
 		what, strerror(errnum));
 }
 
-/* Returns the configuration's id. One that is there already is someone else's to remove. */
+/* Returns the configuration's id. An existing configuration is reused, and not removed at close. */
 static int upload(struct oa_stream *stream, const char *uuid,
 		  const struct register_list registers[REGISTER_KINDS])
 {
@@ -116,7 +116,7 @@ static int upload(struct oa_stream *stream, const char *uuid,
 	return id;
 }
 
-/* A period is 2 << exponent ticks. Takes the longest that is no longer than asked. */
+/* The period is 2 << exponent ticks. Picks the longest period that does not exceed @period_ns. */
 static uint64_t exponent_for(const struct oa_stream *stream, uint64_t period_ns)
 {
 	double ticks = (double)period_ns / NS_PER_S *

@@ -11,15 +11,15 @@
 struct oa_stream {
 	const struct gpu *gpu;
 	int drm_fd;
-	int fd; /* non-blocking; it yields the file format's first three kinds of record */
-	uint64_t added_config; /* 0 if the kernel had it already */
+	int fd; /* non-blocking; yields sample, report-lost and buffer-lost records */
+	uint64_t added_config; /* the configuration to remove at close, or 0 */
 	struct oa_device device;
 	struct oa_record_device record;
 	char topology[4096];
 	size_t topology_size;
 };
 
-/* Learns about the device. Whether or not it succeeds, oa_stream_close() must follow. */
+/* Queries the device. Call oa_stream_close() afterwards, even on failure. */
 int oa_stream_prepare(struct oa_stream *stream, const struct gpu *gpu);
 
 /* Uploads @registers under @set's UUID, and starts sampling at about @period_ns. */
@@ -27,7 +27,7 @@ int oa_stream_start(struct oa_stream *stream, const struct metric_set *set,
 		    const struct register_list registers[REGISTER_KINDS], uint64_t period_ns);
 int oa_stream_correlate(const struct oa_stream *stream, struct oa_correlation *correlation);
 
-/* Removes what we added. */
+/* Also removes the OA configuration, if oa_stream_start() added it. */
 void oa_stream_close(struct oa_stream *stream);
 
 #endif

@@ -15,7 +15,7 @@
 #define CHUNK_CONTENT_MAX (sizeof(uint32_t) + CHUNK_CONTEXT_MAX + CHUNK_DATA_MAX)
 #define CHUNK_PACKED_MAX  ((size_t)120 << 10)
 
-/* Where the offsets of a part begin, if a flight recorder has dropped its start. */
+/* A part's offsets start here if the flight recorder has dropped the part's beginning. */
 #define CHUNK_WINDOW_OFFSET (1ull << 62)
 
 /* Readers skip kinds that they do not know. */
@@ -37,12 +37,12 @@ struct chunk_header {
 	uint16_t part;
 	uint32_t packed_size;
 	uint64_t time_ns;
-	uint64_t offset; /* how much of the part's data came before */
+	uint64_t offset; /* bytes of this part's data in earlier chunks */
 	uint32_t packed_check;
-	uint32_t header_check; /* of all the above */
+	uint32_t header_check; /* chunk_check() of the members above */
 };
 
-/* FNV-1a, which any change to one byte changes. */
+/* FNV-1a, which detects any single-byte change. */
 static inline uint32_t chunk_check(const void *bytes, size_t size)
 {
 	uint32_t check = 0x811c9dc5;

@@ -42,7 +42,7 @@ static bool is_sound(const struct chunk_header *header)
 		       chunk_check(header, offsetof(struct chunk_header, header_check));
 }
 
-/* Returns 1 with a sound header at input->next, 0 at the end, or an error. */
+/* Returns 1 with a valid header at input->next, 0 at the end, or an error. */
 static int find_header(struct chunks *chunks, struct chunk_header *header)
 {
 	struct input *input = chunks->input;
@@ -88,7 +88,7 @@ static bool unpack(struct chunks *chunks, const struct chunk_header *header, con
 	return true;
 }
 
-/* A flight recorder's window begins in the middle of each part, and that is no loss. */
+/* A flight recording starts in the middle of each part, and that gap does not count as loss. */
 static void place(struct chunks *chunks, const struct chunk_header *header, struct chunk *chunk)
 {
 	uint64_t *offset = &chunks->offsets[chunk->part];
@@ -152,7 +152,7 @@ int chunks_next(struct chunks *chunks, struct chunk *chunk)
 	return ret < 0 ? (int)ret : end(chunks);
 }
 
-/* A recorder detaches before it writes its last events, and that takes time. */
+/* A recorder detaches before it writes its last events, so subtract the time that detaching took. */
 uint64_t chunks_watched_until(const struct chunks *chunks)
 {
 	if (chunks->is_complete && chunks->events_ns[0] && chunks->last_ns >= chunks->events_ns[1])

@@ -20,7 +20,7 @@
 struct known_name {
 	uint64_t key; /* the pid */
 	struct i915_trace_event records[2];
-	uint64_t chunk; /* the last to have it */
+	uint64_t chunk; /* the last chunk that included this name */
 	UT_hash_handle hh;
 };
 
@@ -57,7 +57,7 @@ static char *put_record(char *out, struct i915_trace_event record, uint64_t time
 	return mempcpy(out, &record, sizeof(record));
 }
 
-/* The header, the mask and the names that the chunk uses. */
+/* Writes a chunk's context: the stream header, the mask, and the process names that it uses. */
 static size_t describe(void *context, const char *data, size_t size, char out[CHUNK_CONTEXT_MAX])
 {
 	const struct i915_trace_event *records = (const void *)data;

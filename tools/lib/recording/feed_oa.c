@@ -41,7 +41,7 @@ int oa_feed_open(struct oa_feed *feed, const struct gpu *gpu)
 	return 0;
 }
 
-/* The formats that we record all have their timestamp in the second word. */
+/* Every format that we record has its timestamp in the second 32-bit word. */
 static void accumulate(struct oa_feed *feed, const char *report)
 {
 	uint32_t before[2], after[2];

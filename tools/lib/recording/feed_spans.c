@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /*
- * Spans come through named pipes, since each process that Mesa runs in would
- * truncate a file. Mesa's and ours have one each, so that their lines never mix.
+ * Spans arrive through named pipes, because each process that uses Mesa would truncate a file. Mesa
+ * and libi915span have a pipe each, so that their lines never mix.
  */
 #include <errno.h>
 #include <fcntl.h>
@@ -22,7 +22,7 @@ static int open_pipe(struct span_pipe *pipe, const char *folder, const char *nam
 		     const struct passwd *user)
 {
 	pipe->path = xasprintf("%s/%s", folder, name);
-	/* Since we are a writer too, it does not end between one process and the next. */
+	/* Open for writing too, so that there is no EOF between one writer and the next. */
 	pipe->fd = mkfifo(pipe->path, 0600) ? -1 :
 					      open(pipe->path, O_RDWR | O_NONBLOCK | O_CLOEXEC);
 	if (pipe->fd < 0 || (user && fchown(pipe->fd, user->pw_uid, user->pw_gid)))
@@ -98,7 +98,7 @@ void span_feed_read(struct span_feed *feed)
 	}
 }
 
-/* A process that has outlived the command would die of a pipe that nobody reads. */
+/* A process that outlives the command would get SIGPIPE, so fork a child to drain the pipe. */
 static void close_pipe(const struct span_pipe *pipe)
 {
 	int fd = open(pipe->path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);

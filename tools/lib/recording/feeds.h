@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Each of these puts one kind of thing in a recording. Each starts zeroed but for that. */
+/* Each feed writes one kind of data to a recording. Zero it, then set @recording and its options. */
 #ifndef RECORDING_FEEDS_H
 #define RECORDING_FEEDS_H
 
@@ -13,7 +13,6 @@
 #include "recording/trigger.h"
 #include "recording/writer.h"
 
-/* events.c */
 struct event_feed {
 	struct recording *recording;
 	struct trigger *trigger; /* or NULL */
@@ -23,7 +22,7 @@ struct event_feed {
 	uint64_t lost;
 	uint64_t last_ns;
 	uint64_t last_mask;
-	bool mask_changed; /* an event went off, though we had not asked for that */
+	bool mask_changed; /* an event that we wanted was switched off during the recording */
 
 	struct live live;
 	uint64_t wanted;
@@ -31,33 +30,31 @@ struct event_feed {
 	struct i915_trace_event mask; /* as of the last chunk's end */
 	uint64_t chunk_ns;
 	uint64_t chunks;
-	struct known_name *names; /* likewise */
-	uint32_t judged[4096]; /* pids that are known to be outsiders or not, by their low bits */
+	struct known_name *names; /* as of the last chunk's end */
+	uint32_t judged[4096]; /* cache of pids already checked for descent from us */
 };
 
 int event_feed_open(struct event_feed *feed, const struct gpu *gpu,
 		    const struct selection *selection, bool without_module);
-/* Takes what came up to now. */
+/* Adds the events that have arrived so far to the recording. */
 int event_feed_read(struct event_feed *feed);
 int event_feed_close(struct event_feed *feed);
-/* Once the recording has ended. */
+/* Call after the recording has ended, since flushing a chunk uses the feed. */
 void event_feed_free(struct event_feed *feed);
 
-/* counters.c */
 struct counter_feed {
 	struct recording *recording;
 	struct monitor *monitor;
-	uint64_t time_ns; /* of the last sample, as is the next */
+	uint64_t time_ns; /* @time_ns and @period_ns describe the last sample */
 	uint64_t period_ns;
 	uint64_t samples;
 	bool with_processes;
 };
 
 void counter_feed_sample(struct counter_feed *feed);
-/* Adds a figure of the GPU's to the last sample. */
+/* Adds a device-wide value to the last sample. */
 void counter_feed_add(struct counter_feed *feed, const char *group, const char *name, double value);
 
-/* oa.c */
 struct oa_feed {
 	struct recording *recording;
 	struct oa_sampler sampler;
@@ -72,15 +69,14 @@ struct oa_feed {
 
 /* Whether or not it succeeds, oa_feed_close() must follow. */
 int oa_feed_open(struct oa_feed *feed, const struct gpu *gpu);
-/* Drops the reports so far. */
+/* Discards the reports that have arrived so far. */
 void oa_feed_restart(struct oa_feed *feed);
 int oa_feed_read(struct oa_feed *feed);
 void oa_feed_correlate(struct oa_feed *feed, const struct oa_correlation *correlation);
-/* Adds each metric over the reports since the last call. */
+/* Evaluates each metric over the reports since the last call, and adds it to @counters. */
 void oa_feed_sample(struct oa_feed *feed, struct counter_feed *counters);
 void oa_feed_close(struct oa_feed *feed);
 
-/* spans.c */
 struct span_feed {
 	struct recording *recording;
 	uint64_t batches;
@@ -94,9 +90,9 @@ struct span_feed {
 	} pipes[2];
 };
 
-/* Sets the variables that make a command of @user's, or ours, write to it. span_feed_close() must follow. */
+/* Makes pipes for @user (or NULL) and exports their paths. span_feed_close() must always follow. */
 int span_feed_open(struct span_feed *feed, const struct passwd *user);
-/* With no recording, it only keeps the command from blocking. */
+/* If @feed->recording is NULL, discards the spans, so that the command does not block. */
 void span_feed_read(struct span_feed *feed);
 void span_feed_close(struct span_feed *feed);
 

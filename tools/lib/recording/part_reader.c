@@ -14,7 +14,7 @@ static void put(struct part_input *part, const void *bytes, size_t size)
 	part->size += size;
 }
 
-/* The count of events takes in records of names, which are few. */
+/* The count of lost events is approximate: it includes any lost task-name records. */
 static void put_loss(struct part_input *part, const struct chunk *chunk)
 {
 	const struct oa_record_header buffer_lost = { OA_RECORD_BUFFER_LOST, 0,
@@ -31,7 +31,7 @@ static void put_loss(struct part_input *part, const struct chunk *chunk)
 	put(part, &loss, sizeof(loss));
 }
 
-/* A name that went with a gap may be wanted in any later chunk. A file's header must come first. */
+/* After a gap, each event chunk needs the names in its context. A loss cannot precede the header. */
 static void take(struct part_input *part, const struct chunk *chunk)
 {
 	part->next = part->size = 0;
@@ -46,7 +46,7 @@ static void take(struct part_input *part, const struct chunk *chunk)
 	part->has_begun |= part->size > 0;
 }
 
-/* A count of 0 is unknown. */
+/* Appends a loss record with a count of 0, which means unknown. */
 static void put_cut(struct part_input *part)
 {
 	struct i915_trace_event last = { 0 };

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* A recording's events or OA reports, as the file that they would be on their own. */
+/* Presents a recording's events or OA reports as an input, in their stand-alone file format. */
 #ifndef RECORDING_PART_READER_H
 #define RECORDING_PART_READER_H
 
@@ -10,10 +10,10 @@ struct part_input {
 	struct chunks chunks;
 	enum part part;
 
-	/* If set, it gets the chunks of the other parts on the way. */
+	/* If set, called for each chunk of another part that is passed while reading. */
 	void (*other)(struct part_input *part, struct chunk *chunk);
 
-	bool marks_cut; /* end with a record of loss, if the recording is cut short */
+	bool marks_cut; /* append a loss record if the recording is truncated */
 
 	bool has_begun;
 	bool had_gap;
@@ -22,7 +22,7 @@ struct part_input {
 	char bytes[CHUNK_CONTENT_MAX + 64];
 };
 
-/* @part starts zeroed, and @recording must outlive it. */
+/* Zero @part first. @recording must outlive it. */
 void part_open(struct part_input *part, struct input *recording, enum part kind);
 void part_close(struct part_input *part);
 

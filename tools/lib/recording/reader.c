@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* What "record" wrote: its events, with the other parts going to the sink on the way. */
+/* Reads a recording as a source of events. Its other parts go to the sink as they are reached. */
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
@@ -27,7 +27,7 @@ struct recording_source {
 	bool has_details;
 	bool has_spans;
 	bool has_begun;
-	uint64_t began_ns; /* 0 unless its details say, as is the next */
+	uint64_t began_ns; /* this and @ended_ns come from the details, or are 0 */
 	uint64_t ended_ns;
 };
 
@@ -99,7 +99,7 @@ static void take_other(struct part_input *events, struct chunk *chunk)
 	struct clock_point point;
 
 	if (chunk->part == PART_CLOCK) {
-		/* The details that say so may have gone with the damage. */
+		/* The "spans" detail may have been in a damaged chunk. */
 		if (events->chunks.damaged_places && !recording->has_spans &&
 		    !recording->has_details)
 			take_detail(recording, (char[]){ "spans=yes" });
@@ -135,7 +135,7 @@ static void finish(struct recording_source *recording)
 			source->unpaired_marks += utrace_finish(recording->feeds[i].utrace);
 }
 
-/* The stream is opened only now, as what comes ahead of it is for the sink. */
+/* Open the stream only now: the chunks before it go to the sink, which is set after opening. */
 static int recording_next(struct source *source, struct event *event)
 {
 	struct recording_source *recording = container_of(source, struct recording_source, source);

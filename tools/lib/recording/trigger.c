@@ -53,7 +53,7 @@ void trigger_check(struct trigger *trigger, uint64_t now_ns)
 	check(trigger, trigger->requests, trigger->request_limit_ns, now_ns, "request");
 }
 
-/* Whether @end is of a wait that was open when we started, and has lasted too long since. */
+/* Whether @end closes a wait that began before tracing did, and has exceeded the limit since. */
 static bool began_long_before(const struct trigger *trigger, const struct event *end)
 {
 	return trigger->wait_limit_ns && end->time_ns > trigger->since_ns &&
@@ -63,7 +63,7 @@ static bool began_long_before(const struct trigger *trigger, const struct event 
 
 void trigger_see(struct trigger *trigger, const struct event *event)
 {
-	/* What was lost may have been the ends. */
+	/* The lost events may have ended the waits and requests being watched. */
 	if (event->id == I915_TRACE_LOSS && !event_get(event, FIELD(MISSED))) {
 		trigger_free(trigger);
 		trigger->since_ns = NO_TIME;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* What makes the flight recorder save. It starts zeroed but for its limits, of which 0 is none. */
+/* Decides when the flight recorder saves. Set the limits (0 for none), and zero the other members. */
 #ifndef RECORDING_TRIGGER_H
 #define RECORDING_TRIGGER_H
 
@@ -11,12 +11,12 @@ struct trigger {
 	char reason[128]; /* "" until it has fired */
 
 	uint64_t since_ns; /* the first record's time; NO_TIME once a begin may have been lost */
-	struct watched *waits; /* the oldest first, as is the next */
+	struct watched *waits; /* @waits and @requests are in order, oldest first */
 	struct watched *requests;
 };
 
 void trigger_see(struct trigger *trigger, const struct event *event);
-/* Fires for what has not ended by @now_ns, since a hung request may never. */
+/* Fires if a wait or request is over its limit at @now_ns, since a hung one may never end. */
 void trigger_check(struct trigger *trigger, uint64_t now_ns);
 void trigger_free(struct trigger *trigger);
 

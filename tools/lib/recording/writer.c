@@ -91,7 +91,7 @@ static void drop_first(struct kept_chunk **list)
 	free(chunk);
 }
 
-/* Details outlast the window. */
+/* Drops the chunks that have left the window, except for details. */
 static void keep(struct recording *recording, struct kept_chunk *chunk)
 {
 	uint64_t now_ns = chunk->header.time_ns;
@@ -135,8 +135,9 @@ static void flush_part(struct recording *recording, enum part kind)
 		free(chunk);
 }
 
-/* All go together, so that a reader has the events and the clock before the spans that need them.
- * Even with no events there is a chunk of them, which says that there were none.
+/*
+ * Flush all parts together, so that the events and the clock precede the spans that need them. An
+ * empty event chunk is written too, to show that there were no events.
  */
 void recording_flush(struct recording *recording)
 {

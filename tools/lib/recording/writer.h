@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Writes a recording, or keeps its last stretch until it is wanted. */
+/* Writes a recording or, for the flight recorder, keeps its latest window in memory until saved. */
 #ifndef RECORDING_WRITER_H
 #define RECORDING_WRITER_H
 
@@ -8,11 +8,11 @@
 
 #include "recording/chunk.h"
 
-/* Past this, a window is shorter than was asked for. */
+/* The memory limit. Beyond it, the window is shorter than requested. */
 #define WINDOW_BYTES_MAX ((size_t)256 << 20)
 
 struct recording_part {
-	/* If set, stores what a reader needs to start at @data, and returns its size. */
+	/* If set, writes the context needed to decode @data alone to @out, and returns its size. */
 	size_t (*describe)(void *context, const char *data, size_t size,
 			   char out[CHUNK_CONTEXT_MAX]);
 	void *context;
@@ -22,11 +22,11 @@ struct recording_part {
 	char data[CHUNK_DATA_MAX] __attribute__((aligned(8)));
 };
 
-/* It starts zeroed. While @window_ns is set, chunks are kept and not written. */
+/* Initialise it with zeros. While @window_ns is set, chunks are kept in memory and not written. */
 struct recording {
 	int fd;
 	uint64_t window_ns;
-	bool keeps_saved; /* so that it can all be saved again, somewhere else */
+	bool keeps_saved; /* keep written chunks, to save them elsewhere if a write fails */
 	int error; /* the first errno; nothing is written after it */
 	uint64_t bytes; /* written or kept */
 	bool window_was_cut;
@@ -43,7 +43,7 @@ void recording_add(struct recording *recording, enum part part, const void *byte
 void recording_add_detail(struct recording *recording, const char *key, const char *value);
 void recording_flush(struct recording *recording);
 
-/* Writes the window to @fd, and goes on as any other recording. */
+/* Writes the window to @fd. Later chunks are written to @fd as they are flushed. */
 void recording_save(struct recording *recording, int fd);
 void recording_end(struct recording *recording);
 void recording_free(struct recording *recording);

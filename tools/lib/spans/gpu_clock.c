@@ -8,11 +8,11 @@
 #define HALF_BITS 32
 #define HALF	  (1ull << HALF_BITS)
 
-/* How near to its edges a step must begin and end to be taken for a jump, or for a wrap. */
+/* A step counts as a jump or a wrap only if both its ends are this close to the discontinuity. */
 #define NEAR_JUMP_NS (150 * NS_PER_MS)
 #define NEAR_WRAP_NS (60 * NS_PER_S)
 
-/* Anything later cannot be scaled without overflow, and is centuries of uptime. */
+/* Later times would overflow when scaled, and would mean over a century of uptime. */
 #define TIME_MAX_NS (1ull << 62)
 
 static const uint64_t known_hz[] = { 12000000, 19200000, 24000000, 38400000, 12500000, 25000000 };
@@ -34,7 +34,7 @@ static bool crosses(uint64_t from_ns, uint64_t to_ns, uint64_t edge_ns, uint64_t
 	return edge_ns - from_ns <= near_ns && to_ns - resume_ns <= near_ns;
 }
 
-/* What must be added to @to_ns for it to follow on from @from_ns, modulo 2^64. */
+/* Returns the correction, modulo 2^64, that makes @to_ns continuous with @from_ns, or 0. */
 static uint64_t jump_between(uint64_t from_ns, uint64_t to_ns)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(known_hz); i++) {
@@ -50,7 +50,7 @@ static uint64_t jump_between(uint64_t from_ns, uint64_t to_ns)
 			continue;
 		if (crosses(from_ns, to_ns, edge_ns, 0, NEAR_JUMP_NS))
 			return edge_ns;
-		/* libi915span's times run on past the wrap, to the end of their batch. */
+		/* libi915span's times continue past a wrap until the end of their batch. */
 		if (crosses(from_ns, to_ns, linear_ns + NEAR_WRAP_NS / 2, 0, NEAR_WRAP_NS))
 			return linear_ns;
 	}

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The GPU's clock, and the nanoseconds that Mesa makes of it. */
+/* Converts GPU timestamp ticks to nanoseconds, including the way that Mesa does it. */
 #ifndef SPANS_GPU_CLOCK_H
 #define SPANS_GPU_CLOCK_H
 
@@ -10,10 +10,10 @@
 
 uint64_t ticks_to_ns(uint64_t ticks, uint64_t hz);
 
-/* Mesa 22.3 scales each half of the ticks by itself, so that time jumps whenever the upper changes. */
+/* Mesa 22.3 scales the two 32-bit halves separately, so its time jumps when the upper one changes. */
 uint64_t ticks_to_split_ns(uint64_t ticks, uint64_t hz);
 
-/* Closes those jumps, and the clock's wraps, where its rate is not known. It starts zeroed. */
+/* Removes those jumps, and clock wraps, when the tick rate is unknown. Initialise it with zeros. */
 struct steady_clock {
 	uint64_t last_ns;
 	uint64_t offset_ns;
@@ -21,7 +21,7 @@ struct steady_clock {
 
 uint64_t steady_clock_ns(struct steady_clock *clock, uint64_t time_ns);
 
-/* Gives the time to use for one that the text has. */
+/* Converts a timestamp in u_trace output to the time that spans should carry. */
 struct utrace_clock {
 	uint64_t (*convert)(void *context, uint64_t time_ns);
 	void *context;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Stretches of GPU time that a program has named, from Mesa's u_trace or from libi915span. */
+/* Spans: intervals of GPU time that a program has named, through Mesa's u_trace or libi915span. */
 #ifndef SPANS_SPAN_H
 #define SPANS_SPAN_H
 
@@ -9,24 +9,24 @@
 
 #include "base/util.h"
 
-/* Longer ones are cut. */
+/* Longer names, values and parameter lists are truncated. */
 #define SPAN_NAME_SIZE	 64
 #define SPAN_VALUE_SIZE	 256
 #define SPAN_PARAMS_SIZE 2048
 
 struct span {
 	const char *name;
-	const char *params; /* keys and values in turn, each ended by a NUL, and then another NUL */
+	const char *params; /* "key\0value\0" pairs, followed by one more NUL */
 	uint64_t begin_ns;
 	uint64_t end_ns;
-	uint64_t self_ns; /* NO_TIME if it began in an earlier batch, and so nests in nothing */
+	uint64_t self_ns; /* NO_TIME if it began in an earlier batch; such spans are not nested */
 	uint32_t depth;
 	bool is_instant;
 };
 
-/* The spans that end in one batch, in order of their begins. */
+/* The spans that end in one batch, sorted by begin time. */
 struct span_batch {
-	uint64_t number; /* from 0, in the capture */
+	uint64_t number; /* index in the capture, from 0 */
 	uint64_t frame;
 	bool starts_frame;
 	uint64_t begin_ns;
@@ -52,7 +52,7 @@ static inline size_t params_size(const char *params)
 	return end + 1 - params;
 }
 
-/* NULL if there is none. */
+/* Returns the value of the parameter @wanted, or NULL. */
 static inline const char *param_find(const char *params, const char *wanted)
 {
 	for_each_param(key, params)

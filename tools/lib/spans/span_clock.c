@@ -13,10 +13,10 @@
 #define HZ_MAX	   NS_PER_S
 #define HALF_BITS  32
 
-/* Room below the first reading, for times from before it. */
+/* Added to the first reading's ticks, so that earlier times do not underflow. */
 #define FIRST_WRAP (GPU_CLOCK_MASK + 1)
 
-/* The nearest to @near that the clock would show as @ticks. */
+/* Returns the value nearest to @near that equals @ticks modulo the clock's range. */
 static uint64_t unwrapped(uint64_t ticks, uint64_t near)
 {
 	const uint64_t half = GPU_CLOCK_MASK / 2;
@@ -24,7 +24,7 @@ static uint64_t unwrapped(uint64_t ticks, uint64_t near)
 	return near + ((ticks - near + half) & GPU_CLOCK_MASK) - half;
 }
 
-/* The GPU's clock may stand still or start again over a suspend, and then earlier readings mislead. */
+/* Unwraps @point. Returns false if the GPU clock stopped or restarted since @last, as in suspend. */
 static bool follows(const struct clock_point *last, struct clock_point *point)
 {
 	uint64_t expected = (__uint128_t)(point->cpu_ns - last->cpu_ns) * point->hz / NS_PER_S;
@@ -83,7 +83,7 @@ struct guess {
 	bool is_split;
 };
 
-/* A tick is many nanoseconds, so few of the ways to undo the scaling give back exactly @time_ns. */
+/* Lists the tick counts that scale to exactly @time_ns. Few do, because a tick is many ns. */
 static size_t guess(uint64_t time_ns, uint64_t hz, struct guess guesses[4])
 {
 	uint64_t linear = ticks_of(time_ns, hz);
@@ -103,7 +103,7 @@ static size_t guess(uint64_t time_ns, uint64_t hz, struct guess guesses[4])
 	return count;
 }
 
-/* Lower is likelier: the writer's usual scaling, then following on, then recent but not to come. */
+/* Lower is likelier. Prefers the usual scaling, then nearness to the last time, then recency. */
 static uint64_t doubt(const struct span_scale *scale, const struct guess *guess,
 		      const struct clock_point *now)
 {

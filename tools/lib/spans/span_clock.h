@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* u_trace's times on the CPU's clock, by readings of both clocks. Zeroed, it has none. */
+/* Maps u_trace times to CPU time, from paired readings of both clocks. Zero a new span_clock. */
 #ifndef SPANS_SPAN_CLOCK_H
 #define SPANS_SPAN_CLOCK_H
 
@@ -14,12 +14,12 @@ struct clock_point {
 };
 
 struct span_clock {
-	struct clock_point *points; /* their ticks never wrap */
+	struct clock_point *points; /* with ticks unwrapped */
 	size_t count;
 	size_t capacity;
 };
 
-/* What one writer's times have shown of how it scales ticks. It starts zeroed but for its clock. */
+/* Learns how one producer scales ticks to ns. Set @clock, and zero the other members. */
 struct span_scale {
 	const struct span_clock *clock;
 	int64_t split_votes;
@@ -29,7 +29,7 @@ struct span_scale {
 void span_clock_add(struct span_clock *clock, struct clock_point point);
 void span_clock_free(struct span_clock *clock);
 
-/* The clock must have a reading. The time is taken to be from before the latest, or just after. */
+/* The clock must have a reading. @time_ns is assumed to precede the latest one, or closely follow. */
 uint64_t span_scale_cpu_ns(struct span_scale *scale, uint64_t time_ns);
 
 #endif

@@ -8,12 +8,12 @@
 #define NONE UINT32_MAX
 
 struct mark {
-	uint64_t key; /* of the name */
+	uint64_t key; /* hash of the name */
 	uint64_t time_ns;
 	uint32_t line;
-	uint32_t name; /* offsets into the batch's text; the parameters follow the name */
+	uint32_t name; /* offset in the batch's text; the parameters follow the name */
 	uint32_t params_size;
-	uint32_t link; /* an end's begin; for a begin, the one that was open before it */
+	uint32_t link; /* for an end, its begin; for a begin, the previous open begin */
 	enum mark_kind kind;
 	bool is_paired;
 };
@@ -77,7 +77,7 @@ static int by_time(const void *first, const void *second)
 	return COMPARE(a->time_ns, b->time_ns) ?: COMPARE(a->line, b->line);
 }
 
-/* Gives each end the latest open begin. Returns how many ends found none that came before them. */
+/* Pairs each end with the latest open begin. Returns the number of ends with no earlier begin. */
 static size_t pair(struct mark *group, size_t count, size_t carried)
 {
 	uint32_t open = NONE;
@@ -104,8 +104,8 @@ static size_t pair(struct mark *group, size_t count, size_t carried)
 }
 
 /*
- * A draw can begin before the one ahead of it has left the pipeline, so the order
- * of the lines comes first. That of the times is for lines that have been moved.
+ * Pair in line order first, because a draw can begin before the previous one has left the pipeline.
+ * Fall back to time order if that pairs more, as when the lines have been reordered.
  */
 static void pair_one_name(const struct span_pairing *marks, struct mark *group, size_t count)
 {
@@ -157,7 +157,7 @@ static const char *params_of(const struct span_pairing *marks, const struct mark
 	return param_value(marks->text + mark->name);
 }
 
-/* Stores the spans of one name, and returns the end of them. */
+/* Stores the spans for marks that share a name at @span. Returns the next free entry. */
 static struct span *make_spans(struct span_pairing *marks, struct mark *group, size_t count,
 			       struct span *span)
 {
@@ -180,7 +180,7 @@ static struct span *make_spans(struct span_pairing *marks, struct mark *group, s
 			begin->time_ns,
 			mark->time_ns,
 			mark->time_ns - begin->time_ns,
-			.depth = begin->line, /* until they are nested */
+			.depth = begin->line, /* a sort key, until nest() sets the depth */
 			.is_instant = mark->kind == MARK_INSTANT,
 		};
 		if (mark->kind == MARK_END && !mark->is_paired) {
@@ -205,7 +205,7 @@ static void nest(struct span_batch *batch, struct span *spans)
 {
 	struct parent {
 		struct span *span;
-		uint64_t covered_ns; /* its children so far reach this far */
+		uint64_t covered_ns; /* the latest end of its children so far */
 	} *parents = xgrow(NULL, batch->count, sizeof(*parents));
 	uint32_t depth = 0;
 

@@ -1,15 +1,15 @@
 /* SPDX-License-Identifier: MIT */
-/* Pairs the begins and ends in each batch into nested spans. Zeroed but for its sink, it is empty. */
+/* Pairs each batch's begins and ends into nested spans. Set @sink, and zero the other members. */
 #ifndef SPANS_SPAN_PAIRING_H
 #define SPANS_SPAN_PAIRING_H
 
 #include "base/source.h"
 #include "spans/span.h"
 
-/* A batch that is larger than either is given out in parts. */
+/* A batch that exceeds either limit goes to the sink in several parts. */
 #define BATCH_MARKS_MAX (1u << 20)
 #define BATCH_TEXT_MAX	(64u << 20)
-/* Spans that are open from one batch to the next. Past it, the oldest is unpaired. */
+/* The most spans that may stay open across batches. Beyond it, the oldest counts as unpaired. */
 #define CARRIED_MAX 256
 
 enum mark_kind {
@@ -25,7 +25,7 @@ struct params {
 
 struct span_pairing {
 	const struct source_sink *sink;
-	uint64_t frame; /* for the caller to keep up, as is the next */
+	uint64_t frame; /* the caller updates @frame and @starts_frame */
 	bool starts_frame;
 	uint64_t unpaired;
 
@@ -43,14 +43,14 @@ struct span_pairing {
 	size_t carried_count;
 };
 
-/* What does not fit is dropped, as is a key that is there already. */
+/* Drops the parameter if it does not fit, or if @key is already present. */
 void params_add(struct params *params, const char *key, size_t key_length, const char *value,
 		size_t value_length);
 
 void span_pairing_add(struct span_pairing *marks, enum mark_kind kind, const char *name,
 		      uint64_t time_ns, const struct params *params);
 void span_pairing_end_batch(struct span_pairing *marks);
-/* Drops what has not been given out, without counting it. */
+/* Discards the marks not yet passed to the sink, and resets the count of unpaired marks. */
 void span_pairing_forget(struct span_pairing *marks);
 void span_pairing_free(struct span_pairing *marks);
 

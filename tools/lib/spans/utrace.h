@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* u_trace's text, JSON and CSV, a line at a time, among whatever else a program prints. */
+/* Parses u_trace's text, JSON and CSV line by line, skipping the program's other output. */
 #ifndef SPANS_UTRACE_H
 #define SPANS_UTRACE_H
 
@@ -8,18 +8,18 @@
 
 struct utrace;
 
-/* With no @clock, times stay the GPU's, less their jumps. */
+/* If @clock is NULL, times stay on the GPU's clock, with jumps and wraps removed. */
 struct utrace *utrace_new(const struct source_sink *sink, const struct utrace_clock *clock);
 void utrace_free(struct utrace *utrace);
 
-/* Returns false until the lines have shown themselves to be u_trace. */
+/* Parses one line. Returns true once the input has been recognised as u_trace. */
 bool utrace_line(struct utrace *utrace, const char *line);
 
-/* Whether there was anything like it at all. */
+/* Whether any line so far has looked like u_trace. */
 bool utrace_was_seen(const struct utrace *utrace);
 bool utrace_has_spans(const struct utrace *utrace);
 
-/* Gives out the last batch. Returns how many begins and ends found no partner. */
+/* Passes the last batch to the sink. Returns the number of unpaired begins and ends. */
 uint64_t utrace_finish(struct utrace *utrace);
 
 #endif

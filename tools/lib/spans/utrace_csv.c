@@ -7,7 +7,7 @@
 
 #define CELLS_MAX 32
 
-/* No GPU runs a batch sooner after its clock starts, but a program may print "1,2,3,four". */
+/* No batch runs this soon after the GPU clock starts, so "1,2,3,four" is the program's output. */
 #define EARLIEST_NS NS_PER_MS
 
 struct row {
@@ -38,7 +38,7 @@ static void split(struct row *row, const char *line, char separator)
 	*out = '\0';
 }
 
-/* The length of the one word that a cell holds, or 0. */
+/* Skips leading spaces. Returns the length of the cell's word, or 0 unless it has exactly one. */
 static size_t only_word(const char **cell)
 {
 	size_t length = utrace_word(*cell += strspn(*cell, " "));
@@ -47,8 +47,8 @@ static size_t only_word(const char **cell)
 }
 
 /*
- * The payload begins after Mesa's four columns, and runs on under those with no name.
- * If nothing follows the four it has been moved, and may be any of the rest.
+ * Finds the columns that a spreadsheet added. The payload follows Mesa's four columns, and runs on
+ * under unnamed ones. If no column follows the four, any other column may be payload.
  */
 static void find_extras(struct utrace *utrace, const struct row *header)
 {
@@ -95,7 +95,7 @@ static void read_header(struct utrace *utrace, const char *line)
 	utrace_see_header(utrace, DIALECT_CSV);
 }
 
-/* A count may have become 3.0 or 3E+00. A time that has is no longer exact. */
+/* A spreadsheet may write a count as 3.0 or 3E+00. Reject a time like that: it has been rounded. */
 static bool read_number(const char *cell, enum csv_column column, uint64_t *number)
 {
 	const char *end = utrace_number(cell += strspn(cell, " "), number);
@@ -110,7 +110,7 @@ static bool read_number(const char *cell, enum csv_column column, uint64_t *numb
 	return end && !end[strspn(end, " ")];
 }
 
-/* Takes the four cells out of @row, and leaves the payload's. */
+/* Parses Mesa's four columns and removes them from @row, leaving the payload's cells. */
 static bool read_row(struct utrace *utrace, struct row *row, const char *line,
 		     uint64_t numbers[CSV_EVENT])
 {
@@ -129,7 +129,7 @@ static bool read_row(struct utrace *utrace, struct row *row, const char *line,
 	return true;
 }
 
-/* The payload's own commas push along what follows it. A parameter stays, whatever its heading. */
+/* Commas in the payload shift the later columns. A key=value cell is kept under any heading. */
 static void drop_extras(const struct utrace *utrace, struct row *row)
 {
 	unsigned int surplus = row->count - MIN(row->count, utrace->csv.width);
@@ -153,7 +153,7 @@ static void set_payload(struct utrace *utrace, const struct row *row)
 	utrace_set_payload(utrace, payload);
 }
 
-/* Steps over a program's own unfinished line, to the number that the row begins with. */
+/* Skips the program's unterminated output before a row. Returns the row's first number. */
 static const char *row_start(const char *line)
 {
 	for (const char *c = line; *c; c++) {
@@ -182,7 +182,7 @@ static bool ends_with_digits(uint64_t number, uint64_t last)
 	return number % scale == last;
 }
 
-/* The program's line may have ended in digits of its own. */
+/* Reads a row that follows program output, whose last digits may have joined the frame number. */
 static bool read_glued_row(struct utrace *utrace, struct row *row, const char *line,
 			   uint64_t numbers[CSV_EVENT])
 {
@@ -197,7 +197,7 @@ static bool read_glued_row(struct utrace *utrace, struct row *row, const char *l
 	return true;
 }
 
-/* Until a header has come, any other row may be the program's own. */
+/* Until the input is known to be CSV, accept only begins and ends: other rows may not be Mesa's. */
 void utrace_csv_line(struct utrace *utrace, const char *line)
 {
 	bool is_mark = strstr(line, "begin_") || strstr(line, "start_") || strstr(line, "end_");

@@ -33,7 +33,7 @@ static bool is_at_key(const char *text)
 	return length && text[length] == '=';
 }
 
-/* A value is not quoted, so it runs up to the next thing that looks like a key. */
+/* Values are not quoted, so each runs up to the next ", key=". */
 void utrace_set_payload(struct utrace *utrace, const char *payload)
 {
 	const char *start = payload + strspn(payload, " "), *end = start + strlen(start);
@@ -57,7 +57,7 @@ void utrace_set_payload(struct utrace *utrace, const char *payload)
 	}
 }
 
-/* The word that makes a begin or an end comes first, or after the driver's name. */
+/* Strips "begin_", "start_" or "end_", which comes first in *@name or after the driver's prefix. */
 static enum mark_kind classify(char **name)
 {
 	static const struct {
@@ -90,7 +90,7 @@ void utrace_see_header(struct utrace *utrace, enum dialect dialect)
 		utrace->dialect = dialect;
 }
 
-/* Only a begin or an end is unlike what any program might print. */
+/* Only a begin or an end may change the dialect: an instant could be the program's own output. */
 void utrace_add_event(struct utrace *utrace, enum dialect dialect)
 {
 	char *name = utrace->name;
@@ -106,7 +106,7 @@ void utrace_add_event(struct utrace *utrace, enum dialect dialect)
 	utrace->is_settled |= kind == MARK_END && utrace->pairing.count;
 	name[strnlen(name, SPAN_NAME_SIZE - 1)] = '\0';
 
-	/* A time of 0 is one that the GPU never wrote. */
+	/* The time is 0 if the GPU never wrote the timestamp. */
 	if (utrace->time_ns)
 		span_pairing_add(&utrace->pairing, kind, name,
 				 MIN(utrace->clock.convert(utrace->clock.context, utrace->time_ns),

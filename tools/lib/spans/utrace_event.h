@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Shared by utrace.c and its three dialects. */
+/* Parser state shared by utrace.c and the text, JSON and CSV parsers. */
 #ifndef SPANS_UTRACE_EVENT_H
 #define SPANS_UTRACE_EVENT_H
 
@@ -23,7 +23,7 @@ enum csv_column {
 
 struct utrace {
 	enum dialect dialect;
-	bool is_settled; /* until a span has ended, a line of the program's may have misled us */
+	bool is_settled; /* @dialect is final; it is a guess until a span has ended */
 	struct utrace_clock clock;
 	struct steady_clock steady;
 	struct span_pairing pairing;
@@ -34,7 +34,7 @@ struct utrace {
 	struct params params;
 
 	struct {
-		unsigned int keys; /* those of the event that have come */
+		unsigned int keys; /* HAS_* bits for the keys seen in this event */
 		bool in_params;
 		bool is_sorted;
 		bool has_frame;
@@ -43,8 +43,8 @@ struct utrace {
 	struct {
 		char separator;
 		unsigned int places[CSV_COLUMNS];
-		unsigned int width; /* of the header */
-		uint32_t extras; /* a bit for each of its places that Mesa did not write */
+		unsigned int width; /* columns in the header */
+		uint32_t extras; /* a bit for each column that Mesa did not write */
 		unsigned int payload_place;
 		uint64_t batch;
 		bool has_warned;
@@ -58,9 +58,9 @@ void utrace_see_header(struct utrace *utrace, enum dialect dialect);
 void utrace_add_event(struct utrace *utrace, enum dialect dialect);
 void utrace_start_frame(struct utrace *utrace, uint64_t number);
 
-/* How many characters at @text can be a name. */
+/* Returns the length of the identifier at @text. */
 size_t utrace_word(const char *text);
-/* Returns the end of a whole number that fits, or NULL. */
+/* Parses a decimal integer. Returns its end, or NULL if there is none or it is too long. */
 const char *utrace_number(const char *text, uint64_t *number);
 
 void utrace_text_line(struct utrace *utrace, const char *line);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /*
- * u_trace's "print_json". Mesa escapes nothing and often closes nothing, and the
- * program's own output may be anywhere, so this goes by keys and ignores brackets.
+ * u_trace's "print_json". Mesa does not escape strings and often leaves brackets open, and the
+ * program's own output may appear anywhere, so this parser follows keys and ignores brackets.
  */
 #include <stdio.h>
 #include <yajl/yajl_tree.h>
@@ -29,7 +29,7 @@ static const char *value_of_key(const char *text)
 	return *colon == ':' ? skip_space(colon + 1) : NULL;
 }
 
-/* A quote ends a string only if what follows could follow one. */
+/* Strings are not escaped, so a quote ends one only if valid JSON punctuation follows it. */
 static bool ends_string(const char *quote)
 {
 	const char *next = skip_space(quote + 1);
@@ -43,7 +43,7 @@ static bool ends_string(const char *quote)
 	return !*next || *next == '}' || *next == ',';
 }
 
-/* Returns the closing quote, or the end of the line. A quote after a backslash is the last choice. */
+/* Returns the closing quote; else a backslashed quote that could close it; else the line's end. */
 static const char *string_end(const char *start)
 {
 	const char *escaped = NULL, *c;
@@ -57,7 +57,7 @@ static const char *string_end(const char *start)
 	return escaped ?: c;
 }
 
-/* What is a valid string is taken to be escaped. */
+/* Unescapes the value if it is a valid JSON string, and otherwise keeps it verbatim. */
 static void add_param(struct utrace *utrace, const char *key, const char *value, size_t length)
 {
 	char quoted[TEXT_SIZE(2 * SPAN_VALUE_SIZE)];
@@ -87,7 +87,7 @@ static const char *read_params(struct utrace *utrace, const char *at)
 		end = is_string ? string_end(value) : value + strcspn(value, ",} ");
 		add_param(utrace, at + 1, value, end - value);
 		at = end + (is_string && *end);
-		/* A line end inside a string leaves no telling where it stops. */
+		/* After a newline inside a string, the end of the string cannot be found. */
 		if (is_string && !*end)
 			utrace->json.in_params = false;
 	}
@@ -105,7 +105,7 @@ void utrace_json_finish(struct utrace *utrace)
 	utrace->params.size = 0;
 }
 
-/* A key that comes again belongs to the next event. */
+/* A repeated key starts the next event. */
 static void take_key(struct utrace *utrace, unsigned int key)
 {
 	if (utrace->json.keys & key)
@@ -123,7 +123,7 @@ static void read_structure(struct utrace *utrace, const char *key, const char *v
 	} else if (text_after(key, "\"batches\"") && *value == '[') {
 		utrace_json_finish(utrace);
 		utrace_see_header(utrace, DIALECT_JSON);
-		/* With sorted keys, the number that came last was the frame before's. */
+		/* With sorted keys, "frame" follows "batches", so we have the previous number. */
 		utrace->json.is_sorted |= !utrace->json.has_frame;
 		utrace_start_frame(utrace, utrace->json.frame + (utrace->json.is_sorted &&
 								 utrace->json.has_frame));
@@ -157,7 +157,7 @@ static const char *read_member(struct utrace *utrace, const char *key, const cha
 	return value;
 }
 
-/* Programs log objects too, with keys like ours, but a line at a time. */
+/* Detects the program's own JSON logs, which may use the same keys but have one object per line. */
 static bool is_programs_own(const char *line)
 {
 	const char *brace = strchr(line, '{');

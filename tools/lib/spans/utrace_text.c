@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: MIT
-/* u_trace's "print". A program's own unfinished line may be at the front of any of them. */
+/* u_trace's "print" format. Any line may be prefixed by the program's own unterminated output. */
 #include "base/text.h"
 #include "spans/utrace_event.h"
 
 #define TIME_DIGITS 16
 
-/* Steps back from @at over some of @characters. Returns NULL if there are none. */
+/* Steps back from @at over a run of @characters. Returns NULL if the run is empty. */
 static const char *back_over(const char *line, const char *at, const char *characters)
 {
 	const char *start = at;
@@ -24,7 +24,7 @@ static bool read_time(const char *line, const char *colon, uint64_t *time_ns)
 
 	if (!start || end - start < TIME_DIGITS)
 		return false;
-	/* More digits are the program's own, as a time needs them only after 115 days. */
+	/* Extra leading digits are program output: a time needs them only after 115 days. */
 	return utrace_number(end - TIME_DIGITS, time_ns);
 }
 
