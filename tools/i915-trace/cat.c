@@ -21,7 +21,7 @@ static const char usage[] =
 	"  -f, --format FORMAT  text (the default), classic, json or csv\n"
 	"      --process PID|NAME\n"
 	"                       only this process's events, and no spans; may be repeated\n"
-	"      --no-module      use tracefs, as it does when the module cannot be had\n";
+	"      --no-module      use tracefs, the fallback when the module is unavailable\n";
 
 struct cat {
 	const char *path;

@@ -112,7 +112,7 @@ int cli_format_of_name(const char *path, const char *const *names)
 			return cli_parse_format(formats[i][1], names);
 		return fail(
 			EINVAL,
-			"the name %s promises a format that %s does not write\nGive another name, or choose with --format.",
+			"the extension of %s implies a format that %s does not write\nGive another name, or choose with --format.",
 			path, running->name);
 	}
 	return 0;

@@ -21,7 +21,8 @@ static const char usage[] =
 	"\n"
 	"  -t, --threshold PERCENT  the limit for run, latency and span (40)\n"
 	"  -l, --limit METRIC=GROWTH\n"
-	"                         in their place, or beside -t: latency_p99=20%, run=500us\n"
+	"                         limit one metric: latency_p99=20%, run=500us;\n"
+	"                         without -t, this replaces the default limits\n"
 	"      --floor TIME       a time that grows by less is within any percentage (10us)\n"
 	"      --max METRIC=VALUE a ceiling for NEW: latency_p99=20ms, busy=80%\n"
 	"      --min METRIC=VALUE the least that NEW must have: count=60\n"
@@ -213,7 +214,9 @@ static int add_side(struct diff *diff, const struct arguments *arguments, int si
 	int err = analyse(report, arguments->paths[side], NULL);
 
 	if (!err && cli_interrupted())
-		err = fail(EINTR, "a part cannot be compared with a whole");
+		err = fail(
+			EINTR,
+			"interrupted before the whole capture was read, so nothing was compared");
 	if (err && !strstr(error_message(), arguments->paths[side]))
 		error_set("%s: %s", arguments->paths[side], error_message());
 	if (!err)
@@ -230,7 +233,7 @@ static int check_coverage(const struct gate *gate, const struct arguments *argum
 		for (enum diff_metric metric = 0; metric < METRICS; metric++)
 			if (arguments->was_given[kind][metric] && !gate->was_checked[kind][metric])
 				return fail(ENODATA,
-					    "nothing has %s in %s, so its limit checks nothing",
+					    "nothing has %s in %s, so its limit cannot be checked",
 					    diff_metric_names[metric],
 					    kind == CHECK_GROWTH ? "both captures" : "the capture");
 	return gate->figures_checked ?

@@ -238,7 +238,7 @@ static bool judge_tracing(const struct health *health)
 	    "This kernel's BTF may be too new for the installed libbpf. Update that.");
 	FIX(!health->has_btf, "For engines, boot a kernel with CONFIG_DEBUG_INFO_BTF_MODULES=y.");
 	FIX(lost_by_btf(health) || (health->btf_is_checked && !knows_engines(health)),
-	    "This kernel's i915 is not as this release knows it. Update i915-trace, or report the lines above.");
+	    "This kernel's i915 differs from what this release expects. Update i915-trace, or report the lines above.");
 	return work && with_module;
 }
 

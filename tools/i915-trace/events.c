@@ -11,7 +11,7 @@ static const char usage[] =
 	"usage: i915-trace events [-d DEV] [EVENTS]...\n"
 	"\n"
 	"Lists a GPU's events, after switching any that are given. This sets the default:\n"
-	"it steers new readers, and those that have not chosen for themselves.\n"
+	"it applies to every reader that has not chosen its own events.\n"
 	"\n"
 	"  -d, --device DEV  a card number, a device node or a PCI address\n"
 	"\n"

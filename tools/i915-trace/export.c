@@ -86,7 +86,7 @@ static int copy_part(const struct arguments *arguments, struct input *input, str
 	if (!chunks_begin_here(input))
 		return fail(
 			EINVAL,
-			"%s is not a recording\nOnly what \"i915-trace record\" wrote has such parts.",
+			"%s is not a recording\nThe formats stream and oa need a file from \"i915-trace record\".",
 			input->name);
 
 	part_open(&part, input, arguments->part);

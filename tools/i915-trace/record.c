@@ -26,7 +26,7 @@ static const char usage[] =
 	"      --oa [SET]        OA counters too: RenderBasic with --metrics, or else BuiltIn\n"
 	"  -m, --metrics XML     this GPU's oa-*.xml from IGT, or its folder\n"
 	"      --oa-period TIME  between OA reports, at most (1ms)\n"
-	"      --no-module       use tracefs, as it does when the module cannot be had\n"
+	"      --no-module       use tracefs, the fallback when the module is unavailable\n"
 	"\n"
 	"A TIME has a unit, as in 100ms, 2s, 5m or 1h. A bare number is seconds.\n"
 	"\n"
@@ -60,7 +60,7 @@ static int parse_length(const char *option, uint64_t *length_ns)
 {
 	return cli_parse_duration(option, optarg, length_ns) ?:
 		       *length_ns			     ? 0 :
-				    fail(EINVAL, "'%s' is no time at all", optarg);
+				    fail(EINVAL, "%s must be longer than 0", option);
 }
 
 static int parse_option(struct record_options *options, int option, char **argv)

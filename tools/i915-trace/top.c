@@ -27,7 +27,7 @@ static const char usage[] =
 	"  -m                   memory regions\n"
 	"  -f, --format FORMAT  text, json, csv or prometheus, for all GPUs\n"
 	"  --listen [HOST:]PORT serve /metrics, by default to this machine only\n"
-	"  --prompt-completion  exact latencies, for more interrupts\n";
+	"  --prompt-completion  exact latencies, at the cost of more interrupts\n";
 
 #define PERIOD_MS	  1000
 #define COMMAND_PERIOD_MS 100
@@ -175,7 +175,8 @@ static int parse_arguments(struct top *top, int argc, char **argv)
 		return fail(EINVAL, "put -- before a command to run: top -- %s", argv[optind]);
 	if (top->listen && (top->command || top->output ||
 			    (top->format && top->format->print != samples_print_prometheus)))
-		return fail(EINVAL, "--listen goes with no command, -o or other format");
+		return fail(EINVAL,
+			    "--listen cannot be combined with a command, -o or another format");
 
 	if (parse_dialect(top) || (!top->format && !top->listen && choose_default_format(top)))
 		return -1;

@@ -207,7 +207,7 @@ __attribute__((destructor)) static void stop(void)
 	if (dropped)
 		complain(
 			"%" PRIu64
-			" spans were dropped: their batch never finished, had over %u, or was behind %u others. Switch some off with I915_GPU_TRACEPOINT.",
+			" spans were dropped: their batch never finished, had over %u spans, or found all %u timestamp buffers in use. Switch some off with I915_GPU_TRACEPOINT.",
 			dropped, STAMPS_PER_BUFFER / 2, BUFFERS_MAX);
 }
 

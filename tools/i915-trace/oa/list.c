@@ -59,7 +59,8 @@ static int run(int argc, char **argv)
 		}
 	}
 	if (!err && !found)
-		err = fail(ENOENT, "no metric set is called '%s'\nName none to see them all.",
+		err = fail(ENOENT,
+			   "no metric set is called '%s'\nTo list the sets, leave out the name.",
 			   argv[optind]);
 	if (!err && !sets->next)
 		warning("no metric XML was found\nFor more sets, give --metrics one of IGT's oa-*.xml files.");

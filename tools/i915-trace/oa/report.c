@@ -22,7 +22,7 @@ static const char usage[] =
 	"  -c, --by-context     for each hardware context too\n"
 	"  -i, --interval TIME  a series, with a row for each such time; 0 for each report\n"
 	"      --raw            the A, B and C deltas in place of metrics\n"
-	"      --check          count intervals that are impossible for their clocks\n"
+	"      --check          count intervals in which a counter outran the GPU's clock\n"
 	"      --layout NAME    read the reports as this OA format\n";
 
 struct job {
@@ -165,7 +165,7 @@ static void tell_doubts(const struct job *job, const struct equations *equations
 		warning("contexts after the first %d count as no context", OA_CONTEXTS_MAX);
 	if (split->impossible)
 		warning("%" PRIu64
-			" intervals are impossible for their clocks; the first is number %" PRIu64
+			" intervals have a count that the GPU's clock makes impossible; the first is number %" PRIu64
 			", in %s",
 			split->impossible, split->first_impossible,
 			oa_value_name(name, split->first_impossible_value));

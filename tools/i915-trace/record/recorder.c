@@ -288,11 +288,12 @@ static int end_file(struct recorder *recorder)
 		recording->error = errno;
 	destination_rescue(&recorder->destination);
 
-	return !recording->error ? 0 :
-				   fail(recording->error,
-					"cannot write %s: %s\nThe %s before that can be read.",
-					recorder->destination.path, strerror(recording->error),
-					phrase_bytes(recording->bytes).text);
+	return !recording->error ?
+		       0 :
+		       fail(recording->error,
+			    "cannot write %s: %s\nThe first %s were written, and can be read.",
+			    recorder->destination.path, strerror(recording->error),
+			    phrase_bytes(recording->bytes).text);
 }
 
 static int run(struct recorder *recorder)

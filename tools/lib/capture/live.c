@@ -81,6 +81,11 @@ static int open_relay(struct live *live, const struct gpu *gpu, const struct sel
 	*live = (struct live){ ends[0], &tracefs_ops, fork() };
 	if (!live->helper)
 		be_relay(gpu, events, ends[1]);
+	if (live->helper < 0) {
+		greeting.err = -errno;
+		snprintf(greeting.message, sizeof(greeting.message),
+			 "cannot start a process to read tracefs: %m");
+	}
 	close(ends[1]);
 
 	TEMP_FAILURE_RETRY(recv(live->fd, &greeting, sizeof(greeting), 0));

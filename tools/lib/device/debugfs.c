@@ -31,7 +31,7 @@ static int explain(const char *path)
 			    path);
 	case EBUSY:
 		return fail(errno,
-			    "cannot open %s: it has as many readers as it takes\n"
+			    "cannot open %s: it already has the maximum number of readers\n"
 			    "i915_trace_status, beside it, lists them.",
 			    path);
 	case ENOMEM:

@@ -276,7 +276,7 @@ static int compile(struct compiler *compiler, const char *equation, int *slot)
 		return fail(E2BIG, "the set has more than %d steps", SLOTS_MAX);
 	return err || (height == 1 && *slot >= UNKNOWN) ?
 		       err :
-		       fail(EINVAL, "it does not come to one value");
+		       fail(EINVAL, "its equation does not leave exactly one value");
 }
 
 static int compile_metric(struct compiler *compiler, size_t index)
@@ -288,7 +288,7 @@ static int compile_metric(struct compiler *compiler, size_t index)
 	if (compiler->compiled[index])
 		return 0;
 	if (compiler->depth == DEPTH_MAX)
-		return fail(ELOOP, "it is defined by itself");
+		return fail(ELOOP, "its definition is circular");
 
 	compiler->depth++;
 	err = compile(compiler, metric->equation, &slot);
