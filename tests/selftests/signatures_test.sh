@@ -83,12 +83,9 @@ test_offsets_without_signatures_still_give_every_event() {
 	status_has 'signatures: checked'
 }
 
-# Newer kernels refuse to switch ftrace off, and log the attempt, so it is made before any test.
+# Linux 7.3 refuses to switch ftrace off, and logs a warning at the attempt.
 switches=(/sys/kernel/debug/kprobes/enabled)
-if [ -n "${I915_TRACE_GUEST:-}${I915_TRACE_DISRUPTIVE:-}" ] && echo 0 2>/dev/null >/proc/sys/kernel/ftrace_enabled; then
-	echo 1 >/proc/sys/kernel/ftrace_enabled
-	switches=(/proc/sys/kernel/ftrace_enabled "${switches[@]}")
-fi
+[[ $(uname -r) != 6.* ]] || switches=(/proc/sys/kernel/ftrace_enabled "${switches[@]}")
 
 # silenced SWITCH COMMAND...: runs the command with 0 in that file.
 silenced() {
