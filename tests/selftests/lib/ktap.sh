@@ -106,7 +106,7 @@ save_settings() {
 
 restore_settings() {
 	[ -n "${saved_events:-}" ] && can_trace || return 0
-	[ "$(<$parameters/offsets)" = "$saved_offsets" ] || echo "$saved_offsets" >$parameters/offsets
+	[ "$(<$parameters/offsets)" = "$saved_offsets" ] || cat <<<"$saved_offsets" >$parameters/offsets
 	echo "$saved_events" >"$dri/i915_trace"
 	echo "$saved_size" >$parameters/ring_size
 }
