@@ -145,7 +145,7 @@ test_kprobes_that_stop_firing_are_told_in_the_stream() {
 
 unload_is_refused_while_silent() {
 	i915-trace record -d "$card" -o rec -- sh -c "echo 0 >${switches[0]}" 2>messages &&
-		fails_with 'in use' rmmod i915_trace
+		status_has 'held: *' && fails_with 'in use' rmmod i915_trace
 }
 
 test_kprobes_that_fell_silent_hold_the_module() {

@@ -115,6 +115,7 @@ void cli_watch_input(struct input *input)
 {
 	cli_catch_interrupts();
 	input->wait = before_read;
+	input->was_interrupted = cli_interrupted;
 }
 
 bool cli_sleep_until(uint64_t deadline_ns, int fd)

@@ -57,3 +57,16 @@ load ../common
 		equal "$(i915-trace help $command)" "$(i915-trace $command --help)"
 	done
 }
+
+@test "an interrupt that also ends the pipe's writer is still an interrupt" {
+	mkfifo pipe
+	env --default-signal i915-trace report pipe -o out.json 3>&- &
+	exec 4>pipe
+	seq 40000 | awk '{ print $1, "add 0:0 1", $1 }' | ftrace >&4
+	kill -STOP $!
+	exec 4>&-
+	kill -INT $!
+	kill -CONT $!
+	wait $! || true
+	holds '.whole == false' out.json
+}

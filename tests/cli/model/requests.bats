@@ -398,3 +398,18 @@ Ring0:0: 1 batches, 110.00 (160.00) avg batch us, 20.00% idle, 80.00% busy, 15.0
 	contains "$(i915-trace report in)" '\x1b[2J\x0a (pid 5)'
 	report_is '.processes[0].name' '"\u001b[2J\n"'
 }
+
+@test "port 0 does not overtake a port 1 that came before the last completion" {
+	ftrace >in <<-END
+		0 add 0:0 1 1
+		0 in 0:0 1 1 port=0
+		0 add 0:0 2 1
+		0 in 0:0 2 1 port=1
+		100 signaled 0:0 1 1
+		200 add 0:0 3 1
+		200 in 0:0 3 1 port=0
+		500 signaled 0:0 2 1
+		600 signaled 0:0 3 1
+	END
+	report_is "$busy" '[[101,100],[102,400],[103,100]]'
+}

@@ -61,7 +61,9 @@ int report_read(struct report *report, struct source *source, bool is_file, cons
 
 	provenance->source = *source;
 	provenance->source.is_cut_short |= source->input && source->input->is_cut_short;
-	provenance->is_interrupted = source->input && source->input->stopped;
+	provenance->is_interrupted = source->input &&
+				     (source->input->stopped || (source->input->was_interrupted &&
+								 source->input->was_interrupted()));
 	provenance->late_events = reorder_late(reorder);
 	if (report->scope.start_ns != NO_TIME)
 		report->scope.last_ns = MAX(report->scope.last_ns, source->end_ns);

@@ -300,7 +300,7 @@ static void describe_usage(struct figure *row, const struct scope *scope, struct
 	describe_busy(row, scope, usage->busy.total_ns, usage->busy_basis);
 	figure_number(row, "preemptions", usage->preemptions, measured_if(sees_preemption));
 	figure_number(row, "resets", usage->resets,
-		      measured_if(scope_has(scope, EVENT_BIT(RESET))));
+		      measured_if(usage->resets || scope_has(scope, EVENT_BIT(RESET))));
 	figure_distribution(row, "queue", &usage->queue, usage->queue.count);
 	figure_distribution(row, "run", &usage->run, usage->run.count);
 	figure_distribution(row, "latency", &usage->latency, usage->latency.count);

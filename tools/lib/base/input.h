@@ -21,6 +21,8 @@ struct input {
 	bool (*wait)(void *context, int fd);
 	void *wait_context;
 	bool stopped;
+	/* Optional. An interrupt also ends a pipe's writer, so the input's own end may come first. */
+	bool (*was_interrupted)(void);
 
 	/* If set, replaces read() on @fd. Returns a size, 0 at the end, or an error. */
 	ssize_t (*read)(struct input *input, char *out, size_t size);

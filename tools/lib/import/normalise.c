@@ -18,6 +18,8 @@ struct global {
 
 struct engine_history {
 	uint64_t key; /* the device and the engine */
+	bool has_outs;
+	uint64_t completions; /* the normaliser's count at its last "in" */
 	bool filled_later_port; /* the last "in" was to a port above 0, with no "out" since */
 	struct global globals[RECENT_GLOBALS];
 	UT_hash_handle hh;
@@ -63,10 +65,16 @@ static void join_notify(struct engine_history *history, struct event *event, uin
 }
 
 /* The driver traces "in" for the highest port first, but port 0 runs first. */
-static void order_ports(struct engine_history *history, struct event *event)
+static void order_ports(const struct normaliser *normaliser, struct engine_history *history,
+			struct event *event)
 {
 	bool is_later_port = event_get(event, FIELD(PORT));
 
+	/* With no "out", only a completion shows that something has left. */
+	history->has_outs |= event->id == I915_TRACE_OUT;
+	history->filled_later_port &= history->has_outs ||
+				      history->completions == normaliser->completions;
+	history->completions = normaliser->completions;
 	if (event->id == I915_TRACE_IN && !is_later_port && history->filled_later_port)
 		event_set(event, FIELD(OVERTAKES), true);
 	history->filled_later_port = event->id == I915_TRACE_IN && is_later_port;
@@ -89,9 +97,11 @@ void normalise(struct normaliser *normaliser, struct event *event)
 	if (event->id == I915_TRACE_OUT && !event_has(event, FIELD(COMPLETED)))
 		event_set(event, FIELD(COMPLETED), true);
 
+	normaliser->completions += event->id == I915_TRACE_COMPLETE ||
+				   event->id == I915_TRACE_NOTIFY;
 	history = uses_port || global ? history_of(normaliser, event) : NULL;
 	if (history && uses_port)
-		order_ports(history, event);
+		order_ports(normaliser, history, event);
 	if (history && global)
 		join_notify(history, event, global);
 }

@@ -8,6 +8,7 @@
 /* Initialise it with zeros. */
 struct normaliser {
 	struct engine_history *engines;
+	uint64_t completions;
 };
 
 /* Changes @event in place. Events must come in time order. */

@@ -90,6 +90,15 @@ struct slice {
 	uint64_t end_ns;
 };
 
+/* A slice that shares its time with others is inferred, even on an engine that is measured. */
+static inline enum basis slice_basis(const struct slice *slice)
+{
+	return slice->engine->basis == BASIS_MEASURED &&
+			       slice->request->run_basis != BASIS_INFERRED ?
+		       BASIS_MEASURED :
+		       BASIS_INFERRED;
+}
+
 #define WAIT_RIVALS 8
 
 /* A part that is not known is NO_TIME. The known parts add up to no more than the wait. */

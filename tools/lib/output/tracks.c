@@ -75,15 +75,14 @@ static struct item item_of(int track, const struct request *request, uint64_t be
 static void on_slice(void *context, const struct slice *slice)
 {
 	const struct request *request = slice->request;
-	bool is_inferred = slice->engine->basis != BASIS_MEASURED ||
-			   request->run_basis == BASIS_INFERRED;
-	struct phrase name = phrase_marked(phrase_process(request->process), is_inferred);
+	struct phrase name = phrase_marked(phrase_process(request->process),
+					   slice_basis(slice) == BASIS_INFERRED);
 	struct item item = item_of(RUN, request, slice->start_ns, slice->end_ns);
 	struct picture *picture = context;
 
 	item.name = name.text;
 	item.engine = slice->engine;
-	item.values[2] = text(basis_name(is_inferred ? BASIS_INFERRED : BASIS_MEASURED));
+	item.values[2] = text(basis_name(slice_basis(slice)));
 	picture->draw(picture, &item);
 }
 

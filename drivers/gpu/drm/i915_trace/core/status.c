@@ -63,6 +63,8 @@ static int status_show(struct seq_file *m, void *unused)
 	show_events(m, device);
 	i915_trace_offsets_show(device->driver, m);
 	seq_printf(m, "kprobes: %s\n", i915_trace_canary_is_silent() ? "silent" : "firing");
+	if (i915_trace_canary_holds_module())
+		seq_puts(m, "held: the module cannot be unloaded until kprobes fire again\n");
 	i915_trace_hooks_show_optional(device->driver, m);
 	seq_printf(m, "probes: %u\n", i915_trace_hooks_attached(false));
 	show_readers(m, device);
