@@ -166,8 +166,14 @@ void fences_complete(const struct timeline *timeline, struct request *request, u
 /* Finishes a context's oldest requests, for as long as they are complete and off their engine. */
 void fences_finish_done(struct timeline *timeline, struct context *context)
 {
-	while (context->requests && is_complete(context->requests) && !context->requests->slots)
-		fences_finish(timeline, context->requests);
+	struct request *request, *next;
+
+	DL_FOREACH_SAFE(context->requests, request, next)
+	{
+		if (!is_complete(request) || request->slots)
+			break;
+		fences_finish(timeline, request);
+	}
 }
 
 void fences_free(struct timeline *timeline)

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT
 #include "model/execution/queue.h"
 
+#include <assert.h>
+
 #define QUEUE_MAX 4096
 
 void queue_remove(struct engine *engine, struct slot *slot)
@@ -106,7 +108,7 @@ void queue_give_to_running(struct timeline *timeline, struct engine *engine)
 void queue_add(struct timeline *timeline, struct request *request, bool overtakes)
 {
 	struct engine *engine = request->engine;
-	struct slot *slot, *last;
+	struct slot *slot;
 
 	if (engine->queue_length == QUEUE_MAX) {
 		timeline->omissions.crowdings++;
@@ -118,13 +120,16 @@ void queue_add(struct timeline *timeline, struct request *request, bool overtake
 		engine->was_idle = true;
 	}
 
-	last = engine->queue ? engine->queue->prev : NULL;
 	slot = xalloc(sizeof(*slot));
 	slot->request = request;
-	if (overtakes && last)
+	if (overtakes && engine->queue) {
+		struct slot *last = engine->queue->prev;
+
+		assert(last);
 		DL_PREPEND_ELEM(engine->queue, last, slot);
-	else
+	} else {
 		DL_APPEND(engine->queue, slot);
+	}
 	engine->queue_length++;
 	request->slots++;
 	request->handover_ns = timeline->now_ns;
