@@ -122,7 +122,7 @@ test-programs: tools selftests $(UNIT_TESTS)
 define kbuild
 	@mkdir -p $(3)/$(1) $(3)/include
 	@find $(3)/$(1) -type l -delete
-	@ln -sfr include/uapi $(3)/include
+	@ln -sr include/uapi $(3)/include 2>/dev/null || test -d $(3)/include/uapi
 	@cp -rsf '$(CURDIR)/$(1)/.' $(3)/$(1)
 	+$(MAKE) -C $(2) M=$(abspath $(3)/$(1)) $(4) $(KBUILD_ARGS) CONFIG_DEBUG_INFO_BTF_MODULES= modules
 endef
