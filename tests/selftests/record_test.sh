@@ -168,6 +168,7 @@ test_launchers_children_can_be_followed() {
 test_under_sudo_the_command_finds_the_users_display() {
 	chmod 755 .
 	cp /bin/bash sudo
+	# shellcheck disable=SC2024
 	WAYLAND_DISPLAY=wayland-7 XDG_RUNTIME_DIR=/run/user/65534 ./sudo -c "env -i PATH=$PATH SUDO_UID=65534 \
 		i915-trace record -d $card -o rec -- printenv WAYLAND_DISPLAY XDG_RUNTIME_DIR; true" >seen 2>messages
 	equal "$(<seen)" $'wayland-7\n/run/user/65534'
