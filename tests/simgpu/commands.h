@@ -55,14 +55,16 @@ enum post_sync {
 #define MI_FLUSH_DW_USE_GGTT	BIT(2)
 #define MI_BATCH_PPGTT		BIT(8)
 #define MI_BATCH_PREDICATED	BIT(15)
+#define MI_BATCH_SECOND_LEVEL	BIT(22)
 #define MI_COND_COMPARE		BIT(21)
 
-#define GFX_OPCODE(header)    ((header) >> 16)
-#define GFX_SUBTYPE(header)   ((header) >> 27 & 3)
-#define GFX_SUBTYPE_SINGLE    1
-#define GFX_PIPE_CONTROL      0x7a00
-#define GFX_3DPRIMITIVE	      0x7b00
-#define PIPE_CONTROL_USE_GGTT BIT(24)
+#define GFX_OPCODE(header)	 ((header) >> 16)
+#define GFX_SUBTYPE(header)	 ((header) >> 27 & 3)
+#define GFX_SUBTYPE_SINGLE	 1
+#define GFX_PIPE_CONTROL	 0x7a00
+#define GFX_3DPRIMITIVE		 0x7b00
+#define GFX_MFX_PIPE_MODE_SELECT 0x7000
+#define PIPE_CONTROL_USE_GGTT	 BIT(24)
 
 #define ALU(opcode, a, b) ((opcode) << 20 | (a) << 10 | (b))
 

@@ -42,6 +42,8 @@ struct engine_info {
 /* Where a context has got to. It is kept in the context's image while another runs. */
 struct position {
 	uint64_t batch_address;
+	uint64_t return_address; /* in the first-level batch, while a second-level one runs; or 0 */
+	uint64_t drawn_ticks; /* when the draw under way ends, on the context's clock; or 0 */
 	uint32_t seqno;
 	uint32_t tag;
 	bool in_batch;
@@ -85,6 +87,7 @@ struct gpu {
 	int device_fd;
 	int irq_fd;
 	FILE *log;
+	uint64_t draw_ticks;
 
 	pthread_mutex_t lock;
 	pthread_cond_t work;

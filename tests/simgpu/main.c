@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /*
- * usage: simgpu [-n GPUS] [-l LOG] -- QEMU ARGS...
+ * usage: simgpu [-n GPUS] [-l LOG] [-d DRAW_US] -- QEMU ARGS...
  *        simgpu -t
  *
  * Runs QEMU with simulated GPUs added to its arguments, and exits as it does.
@@ -54,7 +54,7 @@ static int connect_qemu(int *qemu_fd)
 	return fds[0];
 }
 
-static void add_gpu(unsigned int index, int irq_fd, FILE *log)
+static void add_gpu(unsigned int index, int irq_fd, FILE *log, unsigned long draw_us)
 {
 	struct gpu *gpu = calloc(1, sizeof(*gpu));
 	pthread_t thread;
@@ -66,6 +66,7 @@ static void add_gpu(unsigned int index, int irq_fd, FILE *log)
 	gpu->index = index;
 	gpu->irq_fd = irq_fd;
 	gpu->log = log;
+	gpu->draw_ticks = draw_us * TIMESTAMP_MHZ;
 	gpu->device_fd = connect_qemu(&qemu_fd);
 	pthread_mutex_init(&gpu->lock, NULL);
 	pthread_cond_init(&gpu->work, NULL);
@@ -124,11 +125,11 @@ static int run(char **args)
 int main(int argc, char **argv)
 {
 	char *args[argc + ADDED_ARGS];
-	unsigned long gpus = 1;
+	unsigned long gpus = 1, draw_us = 0;
 	int option, irq_fd, qemu_fd;
 	FILE *log = NULL;
 
-	while ((option = getopt(argc, argv, "+n:l:t")) != -1) {
+	while ((option = getopt(argc, argv, "+n:l:d:t")) != -1) {
 		if (option == 'n') {
 			gpus = strtoul(optarg, NULL, 10);
 		} else if (option == 'l') {
@@ -136,6 +137,8 @@ int main(int argc, char **argv)
 			if (!log)
 				err(1, "cannot write %s", optarg);
 			setlinebuf(log);
+		} else if (option == 'd') {
+			draw_us = strtoul(optarg, NULL, 10);
 		} else if (option == 't') {
 			return printf("%llu\n", (unsigned long long)clock_tsc_khz()) < 0;
 		} else {
@@ -143,7 +146,7 @@ int main(int argc, char **argv)
 		}
 	}
 	if (optind == argc || gpus > MAX_GPUS)
-		errx(2, "usage: simgpu [-n 0..%d] [-l LOG] -- QEMU ARGS...", MAX_GPUS);
+		errx(2, "usage: simgpu [-n 0..%d] [-l LOG] [-d DRAW_US] -- QEMU ARGS...", MAX_GPUS);
 
 	if (gpus)
 		stay_on_this_cpu();
@@ -154,7 +157,7 @@ int main(int argc, char **argv)
 	add_option("-chardev", "socket,id=msi,fd=%d", qemu_fd);
 	add_option("-object", "qtest,id=qtest,chardev=msi,log=none");
 	for (unsigned int i = 0; i < gpus; i++)
-		add_gpu(i, irq_fd, log);
+		add_gpu(i, irq_fd, log, draw_us);
 	*next_arg = NULL;
 
 	return run(args);

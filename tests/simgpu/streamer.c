@@ -150,6 +150,8 @@ static enum outcome batch_buffer_start(struct engine *engine, const struct comma
 	    !(*engine_reg(engine, RING_PREDICATE_RESULT_1) & 1))
 		return NEXT;
 
+	if (at->in_batch && (cmd->dw[0] & MI_BATCH_SECOND_LEVEL) && !at->return_address)
+		at->return_address = at->batch_address;
 	at->batch_address = address_at(cmd, 1);
 	at->batch_in_ppgtt = cmd->dw[0] & MI_BATCH_PPGTT;
 	if (at->in_batch)
@@ -163,11 +165,32 @@ static enum outcome batch_buffer_start(struct engine *engine, const struct comma
 
 static enum outcome batch_buffer_end(struct engine *engine, const struct command *cmd)
 {
+	struct position *at = &engine->at;
+
 	(void)cmd;
-	if (engine->at.in_batch)
+	if (at->return_address) {
+		at->batch_address = at->return_address;
+		at->return_address = 0;
+		return NEXT;
+	}
+	if (at->in_batch)
 		log_batch(engine, "end");
-	engine->at.in_batch = false;
+	at->in_batch = false;
 	return NEXT;
+}
+
+/* A draw, or a frame of video, produces nothing but takes time. */
+static enum outcome draw(struct engine *engine, const struct command *cmd)
+{
+	uint64_t now_ticks = clock_ticks() - engine->context_epoch_ticks;
+	struct position *at = &engine->at;
+
+	arb_check(engine, cmd);
+	at->drawn_ticks = at->drawn_ticks ?: now_ticks + engine->gpu->draw_ticks;
+	if (now_ticks < at->drawn_ticks)
+		return RETRY;
+	at->drawn_ticks = 0;
+	return YIELD;
 }
 
 static enum outcome cond_batch_buffer_end(struct engine *engine, const struct command *cmd)
@@ -207,8 +230,9 @@ static enum outcome execute(struct engine *engine, const struct command *cmd)
 			  address_at(cmd, 2), cmd->dw[4]);
 		return NEXT;
 	case GFX_3DPRIMITIVE:
-		arb_check(engine, cmd);
-		return YIELD;
+		return draw(engine, cmd);
+	case GFX_MFX_PIPE_MODE_SELECT: /* the render engine has another command of this number */
+		return engine == engine->gpu->engines ? NEXT : draw(engine, cmd);
 	default:
 		return NEXT;
 	}
