@@ -97,7 +97,7 @@ test_closed_pipe_ends_an_idle_reader() {
 test_events_lists_and_toggles() {
 	i915-trace events -d "$card" -object_* prompt_completion >list
 	has_lines 6 '^object_\w+ +off$' list
-	has_lines 16 ' on$' list
+	has_lines 18 ' on$' list
 	status_has 'prompt_completion: on'
 	fails_with "no event is called 'nonsense'" i915-trace events -d "$card" -submit nonsense
 	status_has 'submit: on'

@@ -233,7 +233,8 @@ static int check_coverage(const struct gate *gate, const struct arguments *argum
 		for (enum diff_metric metric = 0; metric < METRICS; metric++)
 			if (arguments->was_given[kind][metric] && !gate->was_checked[kind][metric])
 				return fail(ENODATA,
-					    "nothing has %s in %s, so its limit cannot be checked",
+					    "nothing has %s in %s, so its limit cannot be checked\n"
+					    "The notes of each capture's report say what it lacks.",
 					    diff_metric_names[metric],
 					    kind == CHECK_GROWTH ? "both captures" : "the capture");
 	return gate->figures_checked ?

@@ -14,7 +14,8 @@ static const char usage[] =
 	"Converts a capture for other tools.\n"
 	"\n"
 	"  -f, --format FORMAT    perfetto (the default), from any capture; or, from a recording,\n"
-	"                         stream for its raw events, or oa for an i915-perf-recorder file\n"
+	"                         stream for its raw events, oa for an i915-perf-recorder file,\n"
+	"                         or error-state or kernel-log for a bug report about a hang\n"
 	"  -o, --output FILE      where to; - is standard output\n"
 	"\n"
 	"For perfetto:\n" FILTER_USAGE;
@@ -34,9 +35,15 @@ static int parse_format(struct arguments *arguments, const char *format)
 		arguments->part = PART_EVENTS;
 	else if (!strcmp(format, "oa"))
 		arguments->part = PART_OA;
+	else if (!strcmp(format, "error-state"))
+		arguments->part = PART_ERROR_STATE;
+	else if (!strcmp(format, "kernel-log"))
+		arguments->part = PART_KERNEL_LOG;
 	else
-		return fail(EINVAL, "no format is called '%s'\nThere are: perfetto, stream, oa",
-			    format);
+		return fail(
+			EINVAL,
+			"no format is called '%s'\nThere are: perfetto, stream, oa, error-state, kernel-log",
+			format);
 	return 0;
 }
 
@@ -70,7 +77,7 @@ static int parse_arguments(struct arguments *arguments, int argc, char **argv)
 	if (has_filter && arguments->part != PARTS)
 		return fail(EINVAL, "only perfetto can be filtered");
 	if ((!arguments->output || !strcmp(arguments->output, "-")) && isatty(STDOUT_FILENO))
-		return fail(EINVAL, "the result is binary, so give a file with -o");
+		return fail(EINVAL, "the result is not for a terminal, so give a file with -o");
 	return 0;
 }
 
@@ -86,7 +93,7 @@ static int copy_part(const struct arguments *arguments, struct input *input, str
 	if (!chunks_begin_here(input))
 		return fail(
 			EINVAL,
-			"%s is not a recording\nThe formats stream and oa need a file from \"i915-trace record\".",
+			"%s is not a recording\nThis format needs a file from \"i915-trace record\".",
 			input->name);
 
 	part_open(&part, input, arguments->part);

@@ -72,6 +72,42 @@ enum i915_trace_id {
 	I915_TRACE_SHRINK = 23,
 	I915_TRACE_FAULT = 24,
 	I915_TRACE_RESET = 25,
+
+	/* Holds the fields in I915_TRACE_F_CONTINUED of the record that comes straight after it. */
+	I915_TRACE_CONTINUATION = 26,
+	I915_TRACE_FENCE_WAIT = 27,
+	I915_TRACE_DEPENDENCY = 28,
+};
+
+/* What a thread waited through. */
+enum i915_trace_via {
+	I915_TRACE_VIA_GEM = 1,
+	I915_TRACE_VIA_SYNCOBJ,
+	I915_TRACE_VIA_SYNC_FILE,
+	I915_TRACE_VIA_DMA_BUF,
+	I915_TRACE_VIA_USER_FENCE,
+	I915_TRACE_VIA_FLIP,
+	I915_TRACE_VIA_KERNEL,
+};
+
+enum i915_trace_outcome {
+	I915_TRACE_SIGNALLED = 1,
+	I915_TRACE_TIMED_OUT,
+	I915_TRACE_INTERRUPTED,
+};
+
+/* What the thread was doing. */
+enum i915_trace_call {
+	I915_TRACE_CALL_WAIT = 1,
+	I915_TRACE_CALL_POLL, /* or select, epoll, or a read of an eventfd */
+	I915_TRACE_CALL_SET_DOMAIN,
+	I915_TRACE_CALL_PREAD,
+	I915_TRACE_CALL_PWRITE,
+	I915_TRACE_CALL_EXECBUFFER,
+	I915_TRACE_CALL_THROTTLE,
+	I915_TRACE_CALL_IOCTL, /* any other */
+	I915_TRACE_CALL_FAULT,
+	I915_TRACE_CALL_OTHER,
 };
 
 /* A set of events has the bit of each id. The top bit is a switch, and never a record's id. */
@@ -105,6 +141,7 @@ enum i915_trace_style {
 	I915_TRACE_STYLE_FLAG,
 	I915_TRACE_STYLE_EVENT, /* an id; 0 is none */
 	I915_TRACE_STYLE_EVENTS, /* a set */
+	I915_TRACE_STYLE_NAME, /* see i915_trace_name_of(); 0 is unknown */
 };
 
 enum i915_trace_word {
@@ -142,10 +179,26 @@ enum i915_trace_word {
 	F(WRITE,              "write",              FLAG,     ARGS, 54,  1,  0) \
 	F(GUILTY,             "guilty",             FLAG,     ARGS, 54,  1,  0) \
 	F(TID,                "tid",                OPTIONAL, ARGS, 10, 22,  0) \
-	F(PID,                "pid",                OPTIONAL, ARGS, 32, 22,  0)
+	F(PID,                "pid",                OPTIONAL, ARGS, 32, 22,  0) \
+	F(VIA,                "via",                NAME,     ARGS, 54,  3,  0) \
+	F(CALL,               "call",               NAME,     ARGS, 59,  5,  0) \
+	F(OUTCOME,            "outcome",            NAME,     ARGS, 57,  2,  0) \
+	F(ASLEEP_NS,          "asleep_ns",          OPTIONAL, OBJ,   0, 64,  0) \
+	F(ON_CTX,             "on_ctx",             OPTIONAL, OBJ,  32, 32,  0) \
+	F(ON_SEQNO,           "on_seqno",           NUMBER,   OBJ,   0, 32,  0) \
+	F(ON_ENGINE,          "on_engine",          ENGINE,   ARGS,  0, 10,  0) \
+	F(ON_PID,             "on_pid",             OPTIONAL, ARGS, 32, 22,  0) \
+	F(ON_FOREIGN,         "on_foreign",         FLAG,     ARGS, 54,  1,  0) \
+	F(ON_LOWER_PRIORITY,  "on_lower_priority",  FLAG,     ARGS, 55,  1,  0)
 
 #define I915_TRACE_F(name) (1ULL << I915_TRACE_FIELD_##name)
 #define I915_TRACE_F_REQUEST (I915_TRACE_F(ENGINE) | I915_TRACE_F(CTX) | I915_TRACE_F(PID))
+#define I915_TRACE_F_WAIT \
+	(I915_TRACE_F_REQUEST | I915_TRACE_F(TID) | I915_TRACE_F(VIA) | I915_TRACE_F(CALL))
+#define I915_TRACE_F_SIGNALLER \
+	(I915_TRACE_F(ON_CTX) | I915_TRACE_F(ON_SEQNO) | I915_TRACE_F(ON_ENGINE) | \
+	 I915_TRACE_F(ON_PID) | I915_TRACE_F(ON_FOREIGN) | I915_TRACE_F(ON_LOWER_PRIORITY))
+#define I915_TRACE_F_CONTINUED (I915_TRACE_F(ASLEEP_NS) | I915_TRACE_F_SIGNALLER)
 
 /*
  * E(NAME, name, label, suffix, args, extras): as text, an event is
@@ -174,9 +227,9 @@ enum i915_trace_word {
 	E(RETIRE, "retire", "retire", "", \
 	  I915_TRACE_F(SEQNO), I915_TRACE_F_REQUEST) \
 	E(WAIT_BEGIN, "wait_begin", "wait", " begin", \
-	  I915_TRACE_F(SEQNO), I915_TRACE_F_REQUEST | I915_TRACE_F(TID)) \
+	  I915_TRACE_F(SEQNO), I915_TRACE_F_WAIT) \
 	E(WAIT_END, "wait_end", "wait", " end", \
-	  I915_TRACE_F(SEQNO), I915_TRACE_F_REQUEST | I915_TRACE_F(TID)) \
+	  I915_TRACE_F(SEQNO), I915_TRACE_F_WAIT | I915_TRACE_F(OUTCOME)) \
 	E(LOSS, "loss", "loss", "", \
 	  I915_TRACE_F(LOST), I915_TRACE_F(MISSED)) \
 	E(MASK, "mask", "mask", "", \
@@ -198,7 +251,11 @@ enum i915_trace_word {
 	E(FAULT, "fault", "fault", "", \
 	  I915_TRACE_F(OBJ), I915_TRACE_F(PAGE) | I915_TRACE_F(WRITE) | I915_TRACE_F(PID)) \
 	E(RESET, "reset", "reset", "", \
-	  I915_TRACE_F(SEQNO), I915_TRACE_F_REQUEST | I915_TRACE_F(GUILTY))
+	  I915_TRACE_F(SEQNO), I915_TRACE_F_REQUEST | I915_TRACE_F(GUILTY)) \
+	E(FENCE_WAIT, "fence_wait", "fence_wait", "", \
+	  I915_TRACE_F(SEQNO), I915_TRACE_F_WAIT | I915_TRACE_F(OUTCOME) | I915_TRACE_F(ASLEEP_NS)) \
+	E(DEPENDENCY, "dependency", "dependency", "", \
+	  I915_TRACE_F(SEQNO), I915_TRACE_F_REQUEST | I915_TRACE_F_SIGNALLER)
 
 /*
  * O(NAME, structure, member, size): what the module's "offsets" parameter may
@@ -221,7 +278,10 @@ enum i915_trace_word {
 	O(CONTEXT_I915,        "i915_gem_context",    "i915",          sizeof(void *)) \
 	O(REQUEST_HWSP_SEQNO,  "i915_request",        "hwsp_seqno",    sizeof(void *)) \
 	O(OBJECT_PLACEMENTS,   "drm_i915_gem_object", "mm.n_placements", 4) \
-	O(OBJECT_OPS_NAME,     "drm_i915_gem_object_ops", "name",      sizeof(void *))
+	O(OBJECT_OPS_NAME,     "drm_i915_gem_object_ops", "name",      sizeof(void *)) \
+	O(REQUEST_CONTEXT,     "i915_request",        "context",       sizeof(void *)) \
+	O(CONTEXT_GEM,         "intel_context",       "gem_context",   sizeof(void *)) \
+	O(CONTEXT_PRIORITY,    "i915_gem_context",    "sched.priority", 4)
 
 #define __I915_TRACE_FIELD_ID(name, ...) I915_TRACE_FIELD_##name,
 enum i915_trace_field {
@@ -236,6 +296,20 @@ enum i915_trace_field {
 	 ~(I915_TRACE_BIT(I915_TRACE_LOSS) | I915_TRACE_BIT(I915_TRACE_MASK)))
 
 /* clang-format on */
+
+/* The word for a value of a field whose style is NAME. */
+static inline const char *i915_trace_name_of(enum i915_trace_field field, __u64 value)
+{
+	static const char *const names[][11] = {
+		{ "", "gem", "syncobj", "sync_file", "dma_buf", "user_fence", "flip", "kernel" },
+		{ "", "wait", "poll", "set_domain", "pread", "pwrite", "execbuffer", "throttle",
+		  "ioctl", "fault", "other" },
+		{ "", "signalled", "timed_out", "interrupted" },
+	};
+	const char *name = value < 11 ? names[field - I915_TRACE_FIELD_VIA][value] : "other";
+
+	return name ? name : "other";
+}
 
 struct i915_trace_place {
 	__u8 word;

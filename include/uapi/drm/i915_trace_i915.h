@@ -6,6 +6,7 @@
 #ifndef _UAPI_I915_TRACE_I915_H_
 #define _UAPI_I915_TRACE_I915_H_
 
+#include "i915_trace_drm.h"
 #include "i915_trace_targets.h"
 
 /* clang-format off */
@@ -34,6 +35,9 @@
 #define I915_TRACE_TYPE_REQUEST_HWSP_SEQNO  "u32 *"
 #define I915_TRACE_TYPE_OBJECT_PLACEMENTS   "s32"
 #define I915_TRACE_TYPE_OBJECT_OPS_NAME     "char *"
+#define I915_TRACE_TYPE_REQUEST_CONTEXT     "struct intel_context *"
+#define I915_TRACE_TYPE_CONTEXT_GEM         "struct i915_gem_context *"
+#define I915_TRACE_TYPE_CONTEXT_PRIORITY    "s32"
 
 #define __I915_TRACE_OFFSET_ID(name, ...) I915_TRACE_OFFSET_##name,
 enum i915_trace_offset {
@@ -59,6 +63,7 @@ enum i915_trace_offset {
  * attached, and the members without which that probe can say nothing.
  */
 #define I915_TRACE_TARGETS(T) \
+	I915_TRACE_DRM_TARGETS(T) \
 	T(i915_gem_object_create, TRACEPOINT, OBJECT_CREATE, 0, \
 	  "void (struct drm_i915_gem_object *)") \
 	T(i915_gem_object_init, FUNCTION, OBJECT_CREATE, I915_TRACE_M(OBJECT_OPS_NAME), \
@@ -102,6 +107,8 @@ enum i915_trace_offset {
 	T(submit_notify, FUNCTION, READY, \
 	  I915_TRACE_M(REQUEST_SUBMIT) | I915_TRACE_M(REQUEST_ENGINE) | I915_TRACE_M(ENGINE_I915), \
 	  "s32 (struct i915_sw_fence *, enum { FENCE_COMPLETE = 0, FENCE_FREE = 1 })") \
+	T(i915_request_await_dma_fence, FUNCTION, DEPENDENCY, 0, \
+	  "s32 (struct i915_request *, struct dma_fence *)") \
 	T(__i915_request_submit, FUNCTION, HANDOVER, 0, "bool (struct i915_request *)") \
 	T(__i915_request_unsubmit, FUNCTION, PREEMPT, 0, "void (struct i915_request *)") \
 	T(__i915_request_reset, FUNCTION, RESET, 0, "void (struct i915_request *, bool)") \
@@ -127,6 +134,7 @@ enum i915_trace_target_id {
 /* clang-format on */
 
 /* Their events go on without these, and then leave out only what these alone would show. */
-#define I915_TRACE_OPTIONAL_TARGETS (1ULL << I915_TRACE_TARGET_i915_gem_object_init)
+#define I915_TRACE_OPTIONAL_TARGETS \
+	(I915_TRACE_DRM_OPTIONAL_TARGETS | 1ULL << I915_TRACE_TARGET_i915_gem_object_init)
 
 #endif

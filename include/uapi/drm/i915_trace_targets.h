@@ -37,7 +37,8 @@ static inline __u32 i915_trace_fingerprint(const char *signature)
 
 enum i915_trace_target_kind {
 	I915_TRACE_TRACEPOINT,
-	I915_TRACE_FUNCTION,
+	I915_TRACE_FUNCTION, /* the driver's */
+	I915_TRACE_SHARED_FUNCTION, /* the kernel's, or DRM's */
 };
 
 struct i915_trace_target {

@@ -5,14 +5,16 @@
 load ../common
 load ../machine
 
-# The BTF of a real kernel and its i915.
+# The BTF of a real kernel, its DRM and its i915.
 setup_file() {
 	local kernel
 
 	kernel=$("$BATS_TEST_DIRNAME/../../../scripts/fetch" 6.12)
 	cd "$BATS_FILE_TMPDIR" || return
-	xz -dc "$kernel"/lib/modules/*/kernel/drivers/gpu/drm/i915/i915.ko.xz >i915.ko
-	objcopy --dump-section .BTF=i915 i915.ko /dev/null
+	for module in i915/i915 drm; do
+		xz -dc "$kernel"/lib/modules/*/kernel/drivers/gpu/drm/$module.ko.xz >module.ko
+		objcopy --dump-section .BTF="${module#*/}" module.ko /dev/null
+	done
 	objcopy --dump-section .BTF=vmlinux "$kernel/headers/vmlinux" /dev/null
 }
 
@@ -35,7 +37,7 @@ healthy() {
 		put $file ''
 	done
 	mkdir -p root/sys/kernel/btf
-	cp "$BATS_FILE_TMPDIR"/{vmlinux,i915} root/sys/kernel/btf
+	cp "$BATS_FILE_TMPDIR"/{vmlinux,i915,drm} root/sys/kernel/btf
 }
 
 # says STATUS TEXT...

@@ -46,6 +46,22 @@ by_engine="select replace(track.name, ' requests', '') || '=' || count(*) from s
 		union all select count(distinct track_id) || ' lanes' from slice where category = 'request'" '102:290000 2 lanes'
 }
 
+@test "a flow leads from a request to the one that needed it" {
+	requests >in <<-END
+		0 submit 2 1 1
+		5 handover 2 1 1
+		10 needs 0 2 1 2 1 1
+		10 submit 0 2 1
+		100 complete 2 1 1
+		105 handover 0 2 1
+		300 complete 0 2 1
+	END
+	loads in "select a.category || '@' || (a.ts / 1000 - 1000000) || '>' || b.category from flow
+		join slice a on a.id = slice_out join slice b on b.id = slice_in
+		where 'dependency' in (a.category, b.category) order by a.ts" \
+		'execution@5>dependency submit@10>dependency dependency@100>execution'
+}
+
 @test "spans nest, and keep their parameters" {
 	loads "$shared/data/simulated/mesa-22.3-iris.json" "select name || '=' || count(*) || '@' || max(depth) from slice where dur > 0 group by name" \
 		'batch=13@0 blorp=12@1 draw=30@1 stall=25@2'

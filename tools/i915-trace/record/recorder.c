@@ -18,6 +18,7 @@
 #include "device/proc.h"
 #include "recording/feeds.h"
 #include "spans/span_clock.h"
+#include "recording/feed_hang.h"
 
 #define READ_EVERY_NS  (20 * NS_PER_MS)
 #define FLUSH_EVERY_NS (250 * NS_PER_MS)
@@ -313,6 +314,8 @@ static int run(struct recorder *recorder)
 	recorder->flushed_ns = MAX(recorder->flushed_ns,
 				   MAX(recorder->events.last_ns, recorder->counters.time_ns));
 	details_add_number(recording, "ended_ns", recorder->flushed_ns);
+	if (recorder->events.has_reset && !recording->window_ns)
+		hang_feed_add(recording, recorder->gpu, recorder->start_ns);
 	write_err = end_file(recorder);
 	if (!write_err && (!err || !recording->window_ns))
 		summarise(recorder);

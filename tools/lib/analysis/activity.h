@@ -6,7 +6,9 @@
 #include "monitor/sample.h"
 
 /* Waits tell which completions were signalled on time. */
-#define ACTIVITY_EVENTS (EVENT_BIT(SUBMIT) | EVENT_BIT(COMPLETE) | EVENT_BIT(RETIRE) | WAIT_EVENTS)
+#define ACTIVITY_EVENTS                                                              \
+	(EVENT_BIT(SUBMIT) | EVENT_BIT(COMPLETE) | EVENT_BIT(RETIRE) | WAIT_EVENTS | \
+	 EVENT_BIT(FENCE_WAIT))
 
 struct activity;
 

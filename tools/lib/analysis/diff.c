@@ -6,7 +6,9 @@
 
 #include "base/text.h"
 
-#define FIGURE_EVENTS (EVENT_BIT(SUBMIT) | EXECUTION_EVENTS | WAIT_EVENTS | EVENT_BIT(RESET))
+#define FIGURE_EVENTS                                                                 \
+	(EVENT_BIT(SUBMIT) | EXECUTION_EVENTS | WAIT_EVENTS | EVENT_BIT(FENCE_WAIT) | \
+	 EVENT_BIT(RESET))
 
 /* How late a request that nobody waits for can be signalled. */
 #define SIGNAL_DELAY_MAX_NS (2 * NS_PER_S)
@@ -72,7 +74,11 @@ static void add_capture(struct diff *diff, int side, const struct report *report
 		.switched_off = report->scope.coverage.partial & report->scope.coverage.went_off &
 				FIGURE_EVENTS,
 		.exit_status = (int)fmax(figure_value(report->figures, "exit_status"), -1),
-		.has_waits = scope_has(&report->scope, WAIT_EVENTS),
+		.has_waits = scope_counts_waits(&report->scope, report->usages.total.waits.count),
+		.sees_fence_waits = scope_has(&report->scope, EVENT_BIT(FENCE_WAIT)),
+		.has_fence_waits = report->waits.kinds[I915_TRACE_VIA_SYNCOBJ].count ||
+				   report->waits.kinds[I915_TRACE_VIA_SYNC_FILE].count ||
+				   report->waits.kinds[I915_TRACE_VIA_DMA_BUF].count,
 		.innocent_resets = report->usages.total.resets ? 0 : report->usages.innocent_resets,
 		.batches = report->spans.batches.gpu.count,
 		.longest_ns = report->usages.total.latency.max,

@@ -62,7 +62,9 @@ struct diff_capture {
 	uint64_t lost_events;
 	uint64_t switched_off; /* events that figures come from */
 	int exit_status;
-	bool has_waits;
+	bool has_waits; /* so none seen is none */
+	bool sees_fence_waits; /* those through sync objects and descriptors */
+	bool has_fence_waits;
 	uint64_t innocent_resets;
 	uint64_t batches; /* of spans */
 	uint64_t longest_ns; /* the greatest latency */

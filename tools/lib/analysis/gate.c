@@ -141,14 +141,24 @@ static void judge_resets(const struct judge *judge, struct diff_row *row)
 		add_figure(judge, CHECK_RESET, row, METRIC_RESETS, NAN, true);
 }
 
+/* Whether the other capture has waits of a kind that this one could not have seen. */
+static bool is_blind(const struct diff *diff, int side, enum diff_metric metric)
+{
+	return is_wait(metric) && !diff->captures[side].sees_fence_waits &&
+	       diff->captures[!side].has_fence_waits;
+}
+
 static void judge_growth(const struct judge *judge, struct diff_row *row, enum diff_metric metric)
 {
 	const struct growth_limit *limit = &judge->rules->limits[metric];
 	const double *values = row->figures[metric].values;
 
-	if (isnan(limit->percent) || isnan(values[0]) || metric == METRIC_RESETS)
+	if (isnan(limit->percent) || isnan(values[0]) || metric == METRIC_RESETS ||
+	    is_blind(judge->diff, 0, metric))
 		return;
-	if (!isnan(values[1]))
+	if (is_blind(judge->diff, 1, metric))
+		add(judge, (struct check){ CHECK_GONE, .row = row, .metric = metric }, true);
+	else if (!isnan(values[1]))
 		add_figure(judge, CHECK_GROWTH, row, metric, NAN,
 			   has_grown(limit, values[0], values[1]));
 	else if (!is_wait(metric) || !judge->diff->captures[1].has_waits)

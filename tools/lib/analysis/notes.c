@@ -94,6 +94,12 @@ static void note_limits(struct figure *notes, const struct report *report)
 		"%" PRIu64
 		" requests are counted but have no times, as over %d were in flight at once.",
 		omitted->requests, LIVE_REQUESTS_MAX);
+	NOTE_IF(omitted->dependencies,
+		"%" PRIu64 " dependencies are left out, as a request had over %d.",
+		omitted->dependencies, DEPENDENCIES_MAX);
+	NOTE_IF(report->blame.overflowed,
+		"Who made whom wait is given for only the first %d pairs.", BLAME_PAIRS_MAX);
+	NOTE_IF(report->hangs.overflowed, "Only the first %d resets are described.", HANGS_MAX);
 	NOTE_IF(omitted->crowdings,
 		"An engine had more requests at once than can be told apart, so some have no run time and others too much.");
 	NOTE_IF(report->process_table.overflowed, "Only the first %d processes are told apart.",
@@ -220,6 +226,26 @@ static bool has_threads(const struct report *report)
 	return false;
 }
 
+/* Whether some request went without a wait that we saw, and so may have had one that we did not. */
+static bool has_unawaited(const struct report *report)
+{
+	for (size_t i = 0; i < report->usages.process_count; i++)
+		if (report->usages.processes[i]->usage.waits.count <
+		    report->usages.processes[i]->usage.requests)
+			return true;
+	return !report->usages.total.waits.count;
+}
+
+static bool has_several_queues(const struct report *report)
+{
+	size_t queues = 0;
+
+	for (size_t i = 0; i < report->usages.process_count; i++)
+		if (report->usages.processes[i]->usage.requests)
+			queues += report->usages.processes[i]->share_count ?: 1;
+	return queues > 1;
+}
+
 static void note_requests(struct figure *notes, const struct report *report)
 {
 	NOTE_IF(report->usages.innocent_resets && !report->usages.total.resets,
@@ -237,7 +263,14 @@ static void note_requests(struct figure *notes, const struct report *report)
 			"no request completed within the capture" :
 			"no completion was captured. Capture complete, or dma_fence_signaled");
 	NOTE_IF(!scope_has(&report->scope, WAIT_EVENTS),
-		"Waits are unknown. Capture wait_*, or i915_request_wait_begin and _end.");
+		"Waits are unknown. Capture wait_* and fence_wait, or i915_request_wait_begin and _end.");
+	NOTE_IF(scope_has(&report->scope, WAIT_EVENTS) &&
+			!scope_has(&report->scope, EVENT_BIT(FENCE_WAIT)) && has_unawaited(report),
+		"Waits through sync objects and polled descriptors, which are Mesa's and a compositor's, are unknown. "
+		"The module's fence_wait event has them.");
+	NOTE_IF(has_several_queues(report) && !scope_has(&report->scope, EVENT_BIT(DEPENDENCY)),
+		"Dependencies are unknown, so a request that waits for another on a semaphore counts as running. "
+		"The module's dependency event has them.");
 	NOTE_IF(has_threads(report),
 		"This capture names threads, not processes. For processes, use perf script -F +pid, or ftrace's record-tgid option.");
 }

@@ -54,6 +54,7 @@ static void on_wait(void *context, const struct wait *wait)
 	if (!scope_passes_time(&report->scope, wait->begin_ns))
 		return;
 	slowest_waits_add(&report->waits, wait);
+	blame_add(&report->blame, wait);
 	usages_add_wait(&report->usages, wait);
 }
 
@@ -61,9 +62,11 @@ static void on_reset(void *context, const struct request *request, uint64_t time
 {
 	struct report *report = context;
 
-	if (scope_passes_time(&report->scope, time_ns) &&
-	    scope_passes(&report->scope, request->engine, request->process))
-		usages_add_reset(&report->usages, request);
+	if (!scope_passes_time(&report->scope, time_ns) ||
+	    !scope_passes(&report->scope, request->engine, request->process))
+		return;
+	usages_add_reset(&report->usages, request);
+	hangs_add(&report->hangs, report->timeline, request, time_ns);
 }
 
 static void on_batch(void *context, const struct span_batch *batch, const struct span_match *match)
@@ -212,8 +215,9 @@ static void describe(struct report *report)
 	frequency_describe(&report->frequency, scope, &report->counters,
 			   report->usages.total.figures);
 	trace_pl_describe(&report->trace_pl, &report->usages, scope, figures);
-	slowest_waits_describe(&report->waits, &report->usages.total.waits,
-			       scope_has(scope, WAIT_EVENTS), figures);
+	slowest_waits_describe(&report->waits, &report->usages.total.waits, scope, figures);
+	blame_describe(&report->blame, figures);
+	hangs_describe(&report->hangs, figures);
 	objects_describe(&report->objects, scope, figures);
 	spans_describe(&report->spans, report->provenance.source.unpaired_marks, figures);
 	provenance_describe_details(&report->provenance, figures);
@@ -255,6 +259,8 @@ void report_free(struct report *report)
 	if (!report->figures)
 		end_input(report);
 	figure_free(report->figures);
+	slowest_waits_free(&report->waits);
+	blame_free(&report->blame);
 	span_matcher_free(&report->matcher);
 	hash_free(report->counters.rows, free);
 	usages_free(&report->usages);

@@ -28,6 +28,12 @@ static inline bool scope_has(const struct scope *scope, uint64_t events)
 	return (scope->captured & events) == events;
 }
 
+/* Some waits seen are a lower bound. But none seen is unknown, unless every kind was captured. */
+static inline bool scope_counts_waits(const struct scope *scope, uint64_t count)
+{
+	return count || scope_has(scope, WAIT_EVENTS | EVENT_BIT(FENCE_WAIT));
+}
+
 static inline bool scope_passes(const struct scope *scope, const struct engine *engine,
 				const struct process *process)
 {

@@ -3,7 +3,9 @@
 #ifndef ANALYSIS_SECTIONS_H
 #define ANALYSIS_SECTIONS_H
 
+#include "analysis/blame.h"
 #include "analysis/frequency.h"
+#include "analysis/hangs.h"
 #include "analysis/objects.h"
 #include "analysis/provenance.h"
 #include "analysis/slowest_waits.h"
@@ -35,6 +37,8 @@ struct report {
 	struct trace_pl trace_pl;
 	struct frequency frequency;
 	struct slowest_waits waits;
+	struct blame blame;
+	struct hangs hangs;
 	struct objects objects;
 	struct spans spans;
 	struct counters counters;

@@ -2,12 +2,28 @@
 #include "analysis/slowest_waits.h"
 
 #include "analysis/ranking.h"
-#include "base/text.h"
+#include "analysis/wait_explanation.h"
 
 const struct column wait_columns[] = {
 	{ "explanation", .page_heading = "" },
 	{ "time_ns", .page_heading = "", .link_length = "duration_ns" },
 	{ 0 },
+};
+
+const struct column wait_kind_columns[] = {
+	{ "via", "", -27, "", NULL },
+	{ "count", "waits", 8, "waits", NULL },
+	{ "total_ns", "in all", 10, "in all", NULL },
+	{ 0 },
+};
+
+/* The events without which a kind of wait cannot be seen. */
+static const uint64_t kind_events[] = {
+	[I915_TRACE_VIA_GEM] = WAIT_EVENTS,
+	[I915_TRACE_VIA_SYNCOBJ] = EVENT_BIT(FENCE_WAIT),
+	[I915_TRACE_VIA_SYNC_FILE] = EVENT_BIT(FENCE_WAIT),
+	[I915_TRACE_VIA_DMA_BUF] = EVENT_BIT(FENCE_WAIT),
+	[I915_TRACE_VIA_KERNEL] = WAIT_EVENTS | EVENT_BIT(FENCE_WAIT),
 };
 
 static uint64_t length_of(const struct wait *wait)
@@ -17,66 +33,27 @@ static uint64_t length_of(const struct wait *wait)
 
 void slowest_waits_add(struct slowest_waits *waits, const struct wait *wait)
 {
-	ranking_offer(waits->slowest, waits->count, wait, length_of);
+	struct wait *last = &waits->slowest[SLOWEST_WAITS - 1], copy = *wait;
+
 	waits->unfinished += wait->unfinished;
+	if (!wait->unfinished && !wait->began_earlier) {
+		waits->kinds[wait->via].count++;
+		waits->kinds[wait->via].total_ns += length_of(wait);
+	}
+	if (waits->count == SLOWEST_WAITS && length_of(wait) <= length_of(last))
+		return;
+	if (waits->count == SLOWEST_WAITS)
+		free(last->chain);
+	copy.chain = xalloc(wait->chain_length * sizeof(*wait->chain) + 1);
+	if (wait->chain_length)
+		memcpy(copy.chain, wait->chain, wait->chain_length * sizeof(*wait->chain));
+	ranking_offer(waits->slowest, waits->count, &copy, length_of);
 }
 
-struct part {
-	uint64_t time_ns;
-	const char *what;
-	const struct rival *rival;
-};
-
-static int longest_first(const void *a, const void *b)
+void slowest_waits_free(struct slowest_waits *waits)
 {
-	const struct part *first = a, *second = b;
-
-	return COMPARE(second->time_ns, first->time_ns) ?: strcmp(first->what, second->what);
-}
-
-static uint64_t or_zero(uint64_t time_ns)
-{
-	return time_ns == NO_TIME ? 0 : time_ns;
-}
-
-struct sentence wait_explanation(const struct wait *wait)
-{
-	const struct rival *rivals = wait->rivals;
-	uint64_t total = wait->end_ns - wait->begin_ns;
-	struct part parts[] = {
-		{ total, wait->basis == BASIS_UNKNOWN ? "queued or running" : "in the driver",
-		  NULL },
-		{ or_zero(wait->running_ns), "in its own execution", NULL },
-		{ or_zero(wait->own_earlier_ns), "behind the same submitter's other requests",
-		  NULL },
-		{ rivals[0].time_ns, "behind ", &rivals[0] },
-		{ rivals[1].time_ns, "behind ", &rivals[1] },
-		{ or_zero(wait->others_ns) - rivals[0].time_ns - rivals[1].time_ns, "behind others",
-		  NULL },
-		{ or_zero(wait->dependencies_ns), "on its dependencies", NULL },
-		{ or_zero(wait->waking_ns), "waking up", NULL },
-	};
-	struct sentence sentence = { "" };
-
-	for (size_t i = 1; i < ARRAY_SIZE(parts); i++)
-		parts[0].time_ns -= MIN(parts[0].time_ns, parts[i].time_ns);
-	qsort(parts, ARRAY_SIZE(parts), sizeof(*parts), longest_first);
-
-	TEXT_APPEND(sentence.text, "%s %s %s for request %u:%u on %s",
-		    wait->process ? phrase_process(wait->process).text : "A process",
-		    wait->unfinished	? "was still waiting after" :
-		    wait->began_earlier ? "was waiting as the capture began, and for another" :
-					  "waited",
-		    phrase_duration(total).text, wait->ctx, wait->seqno,
-		    phrase_engine(wait->engine, false).text);
-
-	/* A part under 1% of the wait explains nothing. */
-	for (size_t i = 0; i < ARRAY_SIZE(parts) && parts[i].time_ns > total / 100; i++)
-		TEXT_APPEND(sentence.text, "%s %s %s%s", i ? "," : ":",
-			    phrase_duration(parts[i].time_ns).text, parts[i].what,
-			    parts[i].rival ? phrase_process(parts[i].rival->process).text : "");
-	TEXT_APPEND(sentence.text, "%s.", wait->basis == BASIS_INFERRED ? " (inferred)" : "");
-	return sentence;
+	for (size_t i = 0; i < waits->count; i++)
+		free(waits->slowest[i].chain);
 }
 
 static void describe_part(struct figure *row, const char *key, uint64_t time_ns, enum basis basis)
@@ -84,9 +61,31 @@ static void describe_part(struct figure *row, const char *key, uint64_t time_ns,
 	figure_number(row, key, time_ns, time_ns == NO_TIME ? BASIS_UNKNOWN : basis);
 }
 
+static void describe_link(struct figure *row, const struct link *link)
+{
+	enum basis basis = link->engine ? link->engine->basis : BASIS_UNKNOWN;
+
+	figure_process(row, link->process);
+	figure_engine(row, "engine", link->engine ?: &(struct engine){ .device = DEVICE_UNKNOWN });
+	figure_number(row, "ctx", link->ctx, measured_if(link->ctx));
+	figure_number(row, "seqno", link->seqno, BASIS_MEASURED);
+	figure_number(row, "time_ns", link->time_ns, BASIS_MEASURED);
+	describe_part(row, "running_ns", link->running_ns, basis);
+	describe_part(row, "others_ns", link->others_ns, basis);
+	figure_number(row, "unsubmitted_ns", link->unsubmitted_ns, BASIS_MEASURED);
+	figure_flag(row, "foreign", !link->engine);
+	figure_flag(row, "signalled", !link->is_open);
+	figure_flag(row, "lower_priority", link->has_lower_priority);
+}
+
+static void describe_name(struct figure *row, unsigned int field, uint64_t value)
+{
+	figure_text(row, field_types[field].key, value ? i915_trace_name_of(field, value) : NULL);
+}
+
 static void describe_wait(struct figure *row, const struct wait *wait)
 {
-	struct figure *others;
+	struct figure *others, *chain;
 
 	figure_process(row, wait->process);
 	figure_number(row, "tid", wait->tid, measured_if(wait->tid));
@@ -111,18 +110,44 @@ static void describe_wait(struct figure *row, const struct wait *wait)
 		figure_process(other, wait->rivals[i].process);
 		figure_number(other, "time_ns", wait->rivals[i].time_ns, wait->basis);
 	}
+	describe_name(row, FIELD(VIA), wait->via);
+	describe_name(row, FIELD(CALL), wait->call);
+	describe_name(row, FIELD(OUTCOME), wait->outcome);
+	figure_text(row, "cause", wait_cause(wait));
+	chain = figure_list(row, "chain");
+	for (size_t i = 0; i < wait->chain_length; i++)
+		describe_link(figure_group(chain, NULL), &wait->chain[i]);
 	figure_text(row, "explanation", wait_explanation(wait).text);
 }
 
-void slowest_waits_describe(const struct slowest_waits *waits, const struct histogram *all,
-			    bool were_captured, struct figure *report)
+static void describe_kinds(const struct slowest_waits *waits, const struct scope *scope,
+			   struct figure *list)
 {
+	for (size_t via = 0; via < ARRAY_SIZE(kind_events); via++) {
+		const struct wait_kind *kind = &waits->kinds[via];
+		enum basis basis = measured_if(kind->count || scope_has(scope, kind_events[via]));
+		struct figure *row;
+
+		if (!kind_events[via] && !kind->count)
+			continue;
+		row = figure_group(list, NULL);
+		describe_name(row, FIELD(VIA), via);
+		figure_number(row, "count", kind->count, basis);
+		figure_number(row, "total_ns", kind->total_ns, basis);
+	}
+}
+
+void slowest_waits_describe(const struct slowest_waits *waits, const struct histogram *all,
+			    const struct scope *scope, struct figure *report)
+{
+	bool is_counted = scope_counts_waits(scope, all->count + waits->count);
 	struct figure *group = figure_group(report, "waits"), *slowest;
 
-	figure_number(group, "count", all->count, measured_if(were_captured));
-	figure_number(group, "total_ns", all->sum, measured_if(were_captured));
-	figure_number(group, "unfinished", waits->unfinished, measured_if(were_captured));
+	figure_number(group, "count", all->count, measured_if(is_counted));
+	figure_number(group, "total_ns", all->sum, measured_if(is_counted));
+	figure_number(group, "unfinished", waits->unfinished, measured_if(is_counted));
 	figure_percentiles(group, all);
+	describe_kinds(waits, scope, figure_list(group, "kinds"));
 	slowest = figure_list(group, "slowest");
 	for (size_t i = 0; i < waits->count; i++)
 		describe_wait(figure_group(slowest, NULL), &waits->slowest[i]);

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "analysis/sections.h"
+#include "base/text.h"
 
 #define BUSY_SUFFIX ".busy_percent"
 /* Less than this share of the duration may be the tail of a request, or a sample's edge. */
@@ -64,6 +65,32 @@ static void take_engine(struct report *report, const struct counter_row *row, co
 		take_busy(report, &usages_engine(&report->usages, engine)->usage, device, busy_ns);
 }
 
+/*
+ * fdinfo charges whoever holds the descriptor, and a child may be who submits through it. So the
+ * counters tell of unseen work only if the class was busier than its submitters' requests explain.
+ */
+static bool is_explained(const struct report *report, const char *class, uint32_t first_id)
+{
+	double seen_ns = 0, counted_ns = 0, duration_ns = (double)report->scope.duration_ns;
+	char subject[ENGINE_NAME_SIZE];
+	bool is_counted = false;
+
+	for (const struct counter_row *row = report->counters.rows; row; row = row->hh.next)
+		if (!row->pid && is_busy_row(row, subject) && text_after(subject, class)) {
+			counted_ns += row->sum / 100;
+			is_counted = true;
+		}
+	for (size_t i = 0; i < report->usages.process_count; i++) {
+		const struct process_usage *usage = report->usages.processes[i];
+
+		for (size_t j = 0; usage && usage->process && j < usage->share_count; j++)
+			if (I915_TRACE_ENGINE_CLASS(usage->shares[j].engine->id) ==
+			    I915_TRACE_ENGINE_CLASS(first_id))
+				seen_ns += (double)usage->shares[j].busy_ns;
+	}
+	return is_counted && counted_ns - seen_ns < UNSEEN_MIN * duration_ns;
+}
+
 static void take_process(struct report *report, const struct counter_row *row, const char *class,
 			 uint32_t device)
 {
@@ -75,7 +102,8 @@ static void take_process(struct report *report, const struct counter_row *row, c
 
 	snprintf(first, sizeof(first), "%s0", class);
 	id = busy_ns ? engine_parse(first) : -1;
-	if (id < 0 || !report_filter_passes_engine(report->scope.filter, id))
+	if (id < 0 || !report_filter_passes_engine(report->scope.filter, id) ||
+	    is_explained(report, class, id))
 		return;
 	event_set(&event, FIELD(PID), row->pid);
 	process = processes_get(&report->process_table, &event);

@@ -306,7 +306,8 @@ static void describe_usage(struct figure *row, const struct scope *scope, struct
 	figure_distribution(row, "latency", &usage->latency, usage->latency.count);
 	figure_distribution(row, "unfinished", &usage->unfinished,
 			    scope->captured & (EVENT_BIT(COMPLETE) | EVENT_BIT(OUT)));
-	figure_distribution(row, "waits", &usage->waits, scope_has(scope, WAIT_EVENTS));
+	figure_distribution(row, "waits", &usage->waits,
+			    scope_counts_waits(scope, usage->waits.count));
 }
 
 static void describe_process(struct figure *row, const struct scope *scope,

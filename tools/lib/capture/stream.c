@@ -22,6 +22,7 @@ struct name {
 struct stream {
 	struct source source;
 	struct input *input;
+	struct i915_trace_event continuation;
 	/* Indexed by pid, since a hash look-up for each event would double the time to decode. */
 	struct name *names[PID_LIMIT / NAMES_PER_PAGE];
 };
@@ -59,32 +60,40 @@ static ALWAYS_INLINE void decode_field(const struct i915_trace_event *record, st
 
 	event->value[field] = value;
 	if (value || (field != FIELD(LOST) && style != I915_TRACE_STYLE_OPTIONAL &&
-		      style != I915_TRACE_STYLE_ENGINE && style != I915_TRACE_STYLE_EVENT))
+		      style != I915_TRACE_STYLE_ENGINE && style != I915_TRACE_STYLE_NAME &&
+		      style != I915_TRACE_STYLE_EVENT))
 		event->known |= 1ull << field;
 }
 
-#define DECODE_FIELD(name, key, style, ...) \
-	if (fields & I915_TRACE_F(name))    \
-		decode_field(record, event, FIELD(name), I915_TRACE_STYLE_##style);
+#define DECODE_FIELD(name, key, style, ...)                                                     \
+	if (fields & I915_TRACE_F(name))                                                        \
+		decode_field(I915_TRACE_F_CONTINUED &I915_TRACE_F(name) ? more : record, event, \
+			     FIELD(name), I915_TRACE_STYLE_##style);
 
 /* With constant @fields this compiles to a few shifts for each kind of event. */
-static ALWAYS_INLINE void decode_fields(const struct i915_trace_event *record, struct event *event,
+static ALWAYS_INLINE void decode_fields(const struct i915_trace_event *record,
+					const struct i915_trace_event *more, struct event *event,
 					uint64_t fields)
 {
 	I915_TRACE_FIELDS(DECODE_FIELD)
 }
 
-#define DECODE_EVENT(id, name, label, suffix, args, extras)      \
-	case I915_TRACE_##id:                                    \
-		decode_fields(record, event, (args) | (extras)); \
+#define DECODE_EVENT(id, name, label, suffix, args, extras)            \
+	case I915_TRACE_##id:                                          \
+		decode_fields(record, more, event, (args) | (extras)); \
+		if (((args) | (extras)) & I915_TRACE_F_CONTINUED)      \
+			*more = (struct i915_trace_event){ 0 };        \
 		break;
 
-static ALWAYS_INLINE bool decode_record(const struct i915_trace_event *record, struct event *event)
+static ALWAYS_INLINE bool decode_record(const struct i915_trace_event *record,
+					struct i915_trace_event *more, struct event *event)
 {
 	event->known = 0;
 	switch (record->id) { /* NOLINTBEGIN(bugprone-branch-clone) */
 		I915_TRACE_EVENTS(DECODE_EVENT)
 	default: /* NOLINTEND(bugprone-branch-clone) */
+		if (record->id == I915_TRACE_CONTINUATION)
+			*more = *record;
 		return false;
 	}
 	event->time_ns = record->time;
@@ -93,10 +102,11 @@ static ALWAYS_INLINE bool decode_record(const struct i915_trace_event *record, s
 	return true;
 }
 
-bool stream_decode(const struct i915_trace_event *record, struct event *event)
+bool stream_decode(const struct i915_trace_event *record, struct i915_trace_event *continuation,
+		   struct event *event)
 {
 	event->comm = NULL;
-	return decode_record(record, event);
+	return decode_record(record, continuation, event);
 }
 
 struct i915_trace_event stream_encode(const struct event *event)
@@ -112,7 +122,7 @@ struct i915_trace_event stream_encode(const struct event *event)
 static bool decode(struct stream *stream, const struct i915_trace_event *record,
 		   struct event *event)
 {
-	if (!decode_record(record, event)) {
+	if (!decode_record(record, &stream->continuation, event)) {
 		if (record->id == I915_TRACE_TASK_NAME || record->id == I915_TRACE_TASK_NAME_TAIL)
 			note_name(stream, record);
 		return false;

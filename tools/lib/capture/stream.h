@@ -8,7 +8,9 @@
 int stream_open(struct input *input, struct source **source);
 
 /* Returns false if @record is not an event. Sets @event->comm to NULL. */
-bool stream_decode(const struct i915_trace_event *record, struct event *event);
+/* *@continuation starts as zeros, and must be kept from one call to the next. */
+bool stream_decode(const struct i915_trace_event *record, struct i915_trace_event *continuation,
+		   struct event *event);
 /* The event's id must be one of the module's. */
 struct i915_trace_event stream_encode(const struct event *event);
 

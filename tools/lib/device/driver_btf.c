@@ -79,21 +79,30 @@ static void see_structure(const struct btf *btf, const struct btf_type *type, co
 	}
 }
 
-static void see_function(const struct btf *btf, uint32_t id, const char *name, bool is_the_drivers,
+static void see_function(const struct btf *btf, uint32_t id, const char *name, uint32_t kinds,
 			 struct btf_findings *findings)
 {
 	const char *tracepoint = text_after(name, TRACEPOINT_PREFIX);
-	enum i915_trace_target_kind kind = tracepoint ? I915_TRACE_TRACEPOINT : I915_TRACE_FUNCTION;
 
-	if (!tracepoint && !is_the_drivers)
-		return;
-
+	kinds = tracepoint ? 1u << I915_TRACE_TRACEPOINT : kinds;
 	name = tracepoint ?: name;
 	for (size_t i = 0; i < I915_TRACE_TARGET_COUNT; i++)
-		if (driver_targets[i].kind == kind && *name == *driver_targets[i].name &&
+		if (kinds >> driver_targets[i].kind & 1 && *name == *driver_targets[i].name &&
 		    !strcmp(name, driver_targets[i].name))
 			judge(&findings->targets[i], btf_spell_function(btf, id, tracepoint),
 			      driver_targets[i].signature);
+}
+
+/* DRM has its own BTF if it is a module. */
+static void check_drm(const struct btf *btf, struct btf_findings *findings)
+{
+	for (uint32_t id = btf__type_cnt(btf__base_btf(btf)); id < btf__type_cnt(btf); id++) {
+		const struct btf_type *type = btf__type_by_id(btf, id);
+
+		if (btf_is_func(type))
+			see_function(btf, id, btf__name_by_offset(btf, type->name_off) ?: "",
+				     1u << I915_TRACE_SHARED_FUNCTION, findings);
+	}
 }
 
 /* Module type ids continue from vmlinux's. Walk both: the dma_fence tracepoints are in vmlinux. */
@@ -114,7 +123,10 @@ static void check(const struct btf *btf, struct btf_findings *findings)
 			continue;
 		name = btf__name_by_offset(btf, type->name_off) ?: "";
 		if (btf_is_func(type))
-			see_function(btf, id, name, id >= first_own, findings);
+			see_function(btf, id, name,
+				     1u << I915_TRACE_SHARED_FUNCTION |
+					     (id >= first_own) << I915_TRACE_FUNCTION,
+				     findings);
 		else
 			see_structure(btf, type, name, findings);
 	}
@@ -137,7 +149,7 @@ bool driver_btf_exists(const char *root)
 
 int driver_btf_check(const char *root, struct btf_findings *findings)
 {
-	struct btf *kernel, *driver;
+	struct btf *kernel, *driver, *drm;
 	int err = 0;
 
 	libbpf_set_print(NULL);
@@ -151,6 +163,12 @@ int driver_btf_check(const char *root, struct btf_findings *findings)
 		err = fail(errno, "cannot read i915's BTF in /sys/kernel/btf: %m\n"
 				  "It needs a kernel with CONFIG_DEBUG_INFO_BTF_MODULES.");
 
+	drm = driver ? btf__parse_raw_split(path_of("%s/sys/kernel/btf/drm", root).text, kernel) :
+		       NULL;
+	if (drm)
+		check_drm(drm, findings);
+
+	btf__free(drm);
 	if (driver != kernel)
 		btf__free(driver);
 	btf__free(kernel);
@@ -162,7 +180,7 @@ uint64_t driver_kprobe_events(void)
 	uint64_t events = 0;
 
 	for (size_t i = 0; i < I915_TRACE_TARGET_COUNT; i++)
-		if (driver_targets[i].kind == I915_TRACE_FUNCTION &&
+		if (driver_targets[i].kind != I915_TRACE_TRACEPOINT &&
 		    !(I915_TRACE_OPTIONAL_TARGETS >> i & 1))
 			events |= I915_TRACE_BIT(driver_targets[i].event);
 	return events;

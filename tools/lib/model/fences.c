@@ -2,6 +2,7 @@
 #include "model/fences.h"
 
 #include "model/execution/queue.h"
+#include "model/dependencies.h"
 
 /* How far back a request is put in its place among those of its context. */
 #define SORT_STEPS_MAX 256
@@ -98,6 +99,7 @@ void fences_finish(struct timeline *timeline, struct request *request)
 	DL_DELETE(request->context->requests, request);
 	hash_remove(timeline->requests, request);
 	request->is_finished = true;
+	dependencies_keep_finished(timeline, request);
 	request_release(request);
 }
 
@@ -178,5 +180,6 @@ void fences_finish_done(struct timeline *timeline, struct context *context)
 
 void fences_free(struct timeline *timeline)
 {
+	dependencies_free(timeline);
 	hash_free(timeline->contexts, free_contexts);
 }

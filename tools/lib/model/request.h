@@ -10,6 +10,8 @@
 #define ENGINES_MAX	  256
 #define LIVE_REQUESTS_MAX 32768
 #define OPEN_WAITS_MAX	  1024
+#define DEPENDENCIES_MAX  32
+#define CHAIN_MAX	  1024
 #define COMPLETIONS	  (EVENT_BIT(COMPLETE) | EVENT_BIT(NOTIFY))
 #define EXECUTION_EVENTS  (EVENT_BIT(HANDOVER) | EVENT_BIT(COMPLETE))
 
@@ -45,6 +47,10 @@ struct engine {
 	uint64_t delays_ns[RECENT_DELAYS];
 	uint64_t delay_count;
 	uint64_t delay_ns;
+	struct past_slice *history; /* its recent slices, in order */
+	size_t history_count;
+	size_t history_capacity;
+	uint64_t history_since_ns; /* slices that ended before this have been dropped */
 };
 
 /* A time that is not known is NO_TIME. */
@@ -71,12 +77,23 @@ struct request {
 	enum basis complete_basis;
 	bool has_own_out;
 
+	/* What it must wait for. Once it is long finished, it has none. */
+	struct dependency {
+		struct request *request; /* NULL for a fence of another driver or GPU */
+		struct process *foreign_process;
+		uint32_t ctx;
+		uint32_t seqno;
+		bool has_lower_priority;
+	} * dependencies;
+	unsigned int dependency_count;
+
 	/* The rest is the timeline's own. */
 	uint64_t key;
 	uint64_t handover_ns;
 	uint64_t gaps; /* the timeline's count of gaps when it was first seen */
 	unsigned int slots;
 	unsigned int waiters;
+	unsigned int references; /* from dependencies, and from the list of finished requests */
 	bool is_finished;
 	struct context *context;
 	struct request *prev, *next;
@@ -101,6 +118,24 @@ static inline enum basis slice_basis(const struct slice *slice)
 
 #define WAIT_RIVALS 8
 
+/* One request on a wait's critical path. */
+struct link {
+	const struct process *process;
+	const struct engine *engine; /* NULL for a fence of another driver or GPU */
+	uint32_t ctx;
+	uint32_t seqno;
+	bool is_open; /* it had not completed when the wait ended */
+	bool has_lower_priority; /* than the request that needed it */
+
+	uint64_t time_ns; /* the part of the wait in which this request was what held it up */
+	/* Parts of @time_ns. The first two are NO_TIME if execution is unknown. */
+	uint64_t running_ns;
+	uint64_t others_ns;
+	uint64_t unsubmitted_ns;
+	const struct process *rival; /* who had the engine for most of @others_ns */
+	uint64_t rival_ns;
+};
+
 /* A part that is not known is NO_TIME. The known parts add up to no more than the wait. */
 struct wait {
 	uint64_t serial; /* of its request */
@@ -109,6 +144,9 @@ struct wait {
 	uint32_t tid;
 	uint32_t ctx;
 	uint32_t seqno;
+	uint8_t via; /* these three are as in the stream, where 0 is unknown */
+	uint8_t call;
+	uint8_t outcome;
 	uint64_t begin_ns;
 	uint64_t end_ns;
 	bool unfinished; /* the capture ended first */
@@ -126,6 +164,10 @@ struct wait {
 		const struct process *process;
 		uint64_t time_ns;
 	} rivals[WAIT_RIVALS];
+
+	/* From the awaited request back to the first cause. With @waking_ns, their times add up to the wait. */
+	struct link *chain;
+	size_t chain_length;
 };
 
 /* Only @request is required. Engines and processes outlive a call; the other arguments do not. */
@@ -141,6 +183,7 @@ struct timeline_observer {
 struct timeline_omissions {
 	uint64_t waits; /* dropped, past OPEN_WAITS_MAX */
 	uint64_t requests; /* no longer followed, past LIVE_REQUESTS_MAX */
+	uint64_t dependencies; /* dropped, past DEPENDENCIES_MAX */
 	uint64_t crowdings; /* times that an engine had too many requests to tell apart */
 	uint64_t outs; /* all "out" events */
 	uint64_t stray_outs; /* an "in" or an "out" was missing, with no loss to explain it */

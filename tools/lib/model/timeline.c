@@ -10,9 +10,12 @@
 #include "model/execution/execution.h"
 #include "model/fences.h"
 #include "model/waits.h"
+#include "model/critical_path.h"
+#include "model/dependencies.h"
 
-#define NEEDED_TO_FOLLOW \
-	(EVENT_BIT(HANDOVER) | EVENT_BIT(PREEMPT) | EVENT_BIT(COMPLETE) | EVENT_BIT(WAIT_END))
+#define NEEDED_TO_FOLLOW                                                                        \
+	(EVENT_BIT(HANDOVER) | EVENT_BIT(PREEMPT) | EVENT_BIT(COMPLETE) | EVENT_BIT(WAIT_END) | \
+	 EVENT_BIT(FENCE_WAIT))
 
 /* No context is freed and its id used again as soon as this. */
 #define REUSE_MIN_NS (20 * NS_PER_US)
@@ -21,8 +24,8 @@
 
 static void on_slice(struct timeline *timeline, const struct slice *slice)
 {
-	if (timeline->waits)
-		waits_see_slice(timeline, slice);
+	if (timeline->observer.wait)
+		critical_path_note_slice(timeline, slice);
 	if (timeline->observer.slice)
 		timeline->observer.slice(timeline->observer.context, slice);
 }
@@ -67,6 +70,12 @@ struct engine *timeline_engine(struct timeline *timeline, uint32_t device, uint3
 const struct engine *timeline_engine_at(const struct timeline *timeline, unsigned int index)
 {
 	return index < timeline->engine_count ? timeline->engines[index] : NULL;
+}
+
+const struct request *timeline_next_request(const struct timeline *timeline,
+					    const struct request *previous)
+{
+	return previous ? previous->hh.next : timeline->requests;
 }
 
 struct timeline_omissions timeline_omissions(const struct timeline *timeline)
@@ -164,6 +173,39 @@ static enum basis signal_basis(const struct timeline *timeline, const struct req
 		       BASIS_INFERRED;
 }
 
+/* The request that it depends on may be from before the capture, and then is first seen here. */
+static void on_dependency(struct timeline *timeline, struct request *request,
+			  const struct event *event)
+{
+	struct event on = { event->time_ns, .device = event->device };
+	struct dependency dependency = { .ctx = event_get(event, FIELD(ON_CTX)),
+					 .seqno = event_get(event, FIELD(ON_SEQNO)),
+					 .has_lower_priority =
+						 event_get(event, FIELD(ON_LOWER_PRIORITY)) };
+	struct engine *engine;
+
+	event_set(&on, FIELD(CTX), dependency.ctx);
+	event_set(&on, FIELD(SEQNO), dependency.seqno);
+	event_set(&on, FIELD(ENGINE), event_get(event, FIELD(ON_ENGINE)));
+	event_set(&on, FIELD(PID), event_get(event, FIELD(ON_PID)));
+
+	if (!dependency.ctx || dependency.ctx == request->ctx)
+		return;
+	if (event_get(event, FIELD(ON_FOREIGN))) {
+		dependency.foreign_process = processes_get(timeline->processes, &on);
+	} else if (!(dependency.request = fences_find(timeline, &on))) {
+		/* A request that we saw arrive, and no longer have, completed as the probe ran. */
+		if (!precedes_capture(fences_find_context(timeline, &on), dependency.seqno) ||
+		    HASH_COUNT(timeline->requests) == LIVE_REQUESTS_MAX ||
+		    dependencies_find_finished(timeline, &on) ||
+		    !(engine = get_engine(timeline, &on)))
+			return;
+		dependency.request = fences_add(timeline, &on, engine);
+		dependency.request->process = processes_get(timeline->processes, &on);
+	}
+	dependencies_add(timeline, request, dependency);
+}
+
 static void apply(struct timeline *timeline, struct request *request, const struct event *event)
 {
 	switch (event->id) {
@@ -171,6 +213,8 @@ static void apply(struct timeline *timeline, struct request *request, const stru
 		request->submit_ns = event->time_ns;
 		note_arrival(request);
 		note_submit(timeline, request);
+		if (timeline->captured & EVENT_BIT(DEPENDENCY))
+			dependencies_inherit(timeline, request);
 		break;
 	case I915_TRACE_READY:
 		note_arrival(request);
@@ -196,8 +240,12 @@ static void apply(struct timeline *timeline, struct request *request, const stru
 	case I915_TRACE_RESET:
 		on_reset(timeline, request, event_get(event, FIELD(GUILTY)));
 		break;
+	case I915_TRACE_DEPENDENCY:
+		on_dependency(timeline, request, event);
+		break;
 	case I915_TRACE_WAIT_BEGIN:
-		waits_begin(timeline, request, event);
+	case I915_TRACE_FENCE_WAIT:
+		waits_begin(timeline, request, request->engine, event);
 		break;
 	}
 }
@@ -275,7 +323,8 @@ static int add_request_event(struct timeline *timeline, const struct event *even
 		queue_forget(request);
 		request->engine = engine;
 	}
-	if (!request->process && event->id != I915_TRACE_WAIT_BEGIN)
+	if (!request->process && event->id != I915_TRACE_WAIT_BEGIN &&
+	    event->id != I915_TRACE_FENCE_WAIT)
 		request->process = processes_get(timeline->processes, event);
 	if (event_has(event, FIELD(FINISHED_NS)) && !is_complete(request) && !request->slots &&
 	    (request->submit_ns == NO_TIME ||
@@ -342,11 +391,34 @@ static void on_wait_end(struct timeline *timeline, const struct event *event)
 {
 	const struct engine *engine;
 
-	if (!waits_end(timeline, event) &&
+	if (!waits_end(timeline, NULL, event) &&
 	    (timeline->has_mask || precedes_capture(fences_find_context(timeline, event),
 						    event_get(event, FIELD(SEQNO)))) &&
 	    (engine = get_engine(timeline, event)))
-		waits_end_earlier(timeline, engine, event);
+		waits_end_alone(timeline, NULL, engine, event);
+}
+
+static int on_fence_wait(struct timeline *timeline, const struct event *event)
+{
+	bool is_end = event_has(event, FIELD(OUTCOME)), has_fence = event_has(event, FIELD(CTX));
+	struct request *request = has_fence ? fences_find(timeline, event) ?:
+					      dependencies_find_finished(timeline, event) :
+					      NULL;
+	const struct engine *engine;
+
+	if (!is_end && has_fence && !request)
+		return add_request_event(timeline, event);
+	engine = request ? request->engine : get_engine(timeline, event);
+	if (!engine)
+		return -E2BIG;
+
+	timeline->first_ns = MIN(timeline->first_ns, event->time_ns);
+	if (!is_end)
+		waits_begin(timeline, request, engine, event);
+	else if (event_get(event, FIELD(CALL)) == I915_TRACE_CALL_POLL ||
+		 !waits_end(timeline, request, event))
+		waits_end_alone(timeline, request, engine, event);
+	return 1;
 }
 
 int timeline_add(struct timeline *timeline, const struct event *event, uint64_t captured)
@@ -375,6 +447,10 @@ int timeline_add(struct timeline *timeline, const struct event *event, uint64_t 
 	case I915_TRACE_WAIT_END:
 		on_wait_end(timeline, event);
 		break;
+	case I915_TRACE_FENCE_WAIT:
+		ret = on_fence_wait(timeline, event);
+		break;
+	case I915_TRACE_DEPENDENCY:
 	case I915_TRACE_SUBMIT:
 	case I915_TRACE_READY:
 	case I915_TRACE_HANDOVER:
@@ -414,7 +490,10 @@ void timeline_finish(struct timeline *timeline, uint64_t end_ns)
 void timeline_free(struct timeline *timeline)
 {
 	fences_free(timeline);
-	for (unsigned int i = 0; i < timeline->engine_count; i++)
+	for (unsigned int i = 0; i < timeline->engine_count; i++) {
+		free(timeline->engines[i]->history);
 		free(timeline->engines[i]);
+	}
+	free(timeline->chain);
 	free(timeline);
 }

@@ -30,6 +30,9 @@ void timeline_set_bases(struct timeline *timeline, uint64_t captured);
 struct engine *timeline_engine(struct timeline *timeline, uint32_t device, uint32_t id);
 /* NULL if there is no engine with that index. */
 const struct engine *timeline_engine_at(const struct timeline *timeline, unsigned int index);
+/* The requests in flight, oldest first. Start with NULL. */
+const struct request *timeline_next_request(const struct timeline *timeline,
+					    const struct request *previous);
 struct timeline_omissions timeline_omissions(const struct timeline *timeline);
 
 #endif

@@ -55,6 +55,9 @@ struct timeline {
 	uint32_t context_serial;
 	struct request *requests;
 	uint64_t request_serial;
+	struct request *finished; /* the most recent, oldest first, which waits may still name */
+	unsigned int finished_count;
+	struct link *chain; /* room for one wait's */
 	struct open_wait *waits;
 	unsigned int wait_count;
 };
@@ -69,10 +72,10 @@ static inline bool is_complete(const struct request *request)
 	return request->complete_ns != NO_TIME;
 }
 
-/* A finished request is freed once nobody waits for it. */
+/* A finished request is freed once nothing waits for it or refers to it. */
 static inline void request_release(struct request *request)
 {
-	if (request->is_finished && !request->waiters)
+	if (request->is_finished && !request->waiters && !request->references)
 		free(request);
 }
 

@@ -1,16 +1,18 @@
 /* SPDX-License-Identifier: MIT */
-/* Where each wait's time went. */
+/* Pairs the begin and the end of each wait. */
 #ifndef MODEL_WAITS_H
 #define MODEL_WAITS_H
 
 #include "model/timeline_state.h"
 
-void waits_begin(struct timeline *timeline, struct request *request, const struct event *event);
-/* Returns false if no wait was open. */
-bool waits_end(struct timeline *timeline, const struct event *event);
-void waits_end_earlier(struct timeline *timeline, const struct engine *engine,
-		       const struct event *event);
-void waits_see_slice(struct timeline *timeline, const struct slice *slice);
+/* @request is NULL if the fence is not known, as for a sync object that has none yet. */
+void waits_begin(struct timeline *timeline, struct request *request, const struct engine *engine,
+		 const struct event *event);
+/* @request, if it is known, is the one that ended the wait. Returns false if no wait was open. */
+bool waits_end(struct timeline *timeline, const struct request *request, const struct event *event);
+/* For an end with no begin: that of a poll, or of a wait from before the capture. */
+void waits_end_alone(struct timeline *timeline, const struct request *request,
+		     const struct engine *engine, const struct event *event);
 void waits_finish(struct timeline *timeline);
 
 #endif

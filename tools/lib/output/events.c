@@ -12,14 +12,22 @@
 #define DOMAIN_DIGITS 4
 #define COMM_MAX      64
 
+/* What "*" stood for when @events were chosen, or 0. The first release knew no event from CONTINUATION on. */
+static uint64_t starred(uint64_t events)
+{
+	const uint64_t first = I915_TRACE_ALL_EVENTS & (EVENT_BIT(CONTINUATION) - 1);
+
+	events &= I915_TRACE_ALL_EVENTS;
+	return events == I915_TRACE_ALL_EVENTS || events == first ? events : 0;
+}
+
 /* As a command that gives @events when none is on. */
 static char *put_event_set(char *out, uint64_t events, char separator)
 {
-	bool all = (events & I915_TRACE_ALL_EVENTS) == I915_TRACE_ALL_EVENTS;
 	char name[EVENT_NAME_SIZE], *start = out;
 
-	out = put_text(out, all ? "*" : events ? "" : "!");
-	for_each_bit(id, all ? events & ~I915_TRACE_ALL_EVENTS : events) {
+	out = put_text(out, starred(events) ? "*" : events ? "" : "!");
+	for_each_bit(id, events & ~starred(events)) {
 		if (out != start)
 			*out++ = separator;
 		out = put_text(out, event_name(name, id));
@@ -27,11 +35,13 @@ static char *put_event_set(char *out, uint64_t events, char separator)
 	return out;
 }
 
-static char *put_value(char *out, enum i915_trace_style style, uint64_t value)
+static char *put_value(char *out, unsigned int field, uint64_t value)
 {
 	char name[EVENT_NAME_SIZE];
 
-	switch (style) {
+	switch (field_types[field].style) {
+	case I915_TRACE_STYLE_NAME:
+		return put_text(out, i915_trace_name_of(field, value));
 	case I915_TRACE_STYLE_ID:
 		return put_hex(out, value, ID_DIGITS);
 	case I915_TRACE_STYLE_ENGINE:
@@ -135,7 +145,7 @@ static void print_text(struct event_printer *printer, const struct event *event)
 			continue;
 		out = put_text(put_text(out, " "), type->key);
 		if (type->style != I915_TRACE_STYLE_FLAG)
-			out = put_value(put_text(out, "="), type->style, event->value[field]);
+			out = put_value(put_text(out, "="), field, event->value[field]);
 	}
 	if (event->comm) {
 		out = text_escape(put_text(out, " comm=\""), TEXT_SIZE(COMM_MAX), event->comm);
@@ -144,15 +154,17 @@ static void print_text(struct event_printer *printer, const struct event *event)
 	end_line(printer, out);
 }
 
-static void json_field(yajl_gen json, const struct field_type *type, uint64_t value)
+static void json_field(yajl_gen json, unsigned int field, uint64_t value)
 {
+	const struct field_type *type = &field_types[field];
 	char text[EVENT_NAME_SIZE + 16];
 
 	switch (type->style) {
 	case I915_TRACE_STYLE_ID:
 	case I915_TRACE_STYLE_ENGINE:
+	case I915_TRACE_STYLE_NAME:
 	case I915_TRACE_STYLE_EVENT:
-		*put_value(text, type->style, value) = '\0';
+		*put_value(text, field, value) = '\0';
 		json_string(json, type->key, text);
 		break;
 	case I915_TRACE_STYLE_EVENTS:
@@ -181,7 +193,7 @@ static void print_json(struct event_printer *printer, const struct event *event)
 	json_string(json, "event", type->name);
 	for_each_bit(field, fields) {
 		if (event_has(event, field))
-			json_field(json, &field_types[field], event->value[field]);
+			json_field(json, field, event->value[field]);
 		else
 			json_null(json, field_types[field].key);
 	}
@@ -191,14 +203,31 @@ static void print_json(struct event_printer *printer, const struct event *event)
 	json_end_line(json);
 }
 
-/* The fields follow the rest, so that a new one moves no other column of a stream. */
+/* With no @event, puts the headings. */
+static char *put_csv_fields(char *out, const struct event *event, uint64_t fields)
+{
+	for_each_bit(field, fields) {
+		*out++ = ',';
+		/* Without the prefix, a spreadsheet would take some ids for numbers. */
+		if (event && event_has(event, field))
+			out = put_value(put_text(out,
+						 field_types[field].style == I915_TRACE_STYLE_ID ?
+							 "0x" :
+							 ""),
+					field, event->value[field]);
+		else if (!event)
+			out = put_text(out, field_types[field].key);
+	}
+	return out;
+}
+
 static void print_csv_header(struct event_printer *printer)
 {
-	char *out = put_text(printer->writer->next, "time_ns,device,event,comm");
+	char *out = put_csv_fields(put_text(printer->writer->next, "time_ns,device,event,comm"),
+				   NULL, CSV_FIRST_FIELDS);
 
-	for (unsigned int field = 0; field < FIELD_COUNT; field++)
-		out = put_text(put_text(out, ","), field_types[field].key);
-	end_line(printer, put_text(out, printer->with_spans ? "," SPAN_COLUMNS : ""));
+	end_line(printer, put_csv_fields(put_text(out, printer->with_spans ? "," SPAN_COLUMNS : ""),
+					 NULL, CSV_LAST_FIELDS));
 	printer->started = printer->has_event_columns = true;
 }
 
@@ -216,16 +245,9 @@ static void print_csv(struct event_printer *printer, const struct event *event)
 	if (event->comm)
 		out = csv_put_text(out, event->comm);
 
-	for (unsigned int field = 0; field < FIELD_COUNT; field++) {
-		enum i915_trace_style style = field_types[field].style;
-
-		*out++ = ',';
-		/* Without the prefix, a spreadsheet would take some ids for numbers. */
-		if (event_has(event, field))
-			out = put_value(put_text(out, style == I915_TRACE_STYLE_ID ? "0x" : ""),
-					style, event->value[field]);
-	}
-	end_line(printer, put_text(out, printer->with_spans ? NO_SPAN_COLUMNS : ""));
+	out = put_text(put_csv_fields(out, event, CSV_FIRST_FIELDS),
+		       printer->with_spans ? NO_SPAN_COLUMNS : "");
+	end_line(printer, put_csv_fields(out, event, CSV_LAST_FIELDS));
 }
 
 static const struct {

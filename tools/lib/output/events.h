@@ -9,6 +9,10 @@
 #include "output/writer.h"
 #include "spans/span.h"
 
+/* In CSV, fields that are newer than the first release follow the spans' columns, so that none moves. */
+#define CSV_LAST_FIELDS	 ((1ull << I915_TRACE_FIELD_COUNT) - I915_TRACE_F(VIA))
+#define CSV_FIRST_FIELDS ((1ull << FIELD_COUNT) - 1 - CSV_LAST_FIELDS)
+
 struct event_printer {
 	void (*print)(struct event_printer *printer, const struct event *event);
 	void (*print_span)(struct event_printer *printer, const struct span_batch *batch,

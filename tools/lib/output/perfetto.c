@@ -155,7 +155,7 @@ static void put_labelled(struct perfetto *perfetto, Pf__Event__Type type, uint64
 	char texts[PERFETTO_ARGUMENTS_MAX][TEXT_MAX], name[TEXT_MAX],
 		*category = (char *)label->category;
 	Pf__Event event = PF__EVENT__INIT;
-	uint64_t flow = label->flow;
+	uint64_t flows[] = { label->flow, label->second_flow };
 
 	for (size_t i = 0; i < label->count; i++) {
 		pf__annotation__init(pointers[i] = &annotations[i]);
@@ -170,8 +170,8 @@ static void put_labelled(struct perfetto *perfetto, Pf__Event__Type type, uint64
 	event.annotations = pointers;
 	event.n_categories = category != NULL;
 	event.categories = &category;
-	event.n_flows = flow != 0;
-	event.flows = &flow;
+	event.n_flows = !!flows[0] + !!flows[1];
+	event.flows = flows;
 	put_event(perfetto, &event, track, time_ns);
 }
 

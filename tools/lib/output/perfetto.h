@@ -41,6 +41,7 @@ struct perfetto_label {
 	const char *category;
 	const char *name;
 	uint64_t flow;
+	uint64_t second_flow;
 	size_t count;
 	struct perfetto_argument arguments[PERFETTO_ARGUMENTS_MAX];
 };

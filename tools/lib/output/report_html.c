@@ -155,9 +155,12 @@ static void put_table(yajl_gen json, const char *title, const struct column *col
 static void put_tables(yajl_gen json, const struct figure *report)
 {
 	json_begin_array(json, "tables");
+	put_table(json, "Hangs", hang_columns, report, "hangs");
 	put_table(json, "Engines", usage_columns, report, "engines");
 	put_table(json, "Processes", usage_columns, report, "processes");
 	put_table(json, "Slowest waits", wait_columns, report, "waits.slowest");
+	put_table(json, "Kinds of wait", wait_kind_columns, report, "waits.kinds");
+	put_table(json, "Who made whom wait", blame_columns, report, "blame");
 	put_table(json, "Spans", span_columns, report, "spans");
 	if (figure_at(report, "frames")->basis)
 		put_table(json, "Slowest frames", stretch_columns, report, "frames.slowest");

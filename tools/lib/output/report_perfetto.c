@@ -86,6 +86,7 @@ static struct perfetto_label label_of(const struct item *item)
 	const struct process *process = item->process;
 	const struct figure *value = item->values;
 
+	label.second_flow = item->dependent_serial;
 	for_each_bit(field,
 		     item->event ? item->event->known & (I915_TRACE_BIT(FIELD_COUNT) - 1) : 0)
 		label_number(&label, field_types[field].key, item->event->value[field]);

@@ -126,10 +126,22 @@ static void print_heading(struct writer *writer, const struct figure *report)
 	writer_printf(writer, "%s", has_resets ? "\n" : "");
 }
 
-static void print_overview(struct writer *writer, const struct figure *report)
+static void print_explanations(struct writer *writer, const char *title,
+			       const struct figure *report, const char *path)
 {
 	size_t count = 0;
 
+	for_each_row(row, report, path) {
+		if (!count)
+			writer_printf(writer, "\n%s\n", title);
+		if (count++ < TOP_ROWS)
+			print_wrapped(writer, when(report, row).text,
+				      figure_at(row, "explanation")->text);
+	}
+}
+
+static void print_overview(struct writer *writer, const struct figure *report)
+{
 	writer_printf(writer, "\n");
 	print_row(writer, usage_columns, NULL, NULL);
 	print_row(writer, usage_columns, figure_at(report, "gpu"), NULL);
@@ -138,12 +150,12 @@ static void print_overview(struct writer *writer, const struct figure *report)
 	print_rest(writer, print_rows(writer, usage_columns, report, "processes", 0, TOP_ROWS),
 		   ", below");
 
-	for_each_row(wait, report, "waits.slowest") {
-		writer_printf(writer, "%s", count ? "" : "\nSlowest waits\n");
-		if (count++ < TOP_ROWS)
-			print_wrapped(writer, when(report, wait).text,
-				      figure_at(wait, "explanation")->text);
-	}
+	print_explanations(writer, "Hangs", report, "hangs");
+	print_explanations(writer, "Slowest waits", report, "waits.slowest");
+	if (figure_at(report, "waits.slowest")->members)
+		print_table(writer, "Kinds of wait", wait_kind_columns, report, "waits.kinds",
+			    TOP_ROWS);
+	print_table(writer, "Who made whom wait", blame_columns, report, "blame", TOP_ROWS);
 }
 
 static void print_spans(struct writer *writer, const struct figure *report)

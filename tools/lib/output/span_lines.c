@@ -70,7 +70,9 @@ void span_print_csv(struct event_printer *printer, const struct span_batch *batc
 
 	writer_printf(writer, "%" PRIu64 ",%s%s", span->begin_ns,
 		      printer->has_event_columns ? "," : "", kind_of(span));
-	for (int column = 0; printer->has_event_columns && column <= FIELD_COUNT; column++)
+	for (int column = 0;
+	     printer->has_event_columns && column <= __builtin_popcountll(CSV_FIRST_FIELDS);
+	     column++)
 		writer_write(writer, ",", 1);
 	writer_printf(writer, ",%s,%" PRIu64 ",", span->name, span->end_ns - span->begin_ns);
 	if (span->self_ns != NO_TIME)
@@ -79,5 +81,9 @@ void span_print_csv(struct event_printer *printer, const struct span_batch *batc
 		      batch->number);
 	for_each_param(key, span->params)
 		TEXT_APPEND(params, "%s%s=%s", *params ? ", " : "", key, param_value(key));
-	writer_commit(writer, put_text(csv_put_text(writer->next, params), "\n"));
+	writer_commit(writer, csv_put_text(writer->next, params));
+	for (int column = 0;
+	     printer->has_event_columns && column < __builtin_popcountll(CSV_LAST_FIELDS); column++)
+		writer_write(writer, ",", 1);
+	writer_write(writer, "\n", 1);
 }

@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: MIT
 #include "output/tracks.h"
+#include "analysis/wait_explanation.h"
 
 enum {
 	RUN,
 	REQUEST,
 	SUBMIT,
+	DEPENDENCY,
 	SPAN,
 	WAIT,
 	WAKE_UP,
@@ -21,6 +23,8 @@ const struct track tracks[] = {
 			{ "ctx", "seqno", "ready_after_ns", "started_after_ns", "run_ns", "preemptions",
 			  "end_basis", "guilty" } },
 	[SUBMIT]    = { "submit", "submit", "GPU submits", OF_PROCESS, SHAPE_INSTANT, 0, { "ctx", "seqno" } },
+	[DEPENDENCY] = { "dependency", "dependency", " dependencies", OF_ENGINE, SHAPE_INSTANT, 0,
+			{ "ctx", "seqno", "on_ctx", "on_seqno" } },
 	[SPAN]      = { "span", "span", "GPU spans", OF_PROCESS, SHAPE_BAR, 8,
 			{ "request_ctx", "request_seqno", "_name", "_self_ns", "_frame" } },
 	[WAIT]      = { "wait", "wait", "waits", OF_THREAD, SHAPE_BAR, 3, { "ctx", "seqno", "explanation" } },
@@ -94,6 +98,24 @@ static struct figure since_submit(const struct request *request, uint64_t time_n
 		      basis);
 }
 
+/* An instant on the dependent's engine, which joins the flows of the two requests. */
+static void draw_dependencies(struct picture *picture, const struct request *request)
+{
+	for (unsigned int i = 0; i < request->dependency_count; i++) {
+		const struct request *other = request->dependencies[i].request;
+		struct item item;
+
+		if (!other || other->complete_ns == NO_TIME)
+			continue;
+		item = item_of(DEPENDENCY, request, other->complete_ns, other->complete_ns);
+		item.serial = other->serial;
+		item.dependent_serial = request->serial;
+		item.values[2] = measured(other->ctx);
+		item.values[3] = measured(other->seqno);
+		picture->draw(picture, &item);
+	}
+}
+
 static void on_request(void *context, const struct request *request)
 {
 	struct item item = item_of(SUBMIT, request, request->submit_ns, request->submit_ns);
@@ -101,6 +123,7 @@ static void on_request(void *context, const struct request *request)
 
 	picture->draw(picture, &item);
 
+	draw_dependencies(picture, request);
 	item = item_of(REQUEST, request, request->submit_ns, request->complete_ns);
 	if (request->complete_ns == NO_TIME)
 		item.name = "request (unfinished)";

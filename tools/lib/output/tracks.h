@@ -44,6 +44,7 @@ struct item {
 	struct figure values[TRACK_KEYS_MAX]; /* one for each key of the track */
 
 	/* What it was made from, if that is one of these. */
+	uint64_t dependent_serial; /* of a second request that it is linked to, or 0 */
 	const struct span_batch *batch;
 	const struct span *span;
 	const struct counter_row *counter;

@@ -104,7 +104,7 @@ static void see(struct event_feed *feed, const struct i915_trace_event *record)
 	feed->last_ns = MAX(feed->last_ns, record->time);
 	if (is_name(record) && feed->notes_outsiders)
 		judge(feed, record->arg2);
-	if (!stream_decode(record, &event))
+	if (!stream_decode(record, &feed->continuation, &event))
 		return;
 
 	if (event.id == I915_TRACE_MASK) {
@@ -114,6 +114,7 @@ static void see(struct event_feed *feed, const struct i915_trace_event *record)
 	}
 	feed->lost += event_get(&event, FIELD(LOST));
 	feed->events += event.id != I915_TRACE_MASK && event.id != I915_TRACE_LOSS;
+	feed->has_reset |= event.id == I915_TRACE_RESET;
 	feed->requests += event.id == I915_TRACE_SUBMIT;
 	if (feed->trigger)
 		trigger_see(feed->trigger, &event);

@@ -26,6 +26,8 @@ struct event_feed {
 
 	struct live live;
 	uint64_t wanted;
+	bool has_reset;
+	struct i915_trace_event continuation;
 	struct i915_trace_event header;
 	struct i915_trace_event mask; /* as of the last chunk's end */
 	uint64_t chunk_ns;

@@ -8,6 +8,8 @@
 #include "base/event.h"
 #include "oa/records.h"
 
+#define TEXT_LOSS "\n[i915-trace: a part is missing here]\n"
+
 static void put(struct part_input *part, const void *bytes, size_t size)
 {
 	memcpy(part->bytes + part->size, bytes, size);
@@ -21,6 +23,10 @@ static void put_loss(struct part_input *part, const struct chunk *chunk)
 						      sizeof(buffer_lost) };
 	struct i915_trace_event loss = { 0 };
 
+	if (part->part > PART_END) {
+		put(part, TEXT_LOSS, strlen(TEXT_LOSS));
+		return;
+	}
 	if (part->part == PART_OA) {
 		put(part, &buffer_lost, sizeof(buffer_lost));
 		return;
@@ -96,6 +102,13 @@ int part_check(struct part_input *part)
 
 	if (have)
 		return (int)MIN(have, 0);
+	if (part->part > PART_END)
+		return fail(
+			ENODATA,
+			"%s has no %s\nThat is kept only if the GPU was reset during the recording.",
+			part->input.name,
+			part->part == PART_ERROR_STATE ? "error state" :
+							 "lines of the kernel's log");
 	if (part->part == PART_OA)
 		return fail(ENODATA, "%s has no OA reports\nRecord with --oa.", part->input.name);
 	return fail(ENODATA, "%s has no events that can be read\nRecord again.", part->input.name);

@@ -110,7 +110,8 @@ static void take_other(struct part_input *events, struct chunk *chunk)
 		return;
 	}
 
-	for (char *rest = chunk->part == PART_OA ? NULL : chunk->data, *line;
+	for (char *rest = chunk->part == PART_OA || chunk->part > PART_END ? NULL : chunk->data,
+		  *line;
 	     (line = strsep(&rest, "\n"));) {
 		if (chunk->part == PART_DETAILS)
 			take_detail(recording, line);

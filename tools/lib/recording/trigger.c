@@ -63,6 +63,12 @@ static bool began_long_before(const struct trigger *trigger, const struct event 
 
 void trigger_see(struct trigger *trigger, const struct event *event)
 {
+	bool is_ioctl = event->id == I915_TRACE_FENCE_WAIT &&
+			event_get(event, FIELD(CALL)) != I915_TRACE_CALL_POLL;
+	bool begins = event->id == I915_TRACE_WAIT_BEGIN ||
+		      (is_ioctl && !event_has(event, FIELD(OUTCOME)));
+	bool ends = event->id == I915_TRACE_WAIT_END || (is_ioctl && !begins);
+
 	/* The lost events may have ended the waits and requests being watched. */
 	if (event->id == I915_TRACE_LOSS && !event_get(event, FIELD(MISSED))) {
 		trigger_free(trigger);
@@ -79,14 +85,19 @@ void trigger_see(struct trigger *trigger, const struct event *event)
 		watch(&trigger->requests, request_of(event), event);
 	else if (event->id == I915_TRACE_COMPLETE || event->id == I915_TRACE_RETIRE)
 		unwatch(&trigger->requests, request_of(event));
-	else if (event->id == I915_TRACE_WAIT_BEGIN && trigger->wait_limit_ns)
+	else if (trigger->wait_limit_ns &&
+		 event_get(event, FIELD(ASLEEP_NS)) > trigger->wait_limit_ns)
+		TEXT_APPEND(trigger->reason, "a wait of pid %u that took over %s",
+			    (uint32_t)event_get(event, FIELD(PID)),
+			    phrase_duration(trigger->wait_limit_ns).text);
+	else if (begins && trigger->wait_limit_ns)
 		watch(&trigger->waits, event_get(event, FIELD(TID)), event);
-	else if (event->id == I915_TRACE_WAIT_END && began_long_before(trigger, event))
+	else if (ends && began_long_before(trigger, event))
 		TEXT_APPEND(trigger->reason,
 			    "a wait of pid %u that began earlier, and took over %s",
 			    (uint32_t)event_get(event, FIELD(PID)),
 			    phrase_duration(trigger->wait_limit_ns).text);
-	else if (event->id == I915_TRACE_WAIT_END)
+	else if (ends)
 		unwatch(&trigger->waits, event_get(event, FIELD(TID)));
 }
 

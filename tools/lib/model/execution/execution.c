@@ -2,6 +2,7 @@
 #include "model/execution/execution.h"
 
 #include "model/execution/methods.h"
+#include "model/dependencies.h"
 
 static enum basis basis_of(uint64_t captured, const struct engine *engine)
 {
@@ -60,6 +61,13 @@ void execution_complete(struct timeline *timeline, struct request *request)
 	}
 	request->engine->has_completion |= !request->is_drivers;
 	request->engine->execution->complete(timeline, request);
+
+	/* It was seen to complete before its dependency was, so it ran for next to no time. */
+	if (request->dependencies && request->start_ns == NO_TIME &&
+	    request->handover_ns != NO_TIME) {
+		request->start_ns = timeline->now_ns;
+		request->start_basis = request->run_basis = BASIS_INFERRED;
+	}
 }
 
 /* A hung request would not yield, so it has had the engine all along, whatever was handed over since. */
@@ -68,7 +76,9 @@ void execution_hung(struct timeline *timeline, struct request *request)
 	before_capture_settle(timeline, request->engine);
 	if (before_capture_has(timeline, request))
 		before_capture_end(timeline, request);
-	else if (request->engine->queue && request->start_ns != NO_TIME)
+	else if (request->engine->queue &&
+		 (request->start_ns != NO_TIME ||
+		  request->engine->execution->running(request->engine) == request))
 		queue_give_out(timeline, request->engine, &(struct sharers){ { request }, 1 });
 }
 
@@ -87,5 +97,8 @@ bool execution_current(const struct timeline *timeline, const struct engine *eng
 {
 	*slice = (struct slice){ engine, engine->execution->running(engine),
 				 queue_unaccounted_since(timeline, engine), timeline->now_ns };
+	if (slice->request)
+		slice->start_ns = MAX(slice->start_ns,
+				      dependencies_met_ns(timeline, slice->request));
 	return slice->request;
 }

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include "model/execution/queue.h"
+#include "model/dependencies.h"
 
 #include <assert.h>
 
@@ -52,6 +53,17 @@ static void give(struct timeline *timeline, const struct slice *slice, struct re
 	timeline->on_slice(timeline, slice);
 }
 
+/* Until its dependencies are met, a request on an engine is only polling a semaphore. */
+static void give_unblocked(struct timeline *timeline, struct slice slice, struct request *request,
+			   bool shared, bool first)
+{
+	uint64_t met_ns = request->dependencies ? dependencies_met_ns(timeline, request) : 0;
+
+	slice.start_ns = MAX(slice.start_ns, met_ns);
+	if (slice.start_ns <= slice.end_ns)
+		give(timeline, &slice, request, shared, first);
+}
+
 /* For a slice of a request whose start was not seen. */
 void queue_give_slice(struct timeline *timeline, const struct slice *slice, struct request *request)
 {
@@ -89,7 +101,7 @@ void queue_give_out(struct timeline *timeline, struct engine *engine, const stru
 		slice.end_ns += (timeline->now_ns - slice.start_ns) / (sharers->count - i);
 		if (next_came != NO_TIME)
 			slice.end_ns = MAX(slice.end_ns, next_came);
-		give(timeline, &slice, request, sharers->count > 1, i == 0);
+		give_unblocked(timeline, slice, request, sharers->count > 1, i == 0);
 	}
 	engine->since_ns = timeline->now_ns;
 	engine->was_idle = false;
@@ -145,7 +157,7 @@ void queue_preempt(struct timeline *timeline, struct request *request)
 		return;
 	if (slot == engine->queue) {
 		queue_give_to_running(timeline, engine);
-		request->preemptions++;
+		request->preemptions += dependencies_met_ns(timeline, request) != NO_TIME;
 	}
 	queue_remove(engine, slot);
 }

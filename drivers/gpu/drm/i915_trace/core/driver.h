@@ -20,6 +20,14 @@
  */
 extern struct mutex i915_trace_lock;
 
+struct dma_fence;
+
+/* Where a request is. Either member may be unknown. */
+struct i915_trace_site {
+	struct i915_trace_device *device;
+	u64 engine_id;
+};
+
 /*
  * What to do at a target. One of @tracepoint, @entry and @leave is set.
  *
@@ -30,6 +38,7 @@ struct i915_trace_probe {
 	unsigned int target; /* its row in the driver's targets */
 	u64 also_serves; /* events that need this probe, though it is not their source */
 
+	bool needs_check; /* it trusts its arguments, so the target's signature must have been checked */
 	void (*prepare)(void); /* optional; before each time that it is attached */
 	void *tracepoint;
 	kprobe_pre_handler_t entry;
@@ -74,6 +83,7 @@ struct i915_trace_build {
  * @engine_members: a bit for each member that is needed to name an engine
  * @build: where the core keeps what the probes need to know of the running build
  * @changed: optional; called under i915_trace_lock when the driver comes or goes
+ * @site_of: gives no device for a fence that is not one of its requests; needs RCU-sched
  * @link: the core's own
  * @hooks: the core's own
  */
@@ -89,6 +99,7 @@ struct i915_trace_driver {
 	unsigned long engine_members;
 	struct i915_trace_build *build;
 	void (*changed)(bool present);
+	struct i915_trace_site (*site_of)(struct dma_fence *fence);
 
 	struct list_head link;
 	struct i915_trace_hook *hooks;

@@ -9,7 +9,7 @@
 #include "hooks.h"
 #include "offsets.h"
 
-/* Domain changes sleep until the GPU is done, so many may be under way at once. */
+/* Waits and domain changes sleep until the GPU is done, so many may be under way at once. */
 #define CALLS_IN_FLIGHT 256
 
 struct i915_trace_hook {
@@ -77,11 +77,11 @@ bool i915_trace_hook_is_checked(const struct kprobe *kp)
 /* A kprobe cannot be registered a second time as the first left it. */
 static void prepare_kprobe(struct i915_trace_hook *hook)
 {
+	bool in_module = hook->target->kind == I915_TRACE_FUNCTION && !hook->driver->is_builtin;
 	const struct i915_trace_probe *probe = hook->probe;
 
-	snprintf(hook->symbol, sizeof(hook->symbol), "%s%s%s",
-		 hook->driver->is_builtin ? "" : hook->driver->name,
-		 hook->driver->is_builtin ? "" : ":", hook->target->name);
+	snprintf(hook->symbol, sizeof(hook->symbol), "%s%s%s", in_module ? hook->driver->name : "",
+		 in_module ? ":" : "", hook->target->name);
 	hook->rp = (struct kretprobe){
 		.kp = { .symbol_name = hook->symbol, .pre_handler = probe->entry },
 		.entry_handler = probe->enter,
@@ -127,6 +127,7 @@ static void find_functions(const struct i915_trace_driver *driver)
 static bool is_usable(const struct i915_trace_hook *hook)
 {
 	return hook->found && verdict_on(hook) <= I915_TRACE_MATCHES &&
+	       !(hook->probe->needs_check && verdict_on(hook) == I915_TRACE_UNCHECKED) &&
 	       i915_trace_offsets_known(hook->driver, hook->target->members);
 }
 
@@ -275,6 +276,9 @@ u64 i915_trace_hooks_available(const struct i915_trace_driver *driver)
 		if ((hook->error || is_silent(hook)) && !is_optional(hook))
 			events &= ~I915_TRACE_BIT(hook->target->event);
 
+	/* Fences are signalled with interrupts on there, so wake-ups cannot be matched to them. */
+	if (IS_ENABLED(CONFIG_PREEMPT_RT))
+		events &= ~I915_TRACE_EVENT(FENCE_WAIT);
 	/* It takes the fence's spinlock_t with preemption off, which on PREEMPT_RT could sleep. */
 	if (!(events & I915_TRACE_EVENT(SUBMIT)) || IS_ENABLED(CONFIG_PREEMPT_RT))
 		events &= ~I915_TRACE_EVENT(PROMPT_COMPLETION);
@@ -295,6 +299,8 @@ static void explain(const struct i915_trace_hook *hook, struct seq_file *m)
 		seq_printf(m, "this kernel has no %s %s",
 			   hook->probe->tracepoint ? "tracepoint" : "function to probe called",
 			   target->name);
+	else if (hook->probe->needs_check && verdict_on(hook) == I915_TRACE_UNCHECKED)
+		seq_printf(m, "needs the signature of %s; run: i915-trace load", target->name);
 	else if (verdict_on(hook) == I915_TRACE_ABSENT)
 		seq_printf(m, "%s is not in this kernel's BTF, so its arguments are unknown",
 			   target->name);
@@ -315,7 +321,8 @@ void i915_trace_hooks_explain(const struct i915_trace_driver *driver, u32 id, st
 	for_each_hook(hook, driver)
 		if (hook->target->event == id && is_missing(hook) && !is_optional(hook))
 			return explain(hook, m);
-	seq_puts(m, "needs submit, and a kernel without PREEMPT_RT");
+	seq_printf(m, "needs %sa kernel without PREEMPT_RT",
+		   id == I915_TRACE_PROMPT_COMPLETION ? "submit, and " : "");
 }
 
 /* Adds a line for each probe that an event is doing without. */

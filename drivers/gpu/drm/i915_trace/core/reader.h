@@ -74,4 +74,20 @@ static __always_inline void i915_trace_emit(struct i915_trace_device *device,
 			i915_trace_ring_push(&reader->ring, event, blames);
 }
 
+/* As i915_trace_emit(), for an event about @task that has fields in a second record. */
+static inline void i915_trace_emit_continued(struct i915_trace_device *device,
+					     const struct i915_trace_event *event,
+					     const struct i915_trace_event *continuation,
+					     const struct task_struct *task)
+{
+	struct i915_trace_reader *reader;
+
+	if (!device)
+		return;
+
+	list_for_each_entry_rcu(reader, &device->readers, link)
+		if (i915_trace_reader_wants(reader, I915_TRACE_BIT(event->id)))
+			i915_trace_ring_push_continued(&reader->ring, event, continuation, task);
+}
+
 #endif

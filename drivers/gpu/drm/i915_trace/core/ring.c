@@ -95,14 +95,14 @@ static void count_lost(struct i915_trace_ring *ring, u64 count)
 	ring->lost_total += count;
 }
 
-static void add_name(struct i915_trace_ring *ring)
+static void add_name(struct i915_trace_ring *ring, const struct task_struct *task)
 {
-	struct i915_trace_name *name = i915_trace_ring_name_slot(ring);
+	struct i915_trace_name *name = i915_trace_ring_name_slot(ring, task);
 	char text[NAME_RECORDS][I915_TRACE_NAME_PART_SIZE] = {};
 	unsigned int i;
 
-	name->pid = current->tgid;
-	memcpy(name->comm, current->group_leader->comm, TASK_COMM_LEN);
+	name->pid = task->tgid;
+	memcpy(name->comm, task->group_leader->comm, TASK_COMM_LEN);
 	memcpy(text, name->comm, strnlen(name->comm, TASK_COMM_LEN - 1));
 
 	for (i = 0; i < NAME_RECORDS; i++)
@@ -115,12 +115,12 @@ static void add_name(struct i915_trace_ring *ring)
 void i915_trace_ring_push_slowly(struct i915_trace_ring *ring, u32 id, u64 obj, u64 args,
 				 bool blames)
 {
-	bool new_name = blames && i915_trace_ring_name_is_new(ring);
+	bool new_name = blames && i915_trace_ring_name_is_new(ring, current);
 
 	add_pending(ring);
 	if (fits(ring, 1 + (new_name ? NAME_RECORDS : 0))) {
 		if (new_name)
-			add_name(ring);
+			add_name(ring, current);
 		i915_trace_ring_add(ring, id, obj, args);
 	} else {
 		count_lost(ring, 1);
@@ -128,13 +128,43 @@ void i915_trace_ring_push_slowly(struct i915_trace_ring *ring, u32 id, u64 obj, 
 	settle(ring);
 }
 
+static void add_record(struct i915_trace_ring *ring, u32 id, const struct i915_trace_event *record)
+{
+	i915_trace_ring_add(ring, id, record->obj, (u64)record->arg2 << 32 | record->arg1);
+}
+
+/* Stores both records or neither. The event is about @task, whose name goes first if it is new. */
+void i915_trace_ring_push_continued(struct i915_trace_ring *ring,
+				    const struct i915_trace_event *event,
+				    const struct i915_trace_event *continuation,
+				    const struct task_struct *task)
+{
+	unsigned long flags = i915_trace_ring_begin(ring);
+	bool new_name = i915_trace_ring_name_is_new(ring, task);
+
+	if (!(ring->events & I915_TRACE_BIT(event->id)))
+		goto out;
+
+	add_pending(ring);
+	if (fits(ring, 2 + (new_name ? NAME_RECORDS : 0))) {
+		if (new_name)
+			add_name(ring, task);
+		add_record(ring, I915_TRACE_CONTINUATION, continuation);
+		add_record(ring, event->id, event);
+	} else {
+		count_lost(ring, 1);
+	}
+out:
+	commit(ring, flags);
+}
+
 /* A name that does not fit is no loss: it stays new, and is tried again. */
 void i915_trace_ring_name(struct i915_trace_ring *ring)
 {
 	unsigned long flags = i915_trace_ring_begin(ring);
 
-	if (i915_trace_ring_name_is_new(ring) && fits(ring, NAME_RECORDS))
-		add_name(ring);
+	if (i915_trace_ring_name_is_new(ring, current) && fits(ring, NAME_RECORDS))
+		add_name(ring, current);
 	commit(ring, flags);
 }
 

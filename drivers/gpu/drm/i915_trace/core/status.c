@@ -33,7 +33,7 @@ static void show_readers(struct seq_file *m, struct i915_trace_device *device)
 	u64 lost = device->lost_by_past_readers;
 	struct i915_trace_reader *reader;
 	unsigned int count = 0;
-	char events[384];
+	char events[448];
 
 	list_for_each_entry(reader, &device->readers, link) {
 		lost += i915_trace_ring_lost(&reader->ring);

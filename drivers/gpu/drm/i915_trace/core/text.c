@@ -79,6 +79,8 @@ static void put_extra(struct i915_trace_text *text, enum i915_trace_field field,
 		put_engine(text, value);
 	else if (style == I915_TRACE_STYLE_EVENT)
 		put(text, "%s", i915_trace_events[value].name);
+	else if (style == I915_TRACE_STYLE_NAME)
+		put(text, "%s", i915_trace_name_of(field, value));
 	else if (style != I915_TRACE_STYLE_FLAG)
 		put(text, "%llu", value);
 }
@@ -135,6 +137,8 @@ void i915_trace_text_format(struct i915_trace_text *text, const struct i915_trac
 	text->copied = 0;
 	if (event->id == I915_TRACE_TASK_NAME || event->id == I915_TRACE_TASK_NAME_TAIL)
 		note_name(text, event);
+	if (event->id == I915_TRACE_CONTINUATION)
+		text->continuation = *event;
 	if (!info->label)
 		return;
 
@@ -152,7 +156,12 @@ void i915_trace_text_format(struct i915_trace_text *text, const struct i915_trac
 		extras |= I915_TRACE_F(SIZE);
 
 	i915_trace_for_each_bit(field, extras)
-		put_extra(text, field, i915_trace_get(event, field));
+		put_extra(text, field,
+			  i915_trace_get(I915_TRACE_F_CONTINUED & BIT_ULL(field) ?
+						 &text->continuation :
+						 event,
+					 field));
+	text->continuation = (struct i915_trace_event){};
 	if (extras & I915_TRACE_F(PID))
 		put_name(text, i915_trace_get(event, I915_TRACE_FIELD_PID));
 	put(text, "\n");

@@ -9,6 +9,7 @@ struct i915_trace_text {
 	char line[512];
 	unsigned int length;
 	unsigned int copied;
+	struct i915_trace_event continuation; /* of the next record, or all zeros */
 	struct i915_trace_name names[I915_TRACE_NAME_SLOTS];
 };
 

@@ -3,9 +3,9 @@
 #ifndef I915_TRACE_FENCE_H
 #define I915_TRACE_FENCE_H
 
-#include <asm/barrier.h>
-#include <linux/kernel.h>
-#include <uapi/drm/i915_trace.h>
+#include <linux/dma-fence.h>
+
+#include "../core/driver.h"
 
 #define I915_TRACE_OWNER_SLOTS 1024
 
@@ -59,5 +59,9 @@ static __always_inline struct i915_trace_event i915_trace_fence_event(u32 id, u3
 	i915_trace_set(&event, I915_TRACE_FIELD_ENGINE, engine_id);
 	return event;
 }
+
+/* These need RCU-sched. A site has no device if the fence is no request of a driver that we trace. */
+struct i915_trace_site i915_trace_fence_site(struct dma_fence *fence);
+unsigned int i915_trace_fence_members(struct dma_fence **fence, struct dma_fence ***members);
 
 #endif

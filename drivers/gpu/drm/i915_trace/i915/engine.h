@@ -11,12 +11,6 @@
 
 #define I915_TRACE_ENGINE_ID_BITS 10
 
-/* Either may be unknown. */
-struct i915_trace_site {
-	struct i915_trace_device *device;
-	u64 engine_id;
-};
-
 u32 i915_trace_engine_id(const void *engine);
 struct i915_trace_device *i915_trace_device_of_request(struct dma_fence *fence);
 struct i915_trace_site i915_trace_site_find(struct dma_fence *fence);

@@ -2,11 +2,13 @@
 /* Events about requests. An i915 request begins with its dma_fence. */
 #include <asm/ibt.h>
 #include <linux/dma-fence.h>
+#include <linux/sched/signal.h>
 
 #include "../core/compat.h"
 #include "../core/hooks.h"
 #include "../core/reader.h"
 #include "../drm/fence.h"
+#include "calls.h"
 #include "engine.h"
 #include "probes.h"
 
@@ -51,7 +53,8 @@ static bool is_request(const struct dma_fence *fence)
 static bool driver_may_own(const void *address)
 {
 	return IS_BUILTIN(CONFIG_DRM_I915) ||
-	       within_module_core((unsigned long)address, i915_trace_i915_build.module);
+	       (i915_trace_i915_build.module &&
+		within_module_core((unsigned long)address, i915_trace_i915_build.module));
 }
 
 /* The driver holds a mutex here, so this is never an interrupt. */
@@ -123,7 +126,7 @@ static void on_retire(void *data, struct i915_request *request)
 	emit_owned(I915_TRACE_RETIRE, request, false);
 }
 
-static void emit_wait(u32 id, void *request)
+static void emit_wait(u32 id, void *request, u32 outcome)
 {
 	struct dma_fence *fence = request;
 	struct i915_trace_event event;
@@ -133,18 +136,25 @@ static void emit_wait(u32 id, void *request)
 	site = i915_trace_site_find(fence);
 	event = i915_trace_fence_event(id, fence->context, fence->seqno, site.engine_id);
 	i915_trace_set(&event, I915_TRACE_FIELD_TID, current->pid);
+	i915_trace_set(&event, I915_TRACE_FIELD_OUTCOME, outcome);
+	i915_trace_set_call(&event);
 	i915_trace_emit(site.device, &event, i915_trace_blame(&event));
 	rcu_read_unlock_sched();
 }
 
 static void on_wait_begin(void *data, struct i915_request *request, unsigned int flags)
 {
-	emit_wait(I915_TRACE_WAIT_BEGIN, request);
+	emit_wait(I915_TRACE_WAIT_BEGIN, request, 0);
 }
 
 static void on_wait_end(void *data, struct i915_request *request)
 {
-	emit_wait(I915_TRACE_WAIT_END, request);
+	const struct dma_fence *fence = (struct dma_fence *)request;
+	u32 outcome = signal_pending(current) ? I915_TRACE_INTERRUPTED : I915_TRACE_TIMED_OUT;
+
+	emit_wait(I915_TRACE_WAIT_END, request,
+		  test_bit(DMA_FENCE_FLAG_SIGNALED_BIT, &fence->flags) ? I915_TRACE_SIGNALLED :
+									 outcome);
 }
 
 static void *first_argument(struct pt_regs *regs)
@@ -216,6 +226,72 @@ static int on_handover(struct kprobe *kp, struct pt_regs *regs)
 	return 0;
 }
 
+struct i915_trace_site i915_trace_request_site(struct dma_fence *fence)
+{
+	return driver_may_own(i915_trace_fence_ops(fence)) ? i915_trace_site_find(fence) :
+							     (struct i915_trace_site){};
+}
+
+static bool priority_of(const struct dma_fence *request, s32 *priority)
+{
+	const void *context = i915_trace_peek_pointer(request, I915_TRACE_OFFSET_REQUEST_CONTEXT);
+	u64 value;
+
+	if (!i915_trace_peek(i915_trace_peek_pointer(context, I915_TRACE_OFFSET_CONTEXT_GEM),
+			     I915_TRACE_OFFSET_CONTEXT_PRIORITY, &value))
+		return false;
+	*priority = value;
+	return true;
+}
+
+static void emit_dependency(struct dma_fence *request, struct dma_fence *signaller)
+{
+	struct i915_trace_site site = i915_trace_site_of(request),
+			       on = i915_trace_request_site(signaller);
+	struct i915_trace_event event = i915_trace_fence_event(I915_TRACE_DEPENDENCY,
+							       request->context, request->seqno,
+							       site.engine_id);
+	struct i915_trace_event more = {};
+	s32 priority, on_priority;
+
+	i915_trace_set(&event, I915_TRACE_FIELD_PID, current->tgid);
+	i915_trace_set(&more, I915_TRACE_FIELD_ON_CTX, signaller->context);
+	i915_trace_set(&more, I915_TRACE_FIELD_ON_SEQNO, signaller->seqno);
+	if (on.device)
+		i915_trace_set(&more, I915_TRACE_FIELD_ON_PID,
+			       i915_trace_owner_find(signaller->context, signaller->seqno));
+	if (on.device == site.device) {
+		i915_trace_set(&more, I915_TRACE_FIELD_ON_ENGINE, on.engine_id);
+		i915_trace_set(&more, I915_TRACE_FIELD_ON_LOWER_PRIORITY,
+			       priority_of(request, &priority) &&
+				       priority_of(signaller, &on_priority) &&
+				       on_priority < priority);
+	} else {
+		i915_trace_set(&more, I915_TRACE_FIELD_ON_FOREIGN, true);
+	}
+	i915_trace_emit_continued(site.device, &event, &more, current);
+}
+
+/* Implicit fences, in-fences and sync objects all come here, before the driver chooses a semaphore. */
+static int on_await(struct kprobe *kp, struct pt_regs *regs)
+{
+	struct dma_fence *fence = (struct dma_fence *)regs_get_kernel_argument(regs, 1);
+	struct dma_fence *request = first_argument(regs), **members;
+	unsigned int i, count;
+
+	if (fence->context == request->context)
+		return 0;
+
+	rcu_read_lock_sched();
+	count = i915_trace_fence_members(&fence, &members);
+	for (i = 0; i < count; i++)
+		if (members[i]->context != request->context &&
+		    !test_bit(DMA_FENCE_FLAG_SIGNALED_BIT, &members[i]->flags))
+			emit_dependency(request, members[i]);
+	rcu_read_unlock_sched();
+	return 0;
+}
+
 static int on_preempt(struct kprobe *kp, struct pt_regs *regs)
 {
 	emit_argument(I915_TRACE_PREEMPT, kp, regs, false);
@@ -251,13 +327,15 @@ static int on_flush(struct kprobe *kp, struct pt_regs *regs)
 
 const struct i915_trace_probe i915_trace_request_probes[] = {
 	{ I915_TRACE_AT(i915_request_add),
-	  .also_serves = OWNED_EVENTS | I915_TRACE_EVENT(PROMPT_COMPLETION),
+	  .also_serves = OWNED_EVENTS | I915_TRACE_EVENT(DEPENDENCY) |
+			 I915_TRACE_EVENT(PROMPT_COMPLETION),
 	  .prepare = i915_trace_owners_forget, .tracepoint = on_add },
 	{ I915_TRACE_AT(dma_fence_signaled), .tracepoint = on_signaled },
 	{ I915_TRACE_AT(i915_request_retire), .tracepoint = on_retire },
 	{ I915_TRACE_AT(i915_request_wait_begin), .tracepoint = on_wait_begin },
 	{ I915_TRACE_AT(i915_request_wait_end), .tracepoint = on_wait_end },
 	{ I915_TRACE_AT(submit_notify), .entry = on_submit_notify },
+	{ I915_TRACE_AT(i915_request_await_dma_fence), .needs_check = true, .entry = on_await },
 	{ I915_TRACE_AT(__i915_request_submit), .entry = on_handover },
 	{ I915_TRACE_AT(__i915_request_unsubmit), .entry = on_preempt },
 	{ I915_TRACE_AT(__i915_request_reset), .entry = on_reset },

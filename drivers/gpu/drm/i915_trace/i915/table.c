@@ -1,13 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 #include "table.h"
 
+#include "../drm/waits.h"
 #include "probes.h"
 
 #define MEMBER_NAME(name, structure, member, size) structure "." member,
 
 static const char *const members[] = { I915_TRACE_OFFSETS(MEMBER_NAME) };
 static const struct i915_trace_target targets[] = { I915_TRACE_TARGETS(I915_TRACE_TARGET_ROW) };
-static const struct i915_trace_probe *const probes[] = { i915_trace_object_probes,
+static const struct i915_trace_probe *const probes[] = { i915_trace_wait_probes,
+							 i915_trace_object_probes,
 							 i915_trace_request_probes, NULL };
 
 static_assert(ARRAY_SIZE(members) <= I915_TRACE_MEMBERS_MAX);
@@ -24,5 +26,6 @@ struct i915_trace_driver i915_trace_i915 = {
 	.member_count = ARRAY_SIZE(members),
 	.engine_members = I915_TRACE_M_ENGINE,
 	.build = &i915_trace_i915_build,
+	.site_of = i915_trace_request_site,
 	.changed = i915_trace_request_probes_reset,
 };

@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/* Which request a fence stands for, where it may be an array or a chain of other fences. */
+#ifndef I915_TRACE_AWAITED_H
+#define I915_TRACE_AWAITED_H
+
+#include <linux/dma-fence.h>
+
+/* A request, by value, so that it can outlive the request. @drm is only ever compared. */
+struct i915_trace_awaited {
+	const void *drm;
+	u32 ctx;
+	u32 seqno;
+	u16 engine_id;
+};
+
+/* These return false, and change nothing, if there is no such request on a device of ours. */
+bool i915_trace_awaited_pending(struct i915_trace_awaited *awaited, struct dma_fence *fence);
+bool i915_trace_awaited_signalled(struct i915_trace_awaited *awaited, struct dma_fence *fence);
+
+void i915_trace_awaited_advance_chain(struct dma_fence *member, struct dma_fence_cb *cb);
+void i915_trace_awaited_forget_chains(void);
+
+#endif
