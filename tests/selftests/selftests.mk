@@ -9,7 +9,7 @@ INSTALL_PATH ?= build/kselftest_install
 SELFTEST_PROGRAMS := $(patsubst tests/%.c,build/%,$(wildcard tests/selftests/*_test.c))
 SELFTESTS := $(sort $(SELFTEST_PROGRAMS) $(wildcard tests/selftests/*_test.sh))
 SELFTEST_TOOLS := build/i915-trace build/i915-workload build/$(SPAN_SONAME) \
-	$(addprefix build/selftests/,btf-edit gl-client kernel-log span-example) \
+	$(addprefix build/selftests/,btf-edit count-waits.so gl-client kernel-log span-example) \
 	$(if $(READER_2009),build/reader-2009)
 
 .PHONY: selftests install-selftests
@@ -18,9 +18,17 @@ build/selftests/%: $(OUT)/obj/tests/selftests/%.o $(call objects,tests/selftests
 	@mkdir -p $(@D)
 	$(LINK) $(SPAN_LIBS)
 
+build/bench/waits: $(call objects,tests/bench/waits.c tests/selftests/lib/*.c) $(WORKLOAD)
+	@mkdir -p $(@D)
+	$(LINK) $(SPAN_LIBS)
+
 build/selftests/btf-edit: $(call objects,tests/selftests/helpers/btf_edit.c)
 	@mkdir -p $(@D)
 	$(LINK) $(call libs,libbpf)
+
+build/selftests/count-waits.so: tests/selftests/helpers/count_waits.c
+	@mkdir -p $(@D)
+	$(CC) $(OUR_CPPFLAGS) $(WARNINGS) $(CFLAGS) -shared -fPIC -o $@ $<
 
 build/selftests/gl-client: $(call objects,tests/selftests/helpers/gl_client.c)
 	@mkdir -p $(@D)

@@ -187,14 +187,16 @@ void batch_stop_spinning(const struct batch *batch)
 	__atomic_store_n(batch->map + KEEP_GOING_DWORD, 0, __ATOMIC_SEQ_CST);
 }
 
-void batch_submit(const struct batch *batch, uint32_t context, uint32_t written)
+static int execute(const struct batch *batch, uint32_t context, uint32_t written, uint64_t flags,
+		   int in_fence)
 {
 	struct drm_i915_gem_exec_object2 objects[3];
 	struct drm_i915_gem_execbuffer2 submit = {
 		.buffers_ptr = (uintptr_t)objects,
 		.buffer_count = i915_span_batch_object(batch->spans, objects),
-		.flags = batch->engine->ring | I915_EXEC_NO_RELOC,
+		.flags = batch->engine->ring | I915_EXEC_NO_RELOC | flags,
 		.rsvd1 = context,
+		.rsvd2 = (uint32_t)in_fence,
 	};
 
 	if (written)
@@ -204,7 +206,19 @@ void batch_submit(const struct batch *batch, uint32_t context, uint32_t written)
 	objects[submit.buffer_count++] = (struct drm_i915_gem_exec_object2){
 		.handle = batch->handle, .offset = batch->address, .flags = EXEC_OBJECT_PINNED
 	};
-	GEM_IOCTL(batch->fd, GEM_EXECBUFFER2, &submit);
+	GEM_IOCTL(batch->fd, GEM_EXECBUFFER2_WR, &submit);
+	return (int)(submit.rsvd2 >> 32);
+}
+
+void batch_submit(const struct batch *batch, uint32_t context, uint32_t written)
+{
+	execute(batch, context, written, 0, 0);
+}
+
+int batch_submit_fenced(const struct batch *batch, uint32_t context, int in_fence)
+{
+	return execute(batch, context, 0,
+		       I915_EXEC_FENCE_OUT | (in_fence < 0 ? 0 : I915_EXEC_FENCE_IN), in_fence);
 }
 
 void batch_free(struct batch *batch)

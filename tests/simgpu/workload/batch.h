@@ -34,6 +34,8 @@ void batch_hold(struct batch *batch);
 
 /* @written is a buffer that the batch is said to write, or 0. */
 void batch_submit(const struct batch *batch, uint32_t context, uint32_t written);
+/* It starts after the sync_file @in_fence, unless that is -1. Returns a sync_file for its end. */
+int batch_submit_fenced(const struct batch *batch, uint32_t context, int in_fence);
 void batch_wait_until_spinning(const struct batch *batch);
 /* Makes a preemptible spinner, submits it, and waits until it spins. */
 void batch_start_spinner(struct batch *batch, int fd, const struct gem_engine *engine,

@@ -7,14 +7,15 @@
 #include <sys/prctl.h>
 #include <time.h>
 
+#include "fences.h"
 #include "frames.h"
 #include "scenario.h"
 
 static const char usage[] =
 	"usage: i915-workload [OPTION]... SCENARIO...\n"
 	"\n"
-	"Scenarios: load, frames, burst, objects, requests, fence, evict, shrink, preempt, hang,\n"
-	"and every-event, which is all but the first three.\n"
+	"Scenarios: load, frames, waits, chain, burst, objects, requests, fence, evict, shrink,\n"
+	"preempt, hang, and every-event, which is all but the first five.\n"
 	"\n"
 	"  -d CARD      the card's number (0)\n"
 	"  -n COUNT     how many batches, buffers or requests (10)\n"
@@ -24,7 +25,10 @@ static const char usage[] =
 	"  -e ENGINE    rcs0, bcs0, vcs0 or vecs0 (rcs0)\n"
 	"  -b US        how long each runs (2000)\n"
 	"  -p US        from the start of one to the start of the next, at least (0)\n"
-	"  -P PRIORITY  -1023 to 1023 (0)\n";
+	"  -P PRIORITY  -1023 to 1023 (0)\n"
+	"waits takes -e and -b too, and this:\n"
+	"  -w WAY       gem, syncobj, timeline, sync_file or dma_buf (syncobj)\n"
+	"chain has three processes, each of which needs the one before. It takes -b.\n";
 
 static struct {
 	long card;
@@ -33,7 +37,8 @@ static struct {
 	long batch_us;
 	long period_us;
 	long priority;
-} options = { .count = 10, .engine = gem_engines, .batch_us = 2000 };
+	const char *way;
+} options = { .count = 10, .way = "syncobj", .engine = gem_engines, .batch_us = 2000 };
 
 static void load(int fd, bool with_spans)
 {
@@ -74,6 +79,12 @@ static void run(int fd, const char *scenario)
 		load(fd, false);
 	if (WHEN("frames", false))
 		load(fd, true);
+	if (WHEN("waits", false))
+		for (long i = 0; i < options.count; i++)
+			fences_run_and_wait(fd, options.way, options.engine->name,
+					    options.batch_us);
+	if (WHEN("chain", false))
+		scenario_chain(options.card, options.batch_us);
 	if (WHEN("burst", false))
 		scenario_burst(fd, options.count);
 	if (WHEN("objects", true))
@@ -108,7 +119,7 @@ int main(int argc, char **argv)
 {
 	int option, fd;
 
-	while ((option = getopt(argc, argv, "d:n:N:e:b:p:P:h")) != -1) {
+	while ((option = getopt(argc, argv, "d:n:N:e:b:p:P:w:h")) != -1) {
 		switch (option) {
 		case 'd':
 			options.card = number(optarg);
@@ -130,6 +141,9 @@ int main(int argc, char **argv)
 			break;
 		case 'P':
 			options.priority = number(optarg);
+			break;
+		case 'w':
+			options.way = optarg;
 			break;
 		default:
 			fputs(usage, option == 'h' ? stdout : stderr);

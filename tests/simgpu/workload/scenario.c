@@ -2,13 +2,20 @@
 #include "scenario.h"
 
 #include <err.h>
+#include <linux/dma-buf.h>
+#include <poll.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
 #include <unistd.h>
+#include <xf86drm.h>
 
 #include "batch.h"
+#include "fences.h"
 
 #define TILE_STRIDE	512
 #define DROP_SHRINK_ALL 0x20
@@ -168,4 +175,49 @@ void scenario_preempt(int fd)
 void scenario_hang(int fd)
 {
 	overtake(fd, copy, false);
+}
+
+/* Returns the exit status of a child that has run @batch, after @in_fence, and waited for it. */
+static int view(const struct batch *batch, int in_fence)
+{
+	int status = 1;
+
+	if (!fork()) {
+		prctl(PR_SET_NAME, "viewer");
+		_exit(poll(&(struct pollfd){ .fd = batch_submit_fenced(batch, 0, in_fence),
+					     .events = POLLIN },
+			   1, -1) != 1);
+	}
+	wait(&status);
+	return status;
+}
+
+void scenario_chain(unsigned int card, uint32_t microseconds)
+{
+	static const char *const engines[] = { "vcs0", "vecs0", "rcs0" };
+	struct dma_buf_export_sync_file filtered = { .flags = DMA_BUF_SYNC_RW };
+	struct batch batches[3];
+	uint32_t handles[2];
+	int frame, status;
+
+	for (int i = 0; i < 3; i++) {
+		batch_init(&batches[i], gem_open(card), gem_engine_called(engines[i]));
+		batch_run_for(&batches[i], microseconds >> i);
+	}
+	handles[0] = gem_create(batches[0].fd, GEM_PAGE_SIZE);
+	frame = dma_buf_export(batches[0].fd, handles[0]);
+	if (drmPrimeFDToHandle(batches[1].fd, frame, &handles[1]))
+		err(1, "cannot import a buffer");
+
+	for (int i = 0; i < 2; i++) {
+		if (!fork()) {
+			prctl(PR_SET_NAME, i ? "filter" : "decoder");
+			batch_submit(&batches[i], 0, handles[i]);
+			_exit(0);
+		}
+		wait(&status);
+	}
+	if (ioctl(frame, DMA_BUF_IOCTL_EXPORT_SYNC_FILE, &filtered) ||
+	    view(&batches[2], filtered.fd))
+		errx(1, "the chain did not run");
 }

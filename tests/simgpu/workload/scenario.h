@@ -23,6 +23,13 @@ void scenario_requests(int fd, unsigned int count);
 /* @count empty requests on the render engine, with one wait at the end. */
 void scenario_burst(int fd, unsigned int count);
 
+/*
+ * The processes "decoder", "filter" and "viewer" each submit a request, on vcs0, vecs0 and rcs0,
+ * that needs the one before: through a shared buffer, and then an in-fence. The first runs for
+ * @microseconds, the second for half of that and the third for a quarter. Only the last waits.
+ */
+void scenario_chain(unsigned int card, uint32_t microseconds);
+
 /* One write fault on a tiled buffer through the aperture, which takes one fence. */
 void scenario_fence(int fd);
 

@@ -1,0 +1,90 @@
+#!/bin/bash
+# SPDX-License-Identifier: MIT
+# What the commands make of waits, chains and hangs, with our workload and with others' programs.
+# shellcheck source=tests/selftests/lib/ktap.sh
+. "$(dirname "$0")/lib/ktap.sh"
+# shellcheck source=tests/selftests/lib/record.sh
+. "$suite/lib/record.sh"
+
+test_every_way_to_wait_is_counted_and_explained() {
+	local way
+
+	record -- sh -c "for way in gem syncobj timeline sync_file dma_buf; do
+		i915-workload -d $card -N \$way -w \$way -n 2 -b 150000 waits; done"
+	report_is '[.processes[] | select(.requests > 0) | .waits.count]' '[2,2,2,2,2]'
+	for way in gem syncobj timeline sync_file dma_buf; do
+		report_is "[.waits.slowest[] | select(.name == \"$way\") | [.via, .outcome, .chain[0].name]] | unique" \
+			"[[\"${way/timeline/syncobj}\",\"signalled\",\"$way\"]]"
+	done
+}
+
+test_chain_through_three_processes_is_explained_in_order() {
+	record -- i915-workload -d "$card" -b 800000 chain
+	report_is '.waits.slowest[0] | [[.chain[] | .name, .engine], .cause, (([.chain[].time_ns] | add) + .waking_ns == .duration_ns)]' \
+		'[["viewer","rcs0","filter","vecs0","decoder","vcs0"],"dependency",true]'
+	report_is '[.blame[] | select(.waiter.name == "viewer").culprit.name]' '["decoder","filter"]'
+	# On a semaphore, the viewer has its engine for longer than the decoder.
+	report_is '[.processes[] | select(.pid and .busy_ns > 0)] | sort_by(.busy_ns) | map(.name)' '["viewer","filter","decoder"]'
+}
+
+test_flight_recorder_sees_every_wait() {
+	local way
+
+	for way in syncobj sync_file; do
+		record --last 5s --wait-over 50ms -- i915-workload -d "$card" -w $way -n 1 -b 300000 waits
+		report_is '.details.trigger | test("a wait of pid [0-9]+ that took over 50.0 ms")' true
+		rm rec
+	done
+}
+
+test_hang_is_described_and_keeps_what_a_bug_report_needs() {
+	require_simulator "this resets an engine"
+	echo >"/sys/class/drm/card$card/error"
+	record -- i915-workload -d "$card" -N stuck hang
+	report_is '[.hangs[] | select(.guilty) | [.name, .engine, .run_ns > 0, .stuck[].name]]' '[["stuck","bcs0",true,"stuck"]]'
+	i915-trace export rec --format error-state -o state
+	cmp state "/sys/class/drm/card$card/error"
+	echo >"/sys/class/drm/card$card/error"
+	i915-trace export rec --format kernel-log -o log
+	grep -q 'Resetting bcs0' log
+}
+
+# Mesa chooses among GPUs for itself, so this prefix runs a command where there is only ours.
+# shellcheck disable=SC2016
+alone=(unshare --mount sh -ec 'mkdir -p dri; mount -t tmpfs none dri
+	for node in "$0"/card* "$0"/render*; do cp -a "/dev/dri/${node##*/}" dri; done
+	mount --bind dri /dev/dri; exec "$@"' "/sys/class/drm/card$card/device/drm")
+
+# agrees WAY COMMAND...: each call in which the program slept, by its own account, is a wait of ours.
+agrees() {
+	local slept calls ours
+
+	record -- "${alone[@]}" env LD_PRELOAD="$bin/count-waits.so" "${@:2}" >/dev/null
+	slept=$(grep -c " $1 1 " waits) calls=$(grep -c " $1 " waits)
+	ours=$(i915-trace report rec --format json | jq ".waits.kinds[] | select(.via == \"$1\").count")
+	# The driver's own wait begins by spinning, and may end before it sleeps.
+	[ "$1" = gem ] || calls=$slept
+	((slept <= ours && ours <= calls)) || equal "$ours" "$slept to $calls"
+	report_is '.waits.slowest[0].chain[0].pid' "$(cut -d' ' -f1 waits | uniq)"
+}
+
+test_mesa_waits_as_often_as_it_says() {
+	agrees syncobj gl-client 10 7
+}
+
+test_ffmpeg_waits_as_often_as_it_says() {
+	require_programs ffmpeg
+	agrees gem ffmpeg -v error -nostdin -threads 1 -hwaccel vaapi \
+		-hwaccel_device /dev/dri/"$(basename /sys/class/drm/card"$card"/device/drm/render*)" \
+		-f mpegvideo -i <(ffmpeg -v error -nostdin -f lavfi -i testsrc=s=64x64 -frames 30 -f mpeg2video -) -f null -
+}
+
+test_glmark2_under_weston_waits_as_often_as_it_says() {
+	require_programs weston glmark2-es2-wayland
+	export XDG_RUNTIME_DIR=$PWD WAYLAND_DISPLAY=display
+	"${alone[@]}" weston --backend=headless-backend.so --use-gl --socket=display --shell=kiosk-shell.so --log=log &
+	eventually test -S display
+	agrees syncobj glmark2-es2-wayland --frame-end finish -s 64x64 -b effect2d:nframes=20
+}
+
+kernel_tests='every_way|three_processes|bug_report' run_tests
