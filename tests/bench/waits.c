@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: MIT
 /*
  * In a guest under --icount, prints "OFF ON WHAT" for each way of reaching the probes on waits
- * and dependencies: the median instructions of one round, with their events off and on.
+ * and dependencies: the instructions of one round, with their events off and on.
+ * The driver does more in some rounds than in others, so it takes the sixth lowest of 51.
  */
 #include <poll.h>
 #include <pthread.h>
@@ -169,7 +170,7 @@ static int compare(const void *a, const void *b)
 	return (*(const long *)a > *(const long *)b) - (*(const long *)a < *(const long *)b);
 }
 
-static long median(long (*round)(void), const char *events)
+static long low_decile(long (*round)(void), const char *events)
 {
 	struct capture capture = capture_open(events);
 	long times_ns[ROUNDS];
@@ -179,7 +180,7 @@ static long median(long (*round)(void), const char *events)
 	close(capture.fd);
 	free(capture.records);
 	qsort(times_ns, ROUNDS, sizeof(*times_ns), compare);
-	return times_ns[ROUNDS / 2];
+	return times_ns[ROUNDS / 10];
 }
 
 int main(void)
@@ -203,11 +204,12 @@ int main(void)
 	EXPECT(!pthread_create(&(pthread_t){ 0 }, NULL, help, NULL));
 	EXPECT(!sched_setscheduler(0, SCHED_FIFO, &(struct sched_param){ 1 }));
 	for (size_t i = 0; i < sizeof(rows) / sizeof(*rows); i++) {
-		long off = median(rows[i].round, "!");
+		long off = low_decile(rows[i].round, "!");
 
 		printf("%ld %ld %s\n", off,
-		       median(rows[i].round,
-			      rows[i].round == submit_with_an_edge ? "dependency" : "fence_wait"),
+		       low_decile(rows[i].round, rows[i].round == submit_with_an_edge ?
+							 "dependency" :
+							 "fence_wait"),
 		       rows[i].what);
 	}
 	return 0;

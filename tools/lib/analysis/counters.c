@@ -12,8 +12,7 @@ const struct column counter_columns[] = {
 	{ 0 },
 };
 
-static const struct counter_row *add_to_row(struct counter_row **table,
-					    const struct counter_point *point)
+static struct counter_row *add_to_row(struct counter_row **table, const struct counter_point *point)
 {
 	uint64_t key = hash_text(point->name) +
 		       (point->pid ? point->pid + 2 * hash_text(point->comm ?: "") : 0);
@@ -43,7 +42,7 @@ const struct counter_row *counters_add(struct counters *counters, const struct s
 	const struct process_choice *choice = &scope->filter->processes;
 	uint64_t chosen = process_choice_match(choice, point->pid, point->comm);
 	uint64_t start_ns = MAX(point->time_ns - point->period_ns, scope->from_ns);
-	const struct counter_row *row;
+	struct counter_row *row;
 
 	counters->chosen_processes |= chosen;
 	point->time_ns = MIN(point->time_ns, scope->to_ns);
@@ -53,6 +52,9 @@ const struct counter_row *counters_add(struct counters *counters, const struct s
 	point->period_ns = point->time_ns - start_ns;
 	row = add_to_row(&counters->rows, point);
 	counters->overflowed |= !row;
+	counters->first_end_ns = counters->first_end_ns ?: point->time_ns;
+	if (row && point->value > 0 && start_ns < counters->first_end_ns)
+		row->began_above_zero = true;
 	return row;
 }
 

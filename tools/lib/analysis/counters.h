@@ -21,11 +21,13 @@ struct counter_row {
 	double max;
 	double sum; /* of each value times its weight: the part of its period that counts */
 	double periods_ns;
+	bool began_above_zero; /* in the first period of any counter */
 	UT_hash_handle hh;
 };
 
 struct counters {
 	struct counter_row *rows;
+	uint64_t first_end_ns; /* of that period */
 	bool overflowed;
 	uint64_t chosen_processes; /* the words of the filter that a counter has matched */
 };

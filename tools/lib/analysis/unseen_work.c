@@ -67,7 +67,8 @@ static void take_engine(struct report *report, const struct counter_row *row, co
 
 /*
  * fdinfo charges whoever holds the descriptor, and a child may be who submits through it. So the
- * counters tell of unseen work only if the class was busier than its submitters' requests explain.
+ * counters tell of unseen work only if it was there from the start, and the class was busier than
+ * its submitters' requests explain.
  */
 static bool is_explained(const struct report *report, const char *class, uint32_t first_id)
 {
@@ -101,7 +102,7 @@ static void take_process(struct report *report, const struct counter_row *row, c
 	int id;
 
 	snprintf(first, sizeof(first), "%s0", class);
-	id = busy_ns ? engine_parse(first) : -1;
+	id = busy_ns && row->began_above_zero ? engine_parse(first) : -1;
 	if (id < 0 || !report_filter_passes_engine(report->scope.filter, id) ||
 	    is_explained(report, class, id))
 		return;
