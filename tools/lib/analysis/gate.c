@@ -152,16 +152,15 @@ static void judge_growth(const struct judge *judge, struct diff_row *row, enum d
 {
 	const struct growth_limit *limit = &judge->rules->limits[metric];
 	const double *values = row->figures[metric].values;
+	bool is_unseen = is_blind(judge->diff, 1, metric);
 
 	if (isnan(limit->percent) || isnan(values[0]) || metric == METRIC_RESETS ||
 	    is_blind(judge->diff, 0, metric))
 		return;
-	if (is_blind(judge->diff, 1, metric))
-		add(judge, (struct check){ CHECK_GONE, .row = row, .metric = metric }, true);
-	else if (!isnan(values[1]))
+	if (!is_unseen && !isnan(values[1]))
 		add_figure(judge, CHECK_GROWTH, row, metric, NAN,
 			   has_grown(limit, values[0], values[1]));
-	else if (!is_wait(metric) || !judge->diff->captures[1].has_waits)
+	else if (is_unseen || !is_wait(metric) || !judge->diff->captures[1].has_waits)
 		add(judge, (struct check){ CHECK_GONE, .row = row, .metric = metric }, true);
 }
 
