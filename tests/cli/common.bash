@@ -61,10 +61,11 @@ ftrace() {
 }
 
 # The same as our stream, with every event and prompt completion on. EVENT is one
-# of ours, ENGINE a class, and the sixth word a pid, by default 100 + CTX. Three more
+# of ours, ENGINE a class, and the sixth word a pid, by default 100 + CTX. Four more
 # kinds of line say more of the request CTX:SEQNO:
 #   MICROSECONDS needs ENGINE CTX SEQNO ITS_ENGINE|foreign ITS_CTX ITS_SEQNO [lower]
 #   MICROSECONDS syncobj ENGINE CTX SEQNO PID OUTCOME, where 0 begins the wait
+#   MICROSECONDS also ENGINE CTX SEQNO PID, for another request that the wait is for
 #   MICROSECONDS poll ENGINE CTX SEQNO PID MICROSECONDS_ASLEEP
 requests() {
 	awk 'BEGIN { split("submit 7 complete 9 retire 10 wait_begin 11 wait_end 12 loss 13" \
@@ -75,9 +76,9 @@ requests() {
 		$2 == "needs" { print "1e9+" $1 "e3 26", $7 "<<32|" $8,
 				($6 == "foreign" ? "0 1<<22" : $6 + 1 "<<6 " 100 + $7 ($9 ? "|1<<23" : ""))
 			print "1e9+" $1 "e3 28", $4 "<<32|" $5, $3 + 1 "<<6", 100 + $4; next }
-		$2 == "syncobj" || $2 == "poll" { print "1e9+" $1 "e3 26", ($2 == "poll" ? $7 "e3" : 0), 0, 0
+		$2 ~ /^(syncobj|poll|also)$/ { print "1e9+" $1 "e3 26", ($2 == "poll" ? $7 "e3" : 0), 0, ($2 == "also") "<<22"
 			print "1e9+" $1 "e3 27", $4 "<<32|" $5, $3 + 1 "<<6|" $6 "<<10",
-				$6 ($2 == "poll" ? "|3<<22|1<<25|2<<27" : "|2<<22|" $7 "<<25|1<<27"); next }
+				$6 ($2 == "poll" ? "|3<<22|1<<25|2<<27" : "|2<<22|" $7 + 0 "<<25|1<<27"); next }
 		NF { pid = NF > 5 ? $6 : 100 + $4
 			print "1e9+" $1 "e3", id[$2], $4 "<<32|" $5,
 				($3 == "virtual" ? "1<<6|63" : $3 + 1 "<<6") ($2 ~ /wait/ ? "|" pid "<<10" : ""),

@@ -136,6 +136,8 @@ static void wait_for_all_names_the_last_to_signal(void)
 			     (uint32_t[]){ syncobj_of(sync_files[0]), syncobj_of(sync_files[1]) },
 			     NULL, 2, WAIT_ALL, PATIENCE_MS));
 	EXPECT_WAIT(ENDED(SIGNALLED, VIA(SYNCOBJ), IS(ENGINE, VCS0)));
+	EXPECT_EVENTS(&capture, EVENT(FENCE_WAIT, OURS, IS(OUTCOME, 0), IS(ENGINE, RCS0)), 1);
+	EXPECT_EVENTS(&capture, EVENT(FENCE_WAIT, OURS, IS(ALSO, 1), IS(ENGINE, VCS0)), 1);
 }
 
 static void timeline_names_an_earlier_point_that_signals_later(void)
@@ -339,6 +341,21 @@ static void signalled_fence_gives_no_edge(void)
 	depend_on(sync_files[1], 0);
 }
 
+/* With no waiter, its fence is signalled only when it is retired. */
+static void finished_request_gives_no_edge(void)
+{
+	struct batch batch;
+
+	spin("dependency");
+	batch_init(&batch, fd, &gem_engines[0]);
+	batch_spin(&batch, true);
+	batch_submit(&batch, 0, 0);
+	batch_stop_spinning(&spinners[0]);
+	batch_wait_until_spinning(&batch);
+	depend_on(sync_files[0], 0);
+	batch_stop_spinning(&batch);
+}
+
 static void edge_to_another_driver_is_marked(void)
 {
 	foreign = foreign_create();
@@ -381,6 +398,7 @@ int main(void)
 		TEST(request_is_not_blamed_for_a_wait_that_another_driver_ended),
 		TEST(array_gives_an_edge_for_each_member),
 		TEST(signalled_fence_gives_no_edge),
+		TEST(finished_request_gives_no_edge),
 		TEST(edge_to_another_driver_is_marked),
 		TEST(edge_to_a_lower_priority_is_marked),
 	};

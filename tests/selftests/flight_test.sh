@@ -58,12 +58,19 @@ test_wait_that_is_longer_than_the_window_is_kept() {
 }
 
 test_wait_that_began_earlier_triggers_it() {
+	local stuck
+
 	require_simulator "this holds an engine"
 	i915-trace cat -d "$card" -e wait_begin >lines &
 	eventually grep -q mask lines
-	i915-workload -d "$card" -N stuck -n 1 -b 4000000 load &
+	i915-workload -d "$card" -N stuck -n 1 -b 100000000 load &
+	stuck=$!
 	eventually grep -q stuck lines
-	record --last 10s --wait-over 100ms -t 20
+	record --last 10s --wait-over 100ms -t 60 &
+	eventually grep -qs 'keeping the last' messages
+	sleep 0.2
+	kill $stuck
+	wait $!
 	report_is '.waits.slowest[0] | [.name, .began_earlier]' '["stuck",true]'
 }
 

@@ -42,6 +42,7 @@ test_hang_is_described_and_keeps_what_a_bug_report_needs() {
 	echo >"/sys/class/drm/card$card/error"
 	record -- i915-workload -d "$card" -N stuck hang
 	report_is '[.hangs[] | select(.guilty) | [.name, .engine, .run_ns > 0, .stuck[].name]]' '[["stuck","bcs0",true,"stuck"]]'
+	equal "$(stat -c %a rec)" 600
 	i915-trace export rec --format error-state -o state
 	cmp state "/sys/class/drm/card$card/error"
 	echo >"/sys/class/drm/card$card/error"

@@ -111,9 +111,14 @@ static void check_probes(const struct health *health)
 {
 	char name[EVENT_NAME_SIZE];
 
-	for (size_t i = 0; health->btf_is_checked && i < I915_TRACE_TARGET_COUNT; i++)
+	for (size_t i = 0; health->btf_is_checked && i < I915_TRACE_TARGET_COUNT; i++) {
+		/* An older kernel has no such way to wait, so nothing is lost. */
+		if ((I915_TRACE_DRM_OPTIONAL_TARGETS >> i & 1) &&
+		    health->btf.targets[i].verdict == I915_TRACE_ABSENT)
+			continue;
 		check_finding(event_name(name, driver_targets[i].event), driver_targets[i].name,
 			      &health->btf.targets[i], driver_targets[i].signature);
+	}
 	for (size_t i = 0; health->btf_is_checked && i < I915_TRACE_OFFSET_COUNT; i++)
 		check_finding(
 			"member",

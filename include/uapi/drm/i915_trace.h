@@ -184,6 +184,7 @@ enum i915_trace_word {
 	F(CALL,               "call",               NAME,     ARGS, 59,  5,  0) \
 	F(OUTCOME,            "outcome",            NAME,     ARGS, 57,  2,  0) \
 	F(ASLEEP_NS,          "asleep_ns",          OPTIONAL, OBJ,   0, 64,  0) \
+	F(ALSO,               "also",               FLAG,     ARGS, 54,  1,  0) \
 	F(ON_CTX,             "on_ctx",             OPTIONAL, OBJ,  32, 32,  0) \
 	F(ON_SEQNO,           "on_seqno",           NUMBER,   OBJ,   0, 32,  0) \
 	F(ON_ENGINE,          "on_engine",          ENGINE,   ARGS,  0, 10,  0) \
@@ -198,7 +199,8 @@ enum i915_trace_word {
 #define I915_TRACE_F_SIGNALLER \
 	(I915_TRACE_F(ON_CTX) | I915_TRACE_F(ON_SEQNO) | I915_TRACE_F(ON_ENGINE) | \
 	 I915_TRACE_F(ON_PID) | I915_TRACE_F(ON_FOREIGN) | I915_TRACE_F(ON_LOWER_PRIORITY))
-#define I915_TRACE_F_CONTINUED (I915_TRACE_F(ASLEEP_NS) | I915_TRACE_F_SIGNALLER)
+#define I915_TRACE_F_CONTINUED \
+	(I915_TRACE_F(ASLEEP_NS) | I915_TRACE_F(ALSO) | I915_TRACE_F_SIGNALLER)
 
 /*
  * E(NAME, name, label, suffix, args, extras): as text, an event is
@@ -253,7 +255,8 @@ enum i915_trace_word {
 	E(RESET, "reset", "reset", "", \
 	  I915_TRACE_F(SEQNO), I915_TRACE_F_REQUEST | I915_TRACE_F(GUILTY)) \
 	E(FENCE_WAIT, "fence_wait", "fence_wait", "", \
-	  I915_TRACE_F(SEQNO), I915_TRACE_F_WAIT | I915_TRACE_F(OUTCOME) | I915_TRACE_F(ASLEEP_NS)) \
+	  I915_TRACE_F(SEQNO), \
+	  I915_TRACE_F_WAIT | I915_TRACE_F(OUTCOME) | I915_TRACE_F(ASLEEP_NS) | I915_TRACE_F(ALSO)) \
 	E(DEPENDENCY, "dependency", "dependency", "", \
 	  I915_TRACE_F(SEQNO), I915_TRACE_F_REQUEST | I915_TRACE_F_SIGNALLER)
 

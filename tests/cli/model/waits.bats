@@ -90,6 +90,34 @@ chain() {
 	explanation_has 'What never signalled is fence 77:5 of another driver or GPU'
 }
 
+# several [also]: a wait for 1:1, which completes, and perhaps also for 2:1, which does not.
+several() {
+	printf '%s\n' '0 submit 0 1 1' '0 handover 0 1 1' '0 submit 2 2 1' '0 handover 2 2 1' '10 syncobj 0 1 1 101 0' \
+		"${1:+10 also 2 2 1 101}" '1000 complete 0 1 1' "${2:-9000 submit 1 3 1}" | requests >in
+}
+
+@test "a wait for several fences that is not over is put down to one that has not signalled" {
+	several also
+	explanation_has 'What never signalled is request 2:1 on vcs0, from (pid 102).'
+	several also '9000 syncobj 0 1 1 101 2'
+	report_is '.waits.slowest[] | [.ctx, .outcome, .cause]' '[2,"timed_out","execution"]'
+	several
+	explanation_has 'was still waiting after 8.99 ms on a sync object, for a fence that the capture does not name.'
+	several '' '9000 syncobj 0 1 1 101 2'
+	report_is '.waits.slowest[] | [.cause, .waking_ns]' '[null,null]'
+}
+
+@test "a request that is stuck through another is stuck too" {
+	{
+		printf '%s\n' '0 submit 0 1 1' '0 handover 0 1 1' '20 needs 2 2 1 0 1 1' '20 submit 2 2 1'
+		for ctx in $(seq 3 20); do
+			printf '%s\n' "30 needs 1 $ctx 1 2 2 1" "30 submit 1 $ctx 1"
+		done
+		echo '5000 reset 0 1 1'
+	} | requests >in
+	report_is '.hangs[] | [(.stuck | length), .other_stuck_requests]' '[16,3]'
+}
+
 @test "how a wait ended is told" {
 	for outcome in '2 timed_out' '3 interrupted'; do
 		printf '%s\n' '0 submit 0 1 1' '10 syncobj 0 1 1 101 0' "90 syncobj 0 1 1 101 ${outcome% *}" | requests >in

@@ -39,6 +39,7 @@ struct recorder {
 	struct counter_feed counters;
 	struct oa_feed oa;
 	struct span_feed spans;
+	struct hang_feed hangs;
 	struct oa_stream *clock; /* reads the GPU clock; NULL without OA or spans */
 	struct trigger trigger;
 
@@ -315,7 +316,7 @@ static int run(struct recorder *recorder)
 				   MAX(recorder->events.last_ns, recorder->counters.time_ns));
 	details_add_number(recording, "ended_ns", recorder->flushed_ns);
 	if (recorder->events.has_reset && !recording->window_ns)
-		hang_feed_add(recording, recorder->gpu, recorder->start_ns);
+		hang_feed_add(&recorder->hangs, recording, recorder->gpu);
 	write_err = end_file(recorder);
 	if (!write_err && (!err || !recording->window_ns))
 		summarise(recorder);
@@ -343,6 +344,7 @@ static int open_feeds(struct recorder *recorder)
 	const struct record_options *options = recorder->options;
 	int err = 0;
 
+	hang_feed_open(&recorder->hangs);
 	if (options->with_oa) {
 		recorder->clock = &recorder->oa.sampler.stream;
 		err = oa_feed_open(&recorder->oa, recorder->gpu);
@@ -367,6 +369,7 @@ static void close_gpu_feeds(struct recorder *recorder)
 		oa_stream_close(recorder->clock);
 	if (recorder->counters.monitor)
 		monitor_free(recorder->counters.monitor);
+	hang_feed_close(&recorder->hangs);
 }
 
 int record(const struct record_options *options, const struct gpu *gpu)

@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 
+#include "base/hash.h"
 #include "base/text.h"
 
 const struct column hang_columns[] = {
@@ -11,11 +12,20 @@ const struct column hang_columns[] = {
 	{ 0 },
 };
 
-static bool needs(const struct request *request, const struct request *hung)
+struct stuck {
+	uint64_t key; /* the request's serial */
+	UT_hash_handle hh;
+};
+
+static bool is_stuck(const struct request *request, const struct request *hung, struct stuck *known)
 {
-	for (unsigned int i = 0; i < request->dependency_count; i++)
-		if (request->dependencies[i].request == hung)
+	for (unsigned int i = 0; i < request->dependency_count; i++) {
+		const struct request *other = request->dependencies[i].request;
+
+		if (other && other->complete_ns == NO_TIME &&
+		    (other->engine == hung->engine || hash_find(known, other->serial)))
 			return true;
+	}
 	return request->engine == hung->engine;
 }
 
@@ -27,6 +37,27 @@ static void add_victim(struct hang *hang, const struct process *process)
 		victim++;
 	if (victim < hang->stuck + VICTIMS_MAX)
 		*victim = (struct victim){ process, victim->requests + 1 };
+	else
+		hang->other_stuck++;
+}
+
+/* A request comes after those that it needs, so one pass finds all that need @hung through others. */
+static void find_victims(struct hang *hang, const struct timeline *timeline,
+			 const struct request *hung)
+{
+	struct stuck *known = NULL, *stuck;
+
+	for (const struct request *other = NULL;
+	     (other = timeline_next_request(timeline, other));) {
+		if (other == hung || other->submit_ns == NO_TIME || other->complete_ns != NO_TIME ||
+		    !is_stuck(other, hung, known))
+			continue;
+		add_victim(hang, other->process);
+		stuck = xalloc(sizeof(*stuck));
+		stuck->key = other->serial;
+		hash_add(known, stuck);
+	}
+	hash_free(known, free);
 }
 
 void hangs_add(struct hangs *hangs, const struct timeline *timeline, const struct request *request,
@@ -47,11 +78,8 @@ void hangs_add(struct hangs *hangs, const struct timeline *timeline, const struc
 			       request->start_ns == NO_TIME ? NO_TIME : request->run_ns,
 			       .ran_longer = !request->run_basis };
 
-	for (const struct request *other = NULL;
-	     request->guilty && (other = timeline_next_request(timeline, other));)
-		if (other != request && other->submit_ns != NO_TIME &&
-		    other->complete_ns == NO_TIME && needs(other, request))
-			add_victim(hang, other->process);
+	if (request->guilty)
+		find_victims(hang, timeline, request);
 }
 
 static struct sentence explain(const struct hang *hang)
@@ -77,6 +105,8 @@ static struct sentence explain(const struct hang *hang)
 		TEXT_APPEND(out.text, "%s %" PRIu64 " of %s",
 			    i ? "," : " Requests stuck behind it:", hang->stuck[i].requests,
 			    phrase_process(hang->stuck[i].process).text);
+	if (hang->other_stuck)
+		TEXT_APPEND(out.text, ", and %" PRIu64 " of other processes", hang->other_stuck);
 	TEXT_APPEND(out.text, "%s", hang->stuck->requests ? "." : "");
 	return out;
 }
@@ -103,6 +133,7 @@ void hangs_describe(const struct hangs *hangs, struct figure *report)
 			figure_process(victim, hang->stuck[i].process);
 			figure_number(victim, "requests", hang->stuck[i].requests, BASIS_MEASURED);
 		}
+		figure_number(row, "other_stuck_requests", hang->other_stuck, BASIS_MEASURED);
 		figure_text(row, "explanation", explain(hang).text);
 	}
 }

@@ -24,6 +24,7 @@ struct hangs {
 			const struct process *process;
 			uint64_t requests;
 		} stuck[VICTIMS_MAX];
+		uint64_t other_stuck; /* requests of the processes that @stuck has no room for */
 	} hangs[HANGS_MAX];
 	size_t count;
 	bool overflowed;

@@ -68,12 +68,13 @@ static void take_engine(struct report *report, const struct counter_row *row, co
 /*
  * fdinfo charges whoever holds the descriptor, and a child may be who submits through it. So the
  * counters tell of unseen work only if it was there from the start, and the class was busier than
- * its submitters' requests explain.
+ * its submitters' requests explain, with their time on semaphores.
  */
 static bool is_explained(const struct report *report, const char *class, uint32_t first_id)
 {
 	double seen_ns = 0, counted_ns = 0, duration_ns = (double)report->scope.duration_ns;
 	char subject[ENGINE_NAME_SIZE];
+	const struct engine *engine;
 	bool is_counted = false;
 
 	for (const struct counter_row *row = report->counters.rows; row; row = row->hh.next)
@@ -81,6 +82,9 @@ static bool is_explained(const struct report *report, const char *class, uint32_
 			counted_ns += row->sum / 100;
 			is_counted = true;
 		}
+	for (unsigned int i = 0; (engine = timeline_engine_at(report->timeline, i)); i++)
+		if (I915_TRACE_ENGINE_CLASS(engine->id) == I915_TRACE_ENGINE_CLASS(first_id))
+			seen_ns += (double)engine->blocked_ns;
 	for (size_t i = 0; i < report->usages.process_count; i++) {
 		const struct process_usage *usage = report->usages.processes[i];
 

@@ -199,6 +199,8 @@ struct sentence wait_explanation(const struct wait *wait)
 		TEXT_APPEND(out.text, "%s",
 			    wait->outcome == I915_TRACE_SIGNALLED ?
 				    ", until something other than this GPU signalled it" :
+			    wait->outlasts_known_fences ?
+				    ", for a fence that the capture does not name" :
 				    " that had no fence of this GPU");
 
 	for (size_t i = 1; i < wait->chain_length; i++) {

@@ -149,26 +149,49 @@ void debugfs_find_unavailable(const struct gpu *gpu, struct unavailable *unavail
 		visit_events(status, note_unavailable, unavailable);
 }
 
-static void warn_if_wanted(void *context, const char *name, enum event_state state, const char *why)
+struct offer {
+	const struct selection *selection;
+	uint64_t listed;
+};
+
+static void check_offer(void *context, const char *name, enum event_state state, const char *why)
 {
-	const struct selection *selection = context;
+	struct offer *offer = context;
 	struct selection named = { 0 };
 
-	if (state == EVENT_UNAVAILABLE && !selection_parse(&named, name) &&
-	    (selection->on & named.on))
+	if (selection_parse(&named, name))
+		return;
+	offer->listed |= named.on;
+	if (state == EVENT_UNAVAILABLE && (offer->selection->on & named.on))
 		warning("%s is unavailable: %s", name, why);
+}
+
+/* A module of an earlier release may still be loaded, and would refuse a name that it lacks. */
+static char *command_for(const struct offer *offer)
+{
+	const struct selection *all = offer->selection;
+	char *lacking = selection_command(&(struct selection){ .on = all->on & ~offer->listed });
+
+	if (*lacking)
+		warning("the loaded module is older than this program, and lacks: %s\n"
+			"To load the new one, run: modprobe -r i915_trace",
+			lacking);
+	free(lacking);
+	return selection_command(
+		&(struct selection){ all->on & offer->listed, all->off & offer->listed });
 }
 
 static int open_and_select(const struct gpu *gpu, int flags, const struct selection *selection)
 {
-	int fd = debugfs_list_events(gpu, warn_if_wanted, (void *)selection), err = 0;
+	struct offer offer = { .selection = selection };
+	int fd = debugfs_list_events(gpu, check_offer, &offer), err = 0;
 	char *command;
 
 	fd = fd ?: open_file(gpu, "i915_trace", flags);
 	if (fd < 0)
 		return fd;
 
-	command = selection_command(selection);
+	command = command_for(&offer);
 	if (*command && write(fd, command, strlen(command)) < 0) {
 		err = fail(errno, "the module refused the choice of events: %m\n"
 				  "If it is older than this program, reload it.");

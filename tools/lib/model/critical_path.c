@@ -122,6 +122,13 @@ static uint64_t ready_since(const struct timeline *timeline, const struct reques
 	return MIN(request->ready_ns, MIN(request->first_handover_ns, request->complete_ns));
 }
 
+/* On one engine the driver orders two requests without asking for the first one's signal. */
+static bool is_signalled_late(const struct request *needed, const struct request *request)
+{
+	return needed->engine == request->engine && needed->complete_basis != BASIS_MEASURED &&
+	       needed->complete_ns > request->complete_ns;
+}
+
 /* Returns the dependency that was met last, if any, and sets *@runnable_ns to when the request could run. */
 static const struct dependency *last_dependency(const struct timeline *timeline,
 						const struct request *request,
@@ -137,7 +144,7 @@ static const struct dependency *last_dependency(const struct timeline *timeline,
 		if (!other) {
 			foreign = dependency;
 		} else if ((is_complete(other) || other->gaps == timeline->gaps) &&
-			   other->complete_ns >= met_ns) {
+			   !is_signalled_late(other, request) && other->complete_ns >= met_ns) {
 			met_ns = other->complete_ns;
 			last = dependency;
 		}

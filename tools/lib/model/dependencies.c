@@ -21,18 +21,19 @@ static bool is_met(const struct dependency *dependency)
 void dependencies_add(struct timeline *timeline, struct request *request,
 		      struct dependency dependency)
 {
-	struct dependency *slot = request->dependencies, *end = slot + request->dependency_count;
+	struct dependency *slot = NULL;
 
-	while (slot < end && slot->ctx != dependency.ctx)
-		slot++;
-	if (slot < end && !seqno_before(slot->seqno, dependency.seqno))
+	for (unsigned int i = 0; i < request->dependency_count; i++)
+		if (request->dependencies[i].ctx == dependency.ctx)
+			slot = &request->dependencies[i];
+	if (slot && !seqno_before(slot->seqno, dependency.seqno))
 		return;
-	if (slot == end && request->dependency_count == DEPENDENCIES_MAX) {
+	if (!slot && request->dependency_count == DEPENDENCIES_MAX) {
 		timeline->omissions.dependencies++;
 		return;
 	}
 
-	if (slot == end) {
+	if (!slot) {
 		request->dependencies = xappend(request->dependencies, request->dependency_count,
 						sizeof(*slot));
 		slot = &request->dependencies[request->dependency_count++];

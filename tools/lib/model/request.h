@@ -43,6 +43,7 @@ struct engine {
 	struct request *unwound; /* the last such request to be preempted, at @unwound_ns */
 	uint64_t unwound_ns;
 	uint64_t last_retired; /* the ctx and seqno of the last request retired */
+	uint64_t blocked_ns; /* that requests spent on it, waiting for others */
 	uint64_t given_ns; /* the end of the last slice */
 	uint64_t delays_ns[RECENT_DELAYS];
 	uint64_t delay_count;
@@ -150,6 +151,7 @@ struct wait {
 	uint64_t begin_ns;
 	uint64_t end_ns;
 	bool unfinished; /* the capture ended first */
+	bool outlasts_known_fences; /* it was for several, and those that we saw have signalled */
 	bool began_earlier; /* it began before the capture, and so before @begin_ns */
 
 	enum basis basis; /* of @running_ns, @own_earlier_ns and @others_ns */

@@ -3,22 +3,36 @@
 
 #include "model/critical_path.h"
 
+/* Further requests that one wait is for. */
+#define ALSO_MAX 8
+/* A signal this near to a timeout, or to the end of the capture, may have raced with it. */
+#define SIGNAL_RACE_MAX_NS NS_PER_MS
+
 struct open_wait {
 	struct wait wait;
 	struct request *request; /* or NULL */
+	struct request *also[ALSO_MAX];
+	unsigned int also_count;
 	uint64_t gaps;
 	uint32_t id; /* of the event that began it */
 	struct open_wait *prev, *next;
 };
 
+static void let_go(struct request *request)
+{
+	if (request) {
+		request->waiters--;
+		request_release(request);
+	}
+}
+
 static void drop(struct timeline *timeline, struct open_wait *open)
 {
 	DL_DELETE(timeline->waits, open);
 	timeline->wait_count--;
-	if (open->request) {
-		open->request->waiters--;
-		request_release(open->request);
-	}
+	let_go(open->request);
+	for (unsigned int i = 0; i < open->also_count; i++)
+		let_go(open->also[i]);
 	free(open);
 }
 
@@ -61,6 +75,14 @@ void waits_begin(struct timeline *timeline, struct request *request, const struc
 {
 	struct open_wait *open = find(timeline, event);
 
+	if (event_get(event, FIELD(ALSO))) {
+		if (open && request && open->also_count < ALSO_MAX) {
+			open->also[open->also_count++] = request;
+			request->waiters++;
+		}
+		return;
+	}
+
 	if (request)
 		request->waiters++;
 	/* A wait whose end is not in the capture must not stay for ever. */
@@ -92,11 +114,27 @@ static void tell(struct timeline *timeline, struct wait *wait, const struct requ
 	timeline->observer.wait(timeline->observer.context, wait);
 }
 
+/* A wait for several fences that is not over is held up by one that has not signalled. */
+static void tell_unsignalled(struct timeline *timeline, struct open_wait *open, bool is_whole)
+{
+	const struct request *request = open->request;
+
+	for (unsigned int i = 0; i < open->also_count && (!request || is_complete(request)); i++)
+		request = open->also[i];
+	if (request && is_complete(request) &&
+	    timeline->now_ns - request->complete_ns > SIGNAL_RACE_MAX_NS) {
+		open->wait.outlasts_known_fences = true;
+		open->wait.ctx = open->wait.seqno = 0;
+		request = NULL;
+	}
+	tell(timeline, &open->wait, request, is_whole);
+}
+
 /* A sync object's wait may be for several fences, so its end can name another than its begin. */
 bool waits_end(struct timeline *timeline, const struct request *request, const struct event *event)
 {
 	struct open_wait *open = find(timeline, event);
-	bool is_same;
+	bool is_same, is_its_end;
 
 	if (!open)
 		return false;
@@ -107,9 +145,14 @@ bool waits_end(struct timeline *timeline, const struct request *request, const s
 		open->wait.ctx = event_get(event, FIELD(CTX));
 		open->wait.seqno = event_get(event, FIELD(SEQNO));
 	}
-	if (event->id == I915_TRACE_FENCE_WAIT ?
-		    open->id == event->id && open->wait.call == event_get(event, FIELD(CALL)) :
-		    is_same)
+	is_its_end = event->id == I915_TRACE_FENCE_WAIT ?
+			     open->id == event->id &&
+				     open->wait.call == event_get(event, FIELD(CALL)) :
+			     is_same;
+	if (is_its_end && event->id == I915_TRACE_FENCE_WAIT &&
+	    open->wait.outcome != I915_TRACE_SIGNALLED)
+		tell_unsignalled(timeline, open, open->gaps == timeline->gaps);
+	else if (is_its_end)
 		tell(timeline, &open->wait, is_same ? open->request : request,
 		     open->gaps == timeline->gaps);
 	drop(timeline, open);
@@ -143,11 +186,13 @@ void waits_finish(struct timeline *timeline)
 		struct open_wait *open = timeline->waits;
 		uint64_t end = open->id == I915_TRACE_FENCE_WAIT ? EVENT_BIT(FENCE_WAIT) :
 								   EVENT_BIT(WAIT_END);
-
 		/* If its end may have been lost, it says nothing. */
+		bool is_open = open->gaps == timeline->gaps && (timeline->captured & end);
+
 		open->wait.unfinished = true;
-		if (open->gaps == timeline->gaps && (timeline->captured & end) &&
-		    !(open->request && open->request->is_finished))
+		if (is_open && open->id == I915_TRACE_FENCE_WAIT)
+			tell_unsignalled(timeline, open, true);
+		else if (is_open && !(open->request && open->request->is_finished))
 			tell(timeline, &open->wait, open->request, true);
 		drop(timeline, open);
 	}

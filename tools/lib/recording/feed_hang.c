@@ -7,13 +7,33 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/text.h"
 #include "base/util.h"
 
-/* The log is on the scheduler's clock, which is a little off CLOCK_MONOTONIC. */
-#define LOG_SLACK_NS (2 * NS_PER_S)
+/* The log has a clock of its own, so its lines are chosen by their place and not by their time. */
+void hang_feed_open(struct hang_feed *feed)
+{
+	feed->log_fd = open("/dev/kmsg", O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+	lseek(feed->log_fd, 0, SEEK_END);
+}
+
+void hang_feed_close(struct hang_feed *feed)
+{
+	if (feed->log_fd >= 0)
+		close(feed->log_fd);
+}
+
+/* The error state has the contents of any user's buffers. */
+static void make_private(int fd)
+{
+	struct stat file;
+
+	if (!fstat(fd, &file) && S_ISREG(file.st_mode))
+		fchmod(fd, file.st_mode & S_IRWXU);
+}
 
 static void add_error_state(struct recording *recording, const struct gpu *gpu)
 {
@@ -28,15 +48,16 @@ static void add_error_state(struct recording *recording, const struct gpu *gpu)
 		bytes[size] = '\0';
 		if (is_first && text_after(bytes, "No error state"))
 			break;
+		if (is_first)
+			make_private(recording->fd);
 		recording_add(recording, PART_ERROR_STATE, bytes, size);
 	}
 	close(fd);
 }
 
 /* Each read gives "LEVEL,NUMBER,MICROSECONDS,FLAGS;TEXT", already escaped. */
-static void add_kernel_log(struct recording *recording, uint64_t since_ns)
+static void add_kernel_log(struct recording *recording, int fd)
 {
-	int fd = open("/dev/kmsg", O_RDONLY | O_NONBLOCK | O_CLOEXEC);
 	char record[8192], line[1100];
 	ssize_t size;
 
@@ -48,18 +69,16 @@ static void add_kernel_log(struct recording *recording, uint64_t since_ns)
 
 		record[MAX(size, 0)] = '\0';
 		if (sscanf(record, "%*u,%*u,%" SCNu64 "%*[^;];%1023[^\n]", &time_us, text) != 2 ||
-		    time_us * NS_PER_US + LOG_SLACK_NS < since_ns ||
 		    !(strstr(text, "i915") || strstr(text, "[drm")))
 			continue;
 		recording_add(recording, PART_KERNEL_LOG, line,
 			      snprintf(line, sizeof(line), "[%12.6f] %s\n", (double)time_us / 1e6,
 				       text));
 	}
-	close(fd);
 }
 
-void hang_feed_add(struct recording *recording, const struct gpu *gpu, uint64_t since_ns)
+void hang_feed_add(const struct hang_feed *feed, struct recording *recording, const struct gpu *gpu)
 {
 	add_error_state(recording, gpu);
-	add_kernel_log(recording, since_ns);
+	add_kernel_log(recording, feed->log_fd);
 }

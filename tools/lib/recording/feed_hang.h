@@ -5,7 +5,14 @@
 #include "device/gpu.h"
 #include "recording/writer.h"
 
-/* Adds the driver's error state, and its lines in the kernel's log from @since_ns on. */
-void hang_feed_add(struct recording *recording, const struct gpu *gpu, uint64_t since_ns);
+struct hang_feed {
+	int log_fd; /* negative if the log cannot be read */
+};
+
+void hang_feed_open(struct hang_feed *feed);
+/* Adds the driver's error state, and its lines in the kernel's log since the feed was opened. */
+void hang_feed_add(const struct hang_feed *feed, struct recording *recording,
+		   const struct gpu *gpu);
+void hang_feed_close(struct hang_feed *feed);
 
 #endif

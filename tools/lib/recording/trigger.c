@@ -61,6 +61,26 @@ static bool began_long_before(const struct trigger *trigger, const struct event 
 	       !hash_find(trigger->waits, event_get(end, FIELD(TID)));
 }
 
+static struct trigger_submit *submit_of(struct trigger *trigger, const struct event *event)
+{
+	/* A prime, so that neighbouring contexts do not share their seqnos' places. */
+	uint64_t place = event_get(event, FIELD(CTX)) * 101 + event_get(event, FIELD(SEQNO));
+
+	return &trigger->submits[place % TRIGGER_SUBMITS];
+}
+
+/* As in the report, an event loop did not wait for a descriptor's request before its submit. */
+static uint64_t polled_ns(struct trigger *trigger, const struct event *event)
+{
+	const struct trigger_submit *submit = submit_of(trigger, event);
+	uint64_t asleep_ns = event_get(event, FIELD(ASLEEP_NS));
+
+	if (submit->request != request_of(event) ||
+	    event_get(event, FIELD(VIA)) == I915_TRACE_VIA_SYNCOBJ)
+		return asleep_ns;
+	return MIN(asleep_ns, event->time_ns - submit->time_ns);
+}
+
 void trigger_see(struct trigger *trigger, const struct event *event)
 {
 	bool is_ioctl = event->id == I915_TRACE_FENCE_WAIT &&
@@ -76,17 +96,19 @@ void trigger_see(struct trigger *trigger, const struct event *event)
 	}
 	trigger->since_ns = trigger->since_ns ?: event->time_ns;
 	trigger_check(trigger, event->time_ns);
-	if (*trigger->reason)
+	if (*trigger->reason || event_get(event, FIELD(ALSO)))
 		return;
 
+	if (event->id == I915_TRACE_SUBMIT)
+		*submit_of(trigger, event) = (struct trigger_submit){ request_of(event),
+								      event->time_ns };
 	if (event->id == I915_TRACE_RESET)
 		TEXT_APPEND(trigger->reason, "a GPU reset");
 	else if (event->id == I915_TRACE_SUBMIT && trigger->request_limit_ns)
 		watch(&trigger->requests, request_of(event), event);
 	else if (event->id == I915_TRACE_COMPLETE || event->id == I915_TRACE_RETIRE)
 		unwatch(&trigger->requests, request_of(event));
-	else if (trigger->wait_limit_ns &&
-		 event_get(event, FIELD(ASLEEP_NS)) > trigger->wait_limit_ns)
+	else if (trigger->wait_limit_ns && polled_ns(trigger, event) > trigger->wait_limit_ns)
 		TEXT_APPEND(trigger->reason, "a wait of pid %u that took over %s",
 			    (uint32_t)event_get(event, FIELD(PID)),
 			    phrase_duration(trigger->wait_limit_ns).text);

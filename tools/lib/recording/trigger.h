@@ -5,6 +5,8 @@
 
 #include "base/event.h"
 
+#define TRIGGER_SUBMITS 1024
+
 struct trigger {
 	uint64_t wait_limit_ns;
 	uint64_t request_limit_ns;
@@ -13,6 +15,10 @@ struct trigger {
 	uint64_t since_ns; /* the first record's time; NO_TIME once a begin may have been lost */
 	struct watched *waits; /* @waits and @requests are in order, oldest first */
 	struct watched *requests;
+	struct trigger_submit {
+		uint64_t request;
+		uint64_t time_ns;
+	} submits[TRIGGER_SUBMITS]; /* the latest, by a hash of the request */
 };
 
 void trigger_see(struct trigger *trigger, const struct event *event);

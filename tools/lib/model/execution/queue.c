@@ -59,6 +59,8 @@ static void give_unblocked(struct timeline *timeline, struct slice slice, struct
 {
 	uint64_t met_ns = request->dependencies ? dependencies_met_ns(timeline, request) : 0;
 
+	if (met_ns > slice.start_ns)
+		request->engine->blocked_ns += MIN(met_ns, slice.end_ns) - slice.start_ns;
 	slice.start_ns = MAX(slice.start_ns, met_ns);
 	if (slice.start_ns <= slice.end_ns)
 		give(timeline, &slice, request, shared, first);

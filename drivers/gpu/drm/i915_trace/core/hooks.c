@@ -147,6 +147,9 @@ static u64 usable_events(const struct i915_trace_driver *driver)
 	u64 events = I915_TRACE_SWITCHES;
 	struct i915_trace_hook *hook;
 
+	/* Fences are signalled with interrupts on there, so wake-ups cannot be matched to them. */
+	if (IS_ENABLED(CONFIG_PREEMPT_RT))
+		events &= ~I915_TRACE_EVENT(FENCE_WAIT);
 	for_each_hook(hook, driver)
 		if (!is_usable(hook) && !is_optional(hook))
 			events &= ~I915_TRACE_BIT(hook->target->event);
@@ -276,9 +279,6 @@ u64 i915_trace_hooks_available(const struct i915_trace_driver *driver)
 		if ((hook->error || is_silent(hook)) && !is_optional(hook))
 			events &= ~I915_TRACE_BIT(hook->target->event);
 
-	/* Fences are signalled with interrupts on there, so wake-ups cannot be matched to them. */
-	if (IS_ENABLED(CONFIG_PREEMPT_RT))
-		events &= ~I915_TRACE_EVENT(FENCE_WAIT);
 	/* It takes the fence's spinlock_t with preemption off, which on PREEMPT_RT could sleep. */
 	if (!(events & I915_TRACE_EVENT(SUBMIT)) || IS_ENABLED(CONFIG_PREEMPT_RT))
 		events &= ~I915_TRACE_EVENT(PROMPT_COMPLETION);

@@ -38,17 +38,16 @@ static bool set_awaited(struct i915_trace_awaited *awaited, struct dma_fence *fe
 	return site.device;
 }
 
-/* The first of our requests in @fence that has not signalled. */
-bool i915_trace_awaited_pending(struct i915_trace_awaited *awaited, struct dma_fence *fence)
+/* Adds our requests in @fence that have not signalled, for as long as there is room. */
+void i915_trace_awaited_add_pending(struct i915_trace_pending *pending, struct dma_fence *fence)
 {
 	struct dma_fence **members;
 	unsigned int i, count = i915_trace_fence_members(&fence, &members);
 
-	for (i = 0; i < count; i++)
-		if (!test_bit(DMA_FENCE_FLAG_SIGNALED_BIT, &members[i]->flags) &&
-		    set_awaited(awaited, members[i]))
-			return true;
-	return false;
+	for (i = 0; i < count && pending->count < ARRAY_SIZE(pending->requests); i++)
+		if (!test_bit(DMA_FENCE_FLAG_SIGNALED_BIT, &members[i]->flags))
+			pending->count += set_awaited(&pending->requests[pending->count],
+						      members[i]);
 }
 
 /* Only that member is looked into, because older ones may have outlived their GPU. */

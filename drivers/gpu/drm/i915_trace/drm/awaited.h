@@ -13,8 +13,13 @@ struct i915_trace_awaited {
 	u16 engine_id;
 };
 
-/* These return false, and change nothing, if there is no such request on a device of ours. */
-bool i915_trace_awaited_pending(struct i915_trace_awaited *awaited, struct dma_fence *fence);
+struct i915_trace_pending {
+	struct i915_trace_awaited requests[4];
+	unsigned int count;
+};
+
+void i915_trace_awaited_add_pending(struct i915_trace_pending *pending, struct dma_fence *fence);
+/* Returns false, and changes nothing, if there is no such request on a device of ours. */
 bool i915_trace_awaited_signalled(struct i915_trace_awaited *awaited, struct dma_fence *fence);
 
 void i915_trace_awaited_advance_chain(struct dma_fence *member, struct dma_fence_cb *cb);

@@ -11,12 +11,14 @@
 #include "../core/reader.h"
 #include "awaited.h"
 #include "fence.h"
+#include "sleeps.h"
 #include "waits.h"
 
-#define THREAD_SLOTS 8192
+#define THREAD_SLOTS 2048
+#define STATE_BITS   2
 
 enum thread_state {
-	THREAD_FREE, /* the slot only has the time at which @tid last went to sleep */
+	THREAD_FREE,
 	THREAD_WOKEN, /* by a fence, and it has not yet run */
 	THREAD_IN_IOCTL,
 	THREAD_IN_IOCTL_SLEPT,
@@ -27,16 +29,13 @@ struct wait {
 	enum i915_trace_via via;
 };
 
-/*
- * Threads that collide share a slot. Whoever takes it out of THREAD_FREE owns it, and a
- * wait that finds it taken counts as missed. In THREAD_FREE anyone may overwrite the time.
- */
+/* A thread has a slot only during a wait. One that finds its slot taken counts as missed. */
 static struct thread {
-	u32 state;
-	pid_t tid;
-	u64 slept_ns;
-	struct wait wait;
+	u32 owner; /* the tid above the state, or 0 */
 	bool woken_by_request; /* since it last went to sleep in the ioctl */
+	struct wait woken; /* what woke it last */
+	struct wait begun; /* what its ioctl's first event named */
+	struct i915_trace_pending untold;
 } threads[THREAD_SLOTS];
 
 /* The fence whose callback this CPU is running. Callbacks run with interrupts off. */
@@ -53,6 +52,7 @@ static void forget_threads(void)
 	int cpu;
 
 	memset(threads, 0, sizeof(threads));
+	i915_trace_sleeps_forget();
 	i915_trace_awaited_forget_chains();
 	for_each_possible_cpu(cpu) per_cpu(signalling, cpu).probe = NULL;
 }
@@ -62,103 +62,117 @@ static struct thread *slot_of(const struct task_struct *task)
 	return &threads[(u32)task->pid % THREAD_SLOTS];
 }
 
+static u32 owner_word(const struct task_struct *task, enum thread_state state)
+{
+	return task->pid << STATE_BITS | state;
+}
+
 static enum thread_state state_of(const struct task_struct *task)
 {
-	const struct thread *thread = slot_of(task);
+	u32 state = READ_ONCE(slot_of(task)->owner) ^ owner_word(task, 0);
 
-	return READ_ONCE(thread->tid) == task->pid ? READ_ONCE(thread->state) : THREAD_FREE;
+	return state < BIT(STATE_BITS) ? state : THREAD_FREE;
 }
 
 static bool claim(const struct task_struct *task, enum thread_state state)
 {
-	struct thread *thread = slot_of(task);
-
-	if (cmpxchg(&thread->state, THREAD_FREE, state) != THREAD_FREE)
-		return false;
-	if (thread->tid != task->pid)
-		thread->slept_ns = 0;
-	WRITE_ONCE(thread->tid, task->pid);
-	return true;
+	return !cmpxchg(&slot_of(task)->owner, 0, owner_word(task, state));
 }
 
 static void release(struct thread *thread)
 {
-	thread->slept_ns = 0;
 	/* Pairs with the cmpxchg() in claim(). */
-	smp_store_release(&thread->state, THREAD_FREE);
+	smp_store_release(&thread->owner, 0);
 }
 
-static void emit(const struct task_struct *task, enum i915_trace_call call, u32 outcome,
-		 u64 asleep_ns)
+/* @more has the continuation's fields. */
+static void emit(const struct task_struct *task, const struct wait *wait, enum i915_trace_call call,
+		 u32 outcome, const struct i915_trace_event *more)
 {
-	const struct wait *wait = &slot_of(task)->wait;
 	const struct i915_trace_awaited *awaited = &wait->request;
 	struct i915_trace_event event = i915_trace_fence_event(I915_TRACE_FENCE_WAIT, awaited->ctx,
 							       awaited->seqno, awaited->engine_id);
-	struct i915_trace_event more = {};
 
 	i915_trace_set(&event, I915_TRACE_FIELD_TID, task->pid);
 	i915_trace_set(&event, I915_TRACE_FIELD_PID, task->tgid);
 	i915_trace_set(&event, I915_TRACE_FIELD_VIA, wait->via);
 	i915_trace_set(&event, I915_TRACE_FIELD_CALL, call);
 	i915_trace_set(&event, I915_TRACE_FIELD_OUTCOME, outcome);
-	i915_trace_set(&more, I915_TRACE_FIELD_ASLEEP_NS, asleep_ns);
 
 	rcu_read_lock_sched();
-	i915_trace_emit_continued(i915_trace_device_of_drm(awaited->drm), &event, &more, task);
+	i915_trace_emit_continued(i915_trace_device_of_drm(awaited->drm), &event, more, task);
 	rcu_read_unlock_sched();
+}
+
+/* The first sleep begins the wait. Each request after the first that it is for gets an event too. */
+static void sleep_in_ioctl(const struct task_struct *task, bool is_first)
+{
+	struct thread *thread = slot_of(task);
+	struct i915_trace_event more = {};
+	unsigned int i = 0;
+
+	thread->woken_by_request = false;
+	if (is_first) {
+		WRITE_ONCE(thread->owner, owner_word(task, THREAD_IN_IOCTL_SLEPT));
+		if (thread->untold.count)
+			thread->begun.request = thread->untold.requests[i++];
+		emit(task, &thread->begun, I915_TRACE_CALL_WAIT, 0, &more);
+	}
+
+	i915_trace_set(&more, I915_TRACE_FIELD_ALSO, true);
+	for (; i < thread->untold.count; i++)
+		emit(task, &(struct wait){ thread->untold.requests[i], I915_TRACE_VIA_SYNCOBJ },
+		     I915_TRACE_CALL_WAIT, 0, &more);
+	thread->untold.count = 0;
 }
 
 static void on_switch_out(const struct task_struct *task, bool sleeps)
 {
-	struct thread *thread = slot_of(task);
 	enum thread_state state = state_of(task);
 
 	/* It was woken before it had gone to sleep. */
 	if (state == THREAD_WOKEN)
-		release(thread);
-	if (!sleeps)
+		release(slot_of(task));
+	if (!sleeps || !task->mm)
 		return;
 
-	if (state == THREAD_IN_IOCTL_SLEPT) {
-		thread->woken_by_request = false;
-	} else if (state == THREAD_IN_IOCTL) {
-		WRITE_ONCE(thread->state, THREAD_IN_IOCTL_SLEPT);
-		emit(task, I915_TRACE_CALL_WAIT, 0, 0);
-	} else if (READ_ONCE(thread->state) == THREAD_FREE) {
-		WRITE_ONCE(thread->tid, task->pid);
-		WRITE_ONCE(thread->slept_ns, ktime_get_mono_fast_ns());
-	}
+	if (state >= THREAD_IN_IOCTL)
+		sleep_in_ioctl(task, state == THREAD_IN_IOCTL);
+	else
+		i915_trace_sleep_note(task->pid);
 }
 
 /* This runs under the run queue's lock, so it must wake nobody. The ring leaves that to a timer. */
 static void on_switch(void *data, bool preempt, struct task_struct *prev, struct task_struct *next,
 		      unsigned int prev_state)
 {
-	struct thread *thread = slot_of(next);
+	struct i915_trace_event more = {};
+	u64 asleep_ns;
 
-	if (prev->mm)
-		on_switch_out(prev, !preempt && (prev_state & TASK_INTERRUPTIBLE));
+	on_switch_out(prev, !preempt && (prev_state & TASK_INTERRUPTIBLE));
 	if (likely(state_of(next) != THREAD_WOKEN))
 		return;
 
-	emit(next, I915_TRACE_CALL_POLL, I915_TRACE_SIGNALLED,
-	     thread->slept_ns ? ktime_get_mono_fast_ns() - thread->slept_ns : 0);
-	release(thread);
+	i915_trace_sleep_length(next->pid, &asleep_ns);
+	i915_trace_set(&more, I915_TRACE_FIELD_ASLEEP_NS, asleep_ns);
+	emit(next, &slot_of(next)->woken, I915_TRACE_CALL_POLL, I915_TRACE_SIGNALLED, &more);
+	release(slot_of(next));
 }
 
 static void on_waking(void *data, struct task_struct *task)
 {
 	/* The waker holds the task's pi_lock, so this cannot migrate. */
 	struct signalling *now = this_cpu_ptr(&signalling);
+	u64 asleep_ns;
 
 	if (likely(!now->probe) || !task->mm)
 		return;
-	if (state_of(task) < THREAD_IN_IOCTL && !claim(task, THREAD_WOKEN)) {
+	if (state_of(task) == THREAD_FREE &&
+	    !(i915_trace_sleep_length(task->pid, &asleep_ns) && claim(task, THREAD_WOKEN))) {
 		now->probe->nmissed++;
 		return;
 	}
-	slot_of(task)->wait = now->wait;
+	slot_of(task)->woken = now->wait;
 	slot_of(task)->woken_by_request = true;
 }
 
@@ -220,28 +234,33 @@ static int enter_ioctl(struct kretprobe_instance *call, struct pt_regs *regs)
 		probe->nmissed++;
 		return 1;
 	}
-	slot_of(current)->wait = (struct wait){ { drm }, I915_TRACE_VIA_SYNCOBJ };
-	slot_of(current)->woken_by_request = false;
+	slot_of(current)->begun = (struct wait){ { drm }, I915_TRACE_VIA_SYNCOBJ };
+	slot_of(current)->untold.count = 0;
 	return 0;
+}
+
+/* Only a request whose signal ended the wait is to blame for it. Another driver's fence may have. */
+static void end_ioctl_wait(struct thread *thread, int ret)
+{
+	struct wait wait = thread->begun;
+	u32 outcome = ret == -ETIME ? I915_TRACE_TIMED_OUT : I915_TRACE_INTERRUPTED;
+
+	if (!ret && thread->woken_by_request)
+		wait = thread->woken;
+	else if (!ret)
+		wait.request = (struct i915_trace_awaited){ wait.request.drm };
+	emit(current, &wait, I915_TRACE_CALL_WAIT, ret ? outcome : I915_TRACE_SIGNALLED,
+	     &(struct i915_trace_event){});
 }
 
 static int leave_ioctl(struct kretprobe_instance *call, struct pt_regs *regs)
 {
 	enum thread_state state = state_of(current);
-	struct thread *thread = slot_of(current);
-	int ret = regs_return_value(regs);
 
-	/* Another driver's fence ended it, so a request that it also waited for is not to blame. */
-	if (state == THREAD_IN_IOCTL_SLEPT && !ret && !thread->woken_by_request)
-		thread->wait.request = (struct i915_trace_awaited){ thread->wait.request.drm };
 	if (state == THREAD_IN_IOCTL_SLEPT)
-		emit(current, I915_TRACE_CALL_WAIT,
-		     !ret	   ? I915_TRACE_SIGNALLED :
-		     ret == -ETIME ? I915_TRACE_TIMED_OUT :
-				     I915_TRACE_INTERRUPTED,
-		     0);
+		end_ioctl_wait(slot_of(current), regs_return_value(regs));
 	if (state != THREAD_FREE)
-		release(thread);
+		release(slot_of(current));
 	return 0;
 }
 
@@ -249,10 +268,9 @@ static int leave_ioctl(struct kretprobe_instance *call, struct pt_regs *regs)
 static int on_add_callback(struct kprobe *kp, struct pt_regs *regs)
 {
 	struct dma_fence *fence = (struct dma_fence *)regs_get_kernel_argument(regs, 0);
-	struct i915_trace_awaited *awaited = &slot_of(current)->wait.request;
 
-	if (in_task() && state_of(current) >= THREAD_IN_IOCTL && !awaited->ctx && fence)
-		i915_trace_awaited_pending(awaited, fence);
+	if (in_task() && state_of(current) >= THREAD_IN_IOCTL && fence)
+		i915_trace_awaited_add_pending(&slot_of(current)->untold, fence);
 	return 0;
 }
 

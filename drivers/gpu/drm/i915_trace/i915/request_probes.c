@@ -254,6 +254,10 @@ static void emit_dependency(struct dma_fence *request, struct dma_fence *signall
 	struct i915_trace_event more = {};
 	s32 priority, on_priority;
 
+	/* The driver skips it too, and so nothing may signal it for a long time. */
+	if (on.device && has_completed(signaller))
+		return;
+
 	i915_trace_set(&event, I915_TRACE_FIELD_PID, current->tgid);
 	i915_trace_set(&more, I915_TRACE_FIELD_ON_CTX, signaller->context);
 	i915_trace_set(&more, I915_TRACE_FIELD_ON_SEQNO, signaller->seqno);
