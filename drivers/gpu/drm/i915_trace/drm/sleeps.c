@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-#include <linux/timekeeping.h>
+#include <linux/ktime.h>
+#include <linux/string.h>
 
 #include "sleeps.h"
 
