@@ -137,7 +137,8 @@ static void wait_for_all_names_the_last_to_signal(void)
 			     NULL, 2, WAIT_ALL, PATIENCE_MS));
 	EXPECT_WAIT(ENDED(SIGNALLED, VIA(SYNCOBJ), IS(ENGINE, VCS0)));
 	EXPECT_EVENTS(&capture, EVENT(FENCE_WAIT, OURS, IS(OUTCOME, 0), IS(ENGINE, RCS0)), 1);
-	EXPECT_EVENTS(&capture, EVENT(FENCE_WAIT, OURS, IS(ALSO, 1), IS(ENGINE, VCS0)), 1);
+	EXPECT_EVENTS(&capture, EVENT(FENCE_WAIT, OURS, IS(OUTCOME, 0), IS(ENGINE, VCS0)), 1);
+	EXPECT_EVENTS(&capture, EVENT(CONTINUATION, IS(ALSO, 1)), 1);
 }
 
 static void timeline_names_an_earlier_point_that_signals_later(void)
