@@ -176,10 +176,10 @@ several() {
 			if (i > 1) print 10 * i + 5, "complete", 1 - e, 2 - e, int(i / 2) } }' | requests >in
 		ASAN_OPTIONS=${ASAN_OPTIONS:-}:quarantine_size_mb=0 python3 -c 'import resource, subprocess
 subprocess.run(["i915-trace", "report", "in", "-o", "out"], check=True)
-print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)' >$count
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)' >peak-$count
 		rm out
 	done
-	(($(<200000) < $(<50000) * 5 / 4))
+	(($(<peak-200000) < $(<peak-50000) * 5 / 4))
 }
 
 @test "cat shows an event with the fields of its continuation" {
