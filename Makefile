@@ -82,7 +82,7 @@ build/$(SPAN_SONAME): tools/span/exports.map $(SPAN)
 build/libi915span.so: build/$(SPAN_SONAME)
 	ln -sf $(SPAN_SONAME) $@
 
-build/simgpu: $(call objects,tests/simgpu/*.c)
+build/simgpu: $(call objects,tests/simgpu/*.c tests/simgpu/guc/*.c)
 	$(LINK) -pthread
 
 build/i915-workload: $(OUT)/obj/tests/simgpu/workload/main.o $(WORKLOAD)
@@ -146,7 +146,7 @@ WITH_KUNIT := CONFIG_DRM_I915_TRACE_KUNIT_TEST=m \
 	$(patsubst $(MODULE_DIR)/%.c,'CFLAGS_%.o=-include $(CURDIR)/tests/kunit/stand_in.h',$(KUNIT_TESTS))
 
 $(GUEST)/initrd: $(MODULE_SOURCES) $(UAPI) $(KUNIT_TESTS) \
-		scripts/guest/build scripts/guest/init $(GUEST)/release
+		scripts/guest/build scripts/guest/firmware scripts/guest/init $(GUEST)/release
 ifeq ($(KERNEL),debug)
 	scripts/debug/build "$$(scripts/fetch debug)"
 	scripts/guest/build "$$(scripts/fetch debug)" $(GUEST)

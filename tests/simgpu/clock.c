@@ -9,6 +9,13 @@
 #define CALIBRATION_US 50000
 #define READING_TRIES  16
 
+static unsigned int rate_khz;
+
+void clock_set_rate(unsigned int timestamp_khz)
+{
+	rate_khz = timestamp_khz;
+}
+
 uint64_t clock_ns(void)
 {
 	struct timespec now;
@@ -19,7 +26,12 @@ uint64_t clock_ns(void)
 
 uint64_t clock_ticks(void)
 {
-	return clock_ns() * TIMESTAMP_MHZ / 1000;
+	return (unsigned __int128)clock_ns() * rate_khz / 1000000;
+}
+
+uint64_t clock_ticks_in(uint64_t microseconds)
+{
+	return microseconds * rate_khz / 1000;
 }
 
 struct reading {

@@ -44,19 +44,24 @@ enum post_sync {
 	POST_SYNC_TIMESTAMP,
 };
 
-#define MI_NOOP_SET_ID		BIT(22)
-#define MI_NOOP_ID_MASK		(BIT(22) - 1)
-#define MI_ARB_ENABLE		BIT(0)
-#define MI_SEMAPHORE_COMPARE(h) ((h) >> 12 & 7)
-#define MI_SEMAPHORE_EQUAL	(4 << 12)
-#define MI_SEMAPHORE_POLL	BIT(15)
-#define MI_STORE_QWORD		BIT(21)
-#define MI_FLUSH_DW_LENGTH_MASK 0x3f
-#define MI_FLUSH_DW_USE_GGTT	BIT(2)
-#define MI_BATCH_PPGTT		BIT(8)
-#define MI_BATCH_PREDICATED	BIT(15)
-#define MI_BATCH_SECOND_LEVEL	BIT(22)
-#define MI_COND_COMPARE		BIT(21)
+#define MI_NOOP_SET_ID	BIT(22)
+#define MI_NOOP_ID_MASK (BIT(22) - 1)
+/* These four are Gen12's. The first two make a register's offset relative to the engine. */
+#define MI_RELATIVE_DESTINATION	 BIT(19)
+#define MI_RELATIVE_SOURCE	 BIT(18)
+#define MI_ARB_SETS_PRE_PARSER	 BIT(8)
+#define MI_SEMAPHORE_OF_REGISTER BIT(16)
+#define MI_ARB_ENABLE		 BIT(0)
+#define MI_SEMAPHORE_COMPARE(h)	 ((h) >> 12 & 7)
+#define MI_SEMAPHORE_EQUAL	 (4 << 12)
+#define MI_SEMAPHORE_POLL	 BIT(15)
+#define MI_STORE_QWORD		 BIT(21)
+#define MI_FLUSH_DW_LENGTH_MASK	 0x3f
+#define MI_FLUSH_DW_USE_GGTT	 BIT(2)
+#define MI_BATCH_PPGTT		 BIT(8)
+#define MI_BATCH_PREDICATED	 BIT(15)
+#define MI_BATCH_SECOND_LEVEL	 BIT(22)
+#define MI_COND_COMPARE		 BIT(21)
 
 #define GFX_OPCODE(header)	 ((header) >> 16)
 #define GFX_SUBTYPE(header)	 ((header) >> 27 & 3)

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * A display-less Skylake, modelled as far as the stock i915 driver looks.
+ * A display-less Intel GPU, modelled as far as the stock i915 driver looks.
  *
  * Two threads serve each GPU: the transport answers the guest's accesses, and
  * the scheduler runs the engines. Both hold gpu->lock around everything here.
@@ -15,14 +15,21 @@
 
 #include "regs.h"
 
-#define GPU_PAGE_SIZE	4096
-#define MMIO_SIZE	(2u << 20)
-#define GGTT_ENTRIES	(1u << 20)
-#define PCI_CONFIG_SIZE 256
-#define RAM_REGIONS	8
-#define ENGINES_MAX	5
-#define ELSP_PORTS	2
-#define OA_COUNTERS	52
+#define GPU_PAGE_SIZE	 4096
+#define MMIO_SIZE	 (2u << 20)
+#define GGTT_ENTRIES	 (1u << 20)
+#define PCI_CONFIG_SIZE	 256
+#define RAM_REGIONS	 8
+#define ENGINES_MAX	 5
+#define ELSP_PORTS	 2
+#define OA_COUNTERS	 52
+#define IRQ_BANKS	 2
+#define IRQ_BANK_SOURCES 32
+#define MIN_MHZ		 300
+#define EFFICIENT_MHZ	 300
+#define MAX_MHZ		 1150
+/* Bounds the time that an engine keeps the lock. */
+#define COMMANDS_PER_TURN 4096
 
 struct ram_region {
 	uint64_t start;
@@ -30,12 +37,28 @@ struct ram_region {
 	char *map;
 };
 
+/* As the hardware numbers them. */
+enum engine_class {
+	CLASS_RENDER,
+	CLASS_VIDEO,
+	CLASS_ENHANCE,
+	CLASS_COPY,
+};
+
+struct irq_source {
+	uint32_t bank;
+	uint32_t shift;
+	uint32_t master; /* Gen9: its bit in the master register */
+	uint32_t mask; /* Gen12: the register that masks it */
+};
+
 struct engine_info {
 	const char *name;
 	uint32_t base;
-	uint32_t irq_bank;
-	uint32_t irq_shift;
-	uint32_t master_irq;
+	enum engine_class class;
+	uint32_t instance;
+	uint32_t logical_instance; /* which leaves no gaps for those that are fused off */
+	struct irq_source irq;
 	uint32_t reset_domain;
 };
 
@@ -51,17 +74,22 @@ struct position {
 	bool arbitration_off;
 };
 
-struct engine {
-	const struct engine_info *info;
-	struct gpu *gpu;
-
+struct execlists {
 	uint32_t elsp[2 * ELSP_PORTS];
 	unsigned int elsp_count;
 	uint64_t submitted[ELSP_PORTS];
 	bool submit_pending;
-	uint64_t port[ELSP_PORTS]; /* context descriptors; port[0] runs */
+	uint64_t next; /* the descriptor in the second port */
 	unsigned int csb_write;
+};
 
+struct engine {
+	const struct engine_info *info;
+	struct gpu *gpu;
+
+	struct execlists execlists;
+
+	uint64_t descriptor; /* of the context that is on it, or 0 */
 	uint32_t head;
 	uint32_t tail;
 	struct position at;
@@ -76,8 +104,39 @@ struct oa_unit {
 	uint64_t counters[OA_COUNTERS];
 };
 
+struct oa_registers {
+	uint32_t timer, control, status, head, tail, buffer;
+};
+
+struct generation {
+	const struct engine_info *engines;
+	unsigned int timestamp_khz;
+	bool has_gen12_commands;
+	struct oa_registers oa;
+
+	void (*power_on)(struct gpu *gpu);
+	/* These get the registers that registers.c leaves, and GDRST. */
+	uint32_t (*read)(struct gpu *gpu, uint32_t offset);
+	void (*write)(struct gpu *gpu, uint32_t offset, uint32_t value);
+	void (*post_irq)(struct engine *engine, uint32_t cause);
+	bool (*is_interrupting)(struct gpu *gpu);
+};
+
+/* How contexts get onto the engines. */
+struct submission {
+	/* Runs the engines until each must rest. Returns whether there is more to do. */
+	bool (*take_turn)(struct gpu *gpu);
+	void (*engine_was_reset)(struct engine *engine);
+};
+
+extern const struct generation gen9, gen12;
+extern const struct submission execlists_submission, guc_submission;
+
 struct gpu_model {
+	const struct generation *generation;
+	const struct submission *submission;
 	uint16_t device_id;
+	uint8_t revision;
 	unsigned int engine_count;
 };
 
@@ -88,6 +147,7 @@ struct gpu {
 	int irq_fd;
 	FILE *log;
 	uint64_t draw_ticks;
+	uint64_t linger_ticks; /* for which the GuC leaves an idle context on its engine */
 
 	pthread_mutex_t lock;
 	pthread_cond_t work;
@@ -100,6 +160,8 @@ struct gpu {
 
 	struct engine engines[ENGINES_MAX];
 	struct oa_unit oa;
+	struct guc *guc;
+	uint32_t irq_identities[IRQ_BANKS][IRQ_BANK_SOURCES]; /* from Gen11: each source's causes */
 	bool irq_raised;
 	uint64_t idle_ns;
 	uint64_t idle_since_ns; /* 0 while busy */
@@ -119,8 +181,27 @@ static inline uint32_t *engine_reg(struct engine *engine, uint32_t offset)
 	return gpu_reg(engine->gpu, engine->info->base + offset);
 }
 
+static inline bool engine_is_at_tail(const struct engine *engine)
+{
+	return !engine->at.in_batch && engine->head == engine->tail;
+}
+
+/* The upper half of the value chooses which bits of the lower half are written. */
+static inline void write_masked(uint32_t *reg, uint32_t value)
+{
+	uint32_t mask = value >> 16;
+
+	*reg = (*reg & ~mask) | (value & mask);
+}
+
+static inline void write_power_request(uint32_t *reg, uint32_t value)
+{
+	*reg = value & POWER_REQUEST ? value | POWER_STATE : value & ~POWER_STATE;
+}
+
 /* clock.c */
-#define TIMESTAMP_MHZ 12
+void clock_set_rate(unsigned int timestamp_khz);
+uint64_t clock_ticks_in(uint64_t microseconds);
 uint64_t clock_ns(void);
 uint64_t clock_ticks(void);
 uint64_t clock_tsc_khz(void);
@@ -145,17 +226,20 @@ void *memory_ppgtt(struct gpu *gpu, uint64_t root, uint64_t address);
 
 /* registers.c */
 void registers_init(struct gpu *gpu);
+uint32_t registers_frequency(struct gpu *gpu);
 uint32_t registers_read(struct gpu *gpu, uint32_t offset);
 void registers_write(struct gpu *gpu, uint32_t offset, uint32_t value);
 
 /* irq.c */
-uint32_t irq_pending(struct gpu *gpu);
 void irq_update(struct gpu *gpu);
 void irq_raise(struct engine *engine, uint32_t cause);
 
-/* context.c: all about the context in port 0. */
-void context_save(struct engine *engine);
-void context_load(struct engine *engine);
+/* context.c: a context's image, and the context that is on an engine. */
+bool context_has_work(struct gpu *gpu, uint64_t descriptor);
+void context_set_tail(struct gpu *gpu, uint64_t descriptor, uint32_t tail);
+void context_switch_in(struct engine *engine, uint64_t descriptor);
+void context_switch_out(struct engine *engine);
+void context_reload_tail(struct engine *engine);
 uint32_t context_ring_dword(struct engine *engine, uint32_t offset);
 uint32_t context_ring_size(struct engine *engine);
 void *context_ppgtt(struct engine *engine, uint64_t address);
@@ -167,9 +251,11 @@ void alu_run(uint32_t *gpr_regs, const uint32_t *program, unsigned int length);
 /* scheduler.c */
 void scheduler_init(struct gpu *gpu);
 void *scheduler_run(void *gpu);
-void scheduler_write_elsp(struct engine *engine, uint32_t value);
 void scheduler_reset(struct engine *engine);
 uint64_t scheduler_idle_ns(const struct gpu *gpu);
+
+/* execlists.c */
+void execlists_write_elsp(struct engine *engine, uint32_t value);
 
 /* oa.c */
 bool oa_enabled(struct gpu *gpu);

@@ -8,9 +8,9 @@ void log_batch(const struct engine *engine, const char *what)
 {
 	const struct gpu *gpu = engine->gpu;
 
-	if (!gpu->log || !engine->port[0])
+	if (!gpu->log || !engine->descriptor)
 		return;
 	fprintf(gpu->log, "%" PRIu64 " %u %s %s %x %u %u\n", clock_ns(), gpu->index,
-		engine->info->name, what, (uint32_t)engine->port[0] & -GPU_PAGE_SIZE,
+		engine->info->name, what, (uint32_t)engine->descriptor & -GPU_PAGE_SIZE,
 		engine->at.seqno, engine->at.tag);
 }

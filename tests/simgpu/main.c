@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /*
- * usage: simgpu [-n GPUS] [-l LOG] [-d DRAW_US] -- QEMU ARGS...
+ * usage: simgpu [-m skl|adlp] [-n GPUS] [-l LOG] [-d DRAW_US] [-i LINGER_US] -- QEMU ARGS...
  *        simgpu -t
  *
  * Runs QEMU with simulated GPUs added to its arguments, and exits as it does.
@@ -13,6 +13,7 @@
 #include <signal.h>
 #include <stdarg.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
@@ -26,11 +27,38 @@
 #define FIRST_SLOT    2
 #define ADDED_ARGS    (2 * MAX_GPUS + 4)
 
-/* The second GPU is a GT3, whose two video engines can balance a load. */
-static const struct gpu_model skylake_gt2 = { 0x1912, .engine_count = 4 };
-static const struct gpu_model skylake_gt3 = { 0x1926, .engine_count = 5 };
+static const struct gpu_model skylake_gt2 = { &gen9, &execlists_submission, 0x1912, .revision = 6,
+					      .engine_count = 4 };
+static const struct gpu_model skylake_gt3 = { &gen9, &execlists_submission, 0x1926, .revision = 6,
+					      .engine_count = 5 };
+static const struct gpu_model alder_lake_p = { &gen12, &guc_submission, 0x46a6, .revision = 12,
+					       .engine_count = 5 };
+
+/* A machine's second GPU always has two video engines, and so can balance a load. */
+static const struct platform {
+	const char *name;
+	const struct gpu_model *model, *second;
+} platforms[] = {
+	{ "skl", &skylake_gt2, &skylake_gt3 },
+	{ "adlp", &alder_lake_p, &alder_lake_p },
+};
+
+struct settings {
+	const struct platform *platform;
+	FILE *log;
+	unsigned long draw_us;
+	unsigned long linger_us;
+};
 
 static char **next_arg;
+
+static const struct platform *platform_called(const char *name)
+{
+	for (size_t i = 0; i < sizeof(platforms) / sizeof(*platforms); i++)
+		if (!strcmp(platforms[i].name, name))
+			return &platforms[i];
+	errx(2, "there is no model of a GPU called '%s'", name);
+}
 
 __attribute__((format(printf, 2, 3))) static void add_option(char *name, const char *format, ...)
 {
@@ -54,7 +82,7 @@ static int connect_qemu(int *qemu_fd)
 	return fds[0];
 }
 
-static void add_gpu(unsigned int index, int irq_fd, FILE *log, unsigned long draw_us)
+static void add_gpu(unsigned int index, int irq_fd, const struct settings *settings)
 {
 	struct gpu *gpu = calloc(1, sizeof(*gpu));
 	pthread_t thread;
@@ -62,11 +90,12 @@ static void add_gpu(unsigned int index, int irq_fd, FILE *log, unsigned long dra
 
 	if (!gpu)
 		err(1, "cannot allocate a GPU");
-	gpu->model = index == 1 ? &skylake_gt3 : &skylake_gt2;
+	gpu->model = index == 1 ? settings->platform->second : settings->platform->model;
 	gpu->index = index;
 	gpu->irq_fd = irq_fd;
-	gpu->log = log;
-	gpu->draw_ticks = draw_us * TIMESTAMP_MHZ;
+	gpu->log = settings->log;
+	gpu->draw_ticks = clock_ticks_in(settings->draw_us);
+	gpu->linger_ticks = clock_ticks_in(settings->linger_us);
 	gpu->device_fd = connect_qemu(&qemu_fd);
 	pthread_mutex_init(&gpu->lock, NULL);
 	pthread_cond_init(&gpu->work, NULL);
@@ -125,20 +154,24 @@ static int run(char **args)
 int main(int argc, char **argv)
 {
 	char *args[argc + ADDED_ARGS];
-	unsigned long gpus = 1, draw_us = 0;
+	struct settings settings = { .platform = platforms };
 	int option, irq_fd, qemu_fd;
-	FILE *log = NULL;
+	unsigned long gpus = 1;
 
-	while ((option = getopt(argc, argv, "+n:l:d:t")) != -1) {
-		if (option == 'n') {
+	while ((option = getopt(argc, argv, "+m:n:l:d:i:t")) != -1) {
+		if (option == 'm') {
+			settings.platform = platform_called(optarg);
+		} else if (option == 'n') {
 			gpus = strtoul(optarg, NULL, 10);
 		} else if (option == 'l') {
-			log = fopen(optarg, "we");
-			if (!log)
+			settings.log = fopen(optarg, "we");
+			if (!settings.log)
 				err(1, "cannot write %s", optarg);
-			setlinebuf(log);
+			setlinebuf(settings.log);
 		} else if (option == 'd') {
-			draw_us = strtoul(optarg, NULL, 10);
+			settings.draw_us = strtoul(optarg, NULL, 10);
+		} else if (option == 'i') {
+			settings.linger_us = strtoul(optarg, NULL, 10);
 		} else if (option == 't') {
 			return printf("%llu\n", (unsigned long long)clock_tsc_khz()) < 0;
 		} else {
@@ -146,8 +179,9 @@ int main(int argc, char **argv)
 		}
 	}
 	if (optind == argc || gpus > MAX_GPUS)
-		errx(2, "usage: simgpu [-n 0..%d] [-l LOG] [-d DRAW_US] -- QEMU ARGS...", MAX_GPUS);
+		errx(2, "usage: simgpu [-n 0..%d] [OPTION]... -- QEMU ARGS...", MAX_GPUS);
 
+	clock_set_rate(settings.platform->model->generation->timestamp_khz);
 	if (gpus)
 		stay_on_this_cpu();
 	outrank_the_guest(0, 2);
@@ -157,7 +191,7 @@ int main(int argc, char **argv)
 	add_option("-chardev", "socket,id=msi,fd=%d", qemu_fd);
 	add_option("-object", "qtest,id=qtest,chardev=msi,log=none");
 	for (unsigned int i = 0; i < gpus; i++)
-		add_gpu(i, irq_fd, log, draw_us);
+		add_gpu(i, irq_fd, &settings);
 	*next_arg = NULL;
 
 	return run(args);

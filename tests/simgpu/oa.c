@@ -14,9 +14,10 @@
 #define A_COUNTERS	36
 #define REASON_TIMER	BIT(19)
 #define CONTEXT_VALID	BIT(16)
-#define MIN_MHZ		300
 /* Bounds the time under the lock when the period is shorter than the model can serve. */
 #define REPORTS_PER_TURN 1024
+
+#define oa_reg(gpu, name) gpu_reg(gpu, (gpu)->model->generation->oa.name)
 
 struct report {
 	uint32_t reason;
@@ -30,7 +31,7 @@ struct report {
 
 bool oa_enabled(struct gpu *gpu)
 {
-	return *gpu_reg(gpu, OACONTROL) & OA_COUNTER_ENABLE;
+	return *oa_reg(gpu, control) & OA_COUNTER_ENABLE;
 }
 
 void oa_restart(struct gpu *gpu)
@@ -42,23 +43,23 @@ void oa_restart(struct gpu *gpu)
 
 static void count_until(struct gpu *gpu, uint64_t ticks)
 {
-	uint64_t mhz = (registers_read(gpu, RPSTAT1) >> RP_RATIO_SHIFT) * 50 / 3 ?: MIN_MHZ;
+	uint64_t mhz = registers_frequency(gpu) * 50 / 3 ?: MIN_MHZ;
 	struct oa_unit *oa = &gpu->oa;
-	uint64_t clocks = (ticks - oa->counted_ticks) * mhz / TIMESTAMP_MHZ;
+	uint64_t clocks = (ticks - oa->counted_ticks) * mhz * 1000 / clock_ticks_in(1000);
 
 	oa->counted_ticks = ticks;
 	oa->clocks += clocks;
-	if (gpu->engines[0].port[0])
+	if (gpu->engines[0].descriptor)
 		for (unsigned int i = 0; i < OA_COUNTERS; i++)
 			oa->counters[i] += clocks / (i + 1);
 }
 
 static void write_report(struct gpu *gpu)
 {
-	uint32_t base = *gpu_reg(gpu, OABUFFER) & -GPU_PAGE_SIZE;
-	uint32_t tail = *gpu_reg(gpu, OATAILPTR) & BUFFER_PTR_MASK;
+	uint32_t base = *oa_reg(gpu, buffer) & -GPU_PAGE_SIZE;
+	uint32_t tail = *oa_reg(gpu, tail) & BUFFER_PTR_MASK;
 	uint32_t next = base + (tail - base + sizeof(struct report)) % BUFFER_SIZE;
-	uint64_t running = gpu->engines[0].port[0];
+	uint64_t running = gpu->engines[0].descriptor;
 	const struct oa_unit *oa = &gpu->oa;
 	struct report report = {
 		.reason = running ? REASON_TIMER | CONTEXT_VALID : REASON_TIMER,
@@ -67,8 +68,8 @@ static void write_report(struct gpu *gpu)
 		.clocks = oa->clocks,
 	};
 
-	if (next == (*gpu_reg(gpu, OAHEADPTR) & BUFFER_PTR_MASK)) {
-		*gpu_reg(gpu, OASTATUS) |= OASTATUS_OVERFLOW;
+	if (next == (*oa_reg(gpu, head) & BUFFER_PTR_MASK)) {
+		*oa_reg(gpu, status) |= OASTATUS_OVERFLOW;
 		return;
 	}
 
@@ -80,13 +81,13 @@ static void write_report(struct gpu *gpu)
 		report.b_and_c[i - A_COUNTERS] = oa->counters[i];
 
 	memcpy(memory_ggtt(gpu, tail), &report, sizeof(report));
-	*gpu_reg(gpu, OATAILPTR) = next;
+	*oa_reg(gpu, tail) = next;
 }
 
 /* Catches up to now. The engines have not changed state since the last call. */
 void oa_advance(struct gpu *gpu)
 {
-	uint32_t control = *gpu_reg(gpu, OACTXCONTROL);
+	uint32_t control = *oa_reg(gpu, timer);
 	uint64_t now = clock_ticks();
 	struct oa_unit *oa = &gpu->oa;
 

@@ -6,7 +6,6 @@
 #include "gpu.h"
 
 #define VENDOR_INTEL	    0x8086
-#define REVISION	    6
 #define CLASS_DISPLAY_OTHER 0x038000
 /* No board has these, so a capture shows that it came from the model. */
 #define SUBSYSTEM_VENDOR 0x1234
@@ -31,7 +30,7 @@ static const struct config_field {
 	{ PCI_VENDOR_ID, 2, VENDOR_INTEL, 0 },
 	{ PCI_COMMAND, 2, 0, 0xffff },
 	{ PCI_STATUS, 2, PCI_STATUS_CAP_LIST, 0 },
-	{ PCI_CLASS_REVISION, 4, CLASS_DISPLAY_OTHER << 8 | REVISION, 0 },
+	{ PCI_CLASS_REVISION, 4, CLASS_DISPLAY_OTHER << 8, 0 },
 	{ BAR_MMIO, 4, 0, -BAR_MMIO_SIZE },
 	{ BAR_APERTURE, 4, 0, -APERTURE_SIZE },
 	{ PCI_SUBSYSTEM_VENDOR_ID, 2, SUBSYSTEM_VENDOR, 0 },
@@ -57,6 +56,7 @@ void pci_init(struct gpu *gpu)
 		memcpy(config_writable + field->offset, &field->writable, field->size);
 	}
 	memcpy(gpu->config + PCI_DEVICE_ID, &gpu->model->device_id, sizeof(uint16_t));
+	gpu->config[PCI_REVISION_ID] = gpu->model->revision;
 }
 
 uint32_t pci_config_read(struct gpu *gpu, uint32_t offset, unsigned int size)

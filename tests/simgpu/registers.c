@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* What reading or writing a register does. Handshakes are answered at once. */
+/* What reading or writing a register does on every generation. Handshakes are answered at once. */
 #include "gpu.h"
 
 /* As fuses and firmware leave them. */
@@ -10,10 +10,7 @@ static const struct {
 	{ DFSM, DFSM_NO_PIPES },
 	{ DISPLAY_FUSE_STATUS, FUSES_DISTRIBUTED },
 	{ GUC_STATUS, GUC_IN_RESET },
-	{ FUSE2, FUSE2_SLICE0 | FUSE2_NO_SUBSLICE3 },
-	{ RP_STATE_CAP, RP_CAPS(1150, 300, 300) },
-	{ CTC_MODE, CTC_SHIFT_12MHZ },
-	{ RC6_CTX_INFO, 1 },
+	{ RP_STATE_CAP, RP_CAPS(MAX_MHZ, EFFICIENT_MHZ, MIN_MHZ) },
 	{ RC6_LOCATION, RC6_CTX_IN_DRAM },
 };
 
@@ -21,6 +18,13 @@ void registers_init(struct gpu *gpu)
 {
 	for (size_t i = 0; i < sizeof(power_on) / sizeof(*power_on); i++)
 		*gpu_reg(gpu, power_on[i].offset) = power_on[i].value;
+	gpu->model->generation->power_on(gpu);
+}
+
+/* In units of 50/3 MHz. The frequency asked for is always granted. */
+uint32_t registers_frequency(struct gpu *gpu)
+{
+	return *gpu_reg(gpu, RPNSWREQ) >> RP_RATIO_SHIFT;
 }
 
 static struct engine *engine_at(struct gpu *gpu, uint32_t offset)
@@ -31,24 +35,16 @@ static struct engine *engine_at(struct gpu *gpu, uint32_t offset)
 	return NULL;
 }
 
-/* The upper half of the value chooses which bits of the lower half are written. */
-static void write_masked(uint32_t *reg, uint32_t value)
-{
-	uint32_t mask = value >> 16;
-
-	*reg = (*reg & ~mask) | (value & mask);
-}
-
 static uint32_t engine_read(struct engine *engine, uint32_t offset)
 {
 	uint32_t stored = *engine_reg(engine, offset);
 
 	switch (offset) {
 	case RING_MI_MODE:
-		return !engine->port[0] || (stored & MI_MODE_STOP_RING) ? stored | MI_MODE_IDLE :
-									  stored;
+		return !engine->descriptor || (stored & MI_MODE_STOP_RING) ? stored | MI_MODE_IDLE :
+									     stored;
 	case RING_EXECLIST_STATUS_HI: /* the context that a reset is blamed on */
-		return engine->port[0] >> 32;
+		return engine->descriptor >> 32;
 	case RING_TIMESTAMP:
 		return clock_ticks();
 	case RING_TIMESTAMP_UDW:
@@ -76,10 +72,10 @@ static void engine_write(struct engine *engine, uint32_t offset, uint32_t value)
 		*reg = *reg & RESET_CTL_REQUEST ? RESET_CTL_REQUEST | RESET_CTL_READY : 0;
 		break;
 	case RING_CONTEXT_STATUS_PTR:
-		engine->csb_write = value & CSB_WRITE_PTR_MASK;
+		engine->execlists.csb_write = value & CSB_WRITE_PTR_MASK;
 		break;
 	case RING_ELSP:
-		scheduler_write_elsp(engine, value);
+		execlists_write_elsp(engine, value);
 		break;
 	default:
 		*reg = value;
@@ -92,29 +88,19 @@ uint32_t registers_read(struct gpu *gpu, uint32_t offset)
 
 	if (engine)
 		return engine_read(engine, offset - engine->info->base);
-
-	switch (offset) {
-	case MASTER_IRQ:
-		return *gpu_reg(gpu, offset) | irq_pending(gpu);
-	case RPSTAT1: /* the frequency asked for is always granted */
-		return *gpu_reg(gpu, RPNSWREQ) >> RP_RATIO_SHIFT << RP_RATIO_SHIFT;
-	case RC6_RESIDENCY:
+	if (offset == RC6_RESIDENCY)
 		return scheduler_idle_ns(gpu) / RC6_UNIT_NS;
-	default:
-		return *gpu_reg(gpu, offset);
-	}
+	return gpu->model->generation->read(gpu, offset);
 }
 
 static void gt_write(struct gpu *gpu, uint32_t offset, uint32_t value)
 {
+	const struct generation *generation = gpu->model->generation;
 	uint32_t *reg = gpu_reg(gpu, offset);
 
 	switch (offset) {
 	case FORCEWAKE_GT:
 		write_masked(gpu_reg(gpu, FORCEWAKE_ACK_GT), value);
-		break;
-	case FORCEWAKE_MEDIA:
-		write_masked(gpu_reg(gpu, FORCEWAKE_ACK_MEDIA), value);
 		break;
 	case FORCEWAKE_RENDER:
 		write_masked(gpu_reg(gpu, FORCEWAKE_ACK_RENDER), value);
@@ -123,17 +109,14 @@ static void gt_write(struct gpu *gpu, uint32_t offset, uint32_t value)
 		for_each_engine(engine, gpu)
 			if (value & (GDRST_FULL | engine->info->reset_domain))
 				scheduler_reset(engine);
+		generation->write(gpu, offset, value);
+		*reg = 0;
 		break;
 	case PCODE_MAILBOX: /* only a clock change is answered with other than 0 */
 		*gpu_reg(gpu, PCODE_DATA) = value == (PCODE_READY | PCODE_CDCLK_CONTROL);
 		break;
 	case FPGA_DBG:
-	case TLB_INVALIDATE_FIRST ... TLB_INVALIDATE_LAST:
 		break;
-	case GT_IIR(0):
-	case GT_IIR(1):
-	case GT_IIR(2):
-	case GT_IIR(3):
 	case DE_PIPE_IIR(0):
 	case DE_PIPE_IIR(1):
 	case DE_PIPE_IIR(2):
@@ -143,22 +126,16 @@ static void gt_write(struct gpu *gpu, uint32_t offset, uint32_t value)
 	case SOUTH_DISPLAY_IIR:
 		*reg &= ~value;
 		break;
-	case MASTER_IRQ:
-		*reg = value & MASTER_IRQ_ENABLE;
-		break;
 	case PWR_WELL_CTL2: /* each state bit sits below its request bit */
 		*reg = (value & PWR_WELL_REQUESTS) | (value & PWR_WELL_REQUESTS) >> 1;
 		break;
 	case DBUF_CTL:
-	case LCPLL1_CTL:
-		*reg = value & POWER_REQUEST ? value | POWER_STATE : value & ~POWER_STATE;
-		break;
-	case OACONTROL:
-		*reg = value;
-		oa_restart(gpu);
+		write_power_request(reg, value);
 		break;
 	default:
-		*reg = value;
+		generation->write(gpu, offset, value);
+		if (offset == generation->oa.control)
+			oa_restart(gpu);
 	}
 }
 

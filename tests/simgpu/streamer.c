@@ -35,6 +35,27 @@ static uint32_t *memory_operand(struct engine *engine, const struct command *cmd
 	return memory(engine, cmd->dw[0] & MI_USE_GGTT, address_at(cmd, index));
 }
 
+static bool has_gen12_flag(const struct engine *engine, const struct command *cmd, uint32_t flag)
+{
+	return engine->gpu->model->generation->has_gen12_commands && (cmd->dw[0] & flag);
+}
+
+static uint32_t register_operand(const struct engine *engine, const struct command *cmd,
+				 unsigned int index, uint32_t relative)
+{
+	return cmd->dw[index] + (has_gen12_flag(engine, cmd, relative) ? engine->info->base : 0);
+}
+
+static uint32_t *destination(struct engine *engine, const struct command *cmd, unsigned int index)
+{
+	return gpu_reg(engine->gpu, register_operand(engine, cmd, index, MI_RELATIVE_DESTINATION));
+}
+
+static void allow_preemption(struct engine *engine)
+{
+	engine->preemptible = !engine->at.arbitration_off;
+}
+
 static enum outcome noop(struct engine *engine, const struct command *cmd)
 {
 	if (cmd->dw[0] & MI_NOOP_SET_ID)
@@ -51,8 +72,8 @@ static enum outcome user_interrupt(struct engine *engine, const struct command *
 
 static enum outcome arb_check(struct engine *engine, const struct command *cmd)
 {
-	(void)cmd;
-	engine->preemptible = !engine->at.arbitration_off;
+	if (!has_gen12_flag(engine, cmd, MI_ARB_SETS_PRE_PARSER))
+		allow_preemption(engine);
 	return NEXT;
 }
 
@@ -74,7 +95,11 @@ static enum outcome semaphore_wait(struct engine *engine, const struct command *
 	uint32_t b = cmd->dw[1];
 	const bool passed[8] = { a > b, a >= b, a < b, a <= b, a == b, a != b };
 
-	arb_check(engine, cmd);
+	/* The driver polls a register only for the end of an invalidation, which takes no time. */
+	if (has_gen12_flag(engine, cmd, MI_SEMAPHORE_OF_REGISTER))
+		return NEXT;
+
+	allow_preemption(engine);
 	return passed[MI_SEMAPHORE_COMPARE(cmd->dw[0])] ? NEXT : RETRY;
 }
 
@@ -94,25 +119,29 @@ static enum outcome store_data_imm(struct engine *engine, const struct command *
 static enum outcome load_register_imm(struct engine *engine, const struct command *cmd)
 {
 	for (unsigned int i = 1; i + 1 < cmd->length; i += 2)
-		*gpu_reg(engine->gpu, cmd->dw[i]) = cmd->dw[i + 1];
+		*destination(engine, cmd, i) = cmd->dw[i + 1];
 	return NEXT;
 }
 
 static enum outcome load_register_mem(struct engine *engine, const struct command *cmd)
 {
-	*gpu_reg(engine->gpu, cmd->dw[1]) = *memory_operand(engine, cmd, 2);
+	*destination(engine, cmd, 1) = *memory_operand(engine, cmd, 2);
 	return NEXT;
 }
 
 static enum outcome load_register_reg(struct engine *engine, const struct command *cmd)
 {
-	*gpu_reg(engine->gpu, cmd->dw[2]) = registers_read(engine->gpu, cmd->dw[1]);
+	uint32_t source = register_operand(engine, cmd, 1, MI_RELATIVE_SOURCE);
+
+	*destination(engine, cmd, 2) = registers_read(engine->gpu, source);
 	return NEXT;
 }
 
 static enum outcome store_register_mem(struct engine *engine, const struct command *cmd)
 {
-	*memory_operand(engine, cmd, 2) = registers_read(engine->gpu, cmd->dw[1]);
+	uint32_t source = register_operand(engine, cmd, 1, MI_RELATIVE_DESTINATION);
+
+	*memory_operand(engine, cmd, 2) = registers_read(engine->gpu, source);
 	return NEXT;
 }
 
@@ -121,7 +150,9 @@ static void post_sync(struct engine *engine, uint32_t control, bool ggtt, uint64
 		      uint32_t immediate)
 {
 	if (control & MI_STORE_INDEX) {
-		address = *engine_reg(engine, RING_HWS_PGA) + address % GPU_PAGE_SIZE;
+		uint32_t page = ggtt ? *engine_reg(engine, RING_HWS_PGA) : engine->descriptor;
+
+		address = (page & -GPU_PAGE_SIZE) + address % GPU_PAGE_SIZE;
 		ggtt = true;
 	}
 
@@ -180,12 +211,12 @@ static enum outcome batch_buffer_end(struct engine *engine, const struct command
 }
 
 /* A draw, or a frame of video, produces nothing but takes time. */
-static enum outcome draw(struct engine *engine, const struct command *cmd)
+static enum outcome draw(struct engine *engine)
 {
 	uint64_t now_ticks = clock_ticks() - engine->context_epoch_ticks;
 	struct position *at = &engine->at;
 
-	arb_check(engine, cmd);
+	allow_preemption(engine);
 	at->drawn_ticks = at->drawn_ticks ?: now_ticks + engine->gpu->draw_ticks;
 	if (now_ticks < at->drawn_ticks)
 		return RETRY;
@@ -230,9 +261,9 @@ static enum outcome execute(struct engine *engine, const struct command *cmd)
 			  address_at(cmd, 2), cmd->dw[4]);
 		return NEXT;
 	case GFX_3DPRIMITIVE:
-		return draw(engine, cmd);
+		return draw(engine);
 	case GFX_MFX_PIPE_MODE_SELECT: /* the render engine has another command of this number */
-		return engine == engine->gpu->engines ? NEXT : draw(engine, cmd);
+		return engine->info->class == CLASS_RENDER ? NEXT : draw(engine);
 	default:
 		return NEXT;
 	}

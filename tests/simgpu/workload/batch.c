@@ -14,10 +14,6 @@
 #define KEEP_GOING_DWORD (SCRATCH_DWORD - 2)
 #define START_TIMEOUT_S	 30
 
-/* From Gen11, these make a register's offset relative to the engine. */
-#define RELATIVE_DESTINATION BIT(19)
-#define RELATIVE_SOURCE	     BIT(18)
-
 #define GPR(n) (RING_GPR + 8 * (n))
 
 #define emit(batch, ...)                                                      \
@@ -90,9 +86,9 @@ struct registers {
 static struct registers registers_of(const struct batch *batch)
 {
 	if (has_relative_registers(batch->fd))
-		return (struct registers){ 0, RELATIVE_DESTINATION,
-					   MI(MI_LOAD_REGISTER_REG, 3) | RELATIVE_DESTINATION |
-						   RELATIVE_SOURCE };
+		return (struct registers){ 0, MI_RELATIVE_DESTINATION,
+					   MI(MI_LOAD_REGISTER_REG, 3) | MI_RELATIVE_DESTINATION |
+						   MI_RELATIVE_SOURCE };
 	return (struct registers){ batch->engine->mmio_base, 0, MI(MI_LOAD_REGISTER_REG, 3) };
 }
 
