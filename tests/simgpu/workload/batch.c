@@ -77,6 +77,11 @@ static bool has_relative_registers(int fd)
 	}
 }
 
+bool batch_can_time_itself(const struct batch *batch)
+{
+	return batch->engine->mmio_base || has_relative_registers(batch->fd);
+}
+
 struct registers {
 	uint32_t base;
 	uint32_t to; /* a flag for a command that names one */
@@ -183,6 +188,13 @@ void batch_stop_spinning(const struct batch *batch)
 	__atomic_store_n(batch->map + KEEP_GOING_DWORD, 0, __ATOMIC_SEQ_CST);
 }
 
+static struct drm_i915_gem_exec_object2 object_of(const struct batch *batch)
+{
+	return (struct drm_i915_gem_exec_object2){ .handle = batch->handle,
+						   .offset = batch->address,
+						   .flags = EXEC_OBJECT_PINNED };
+}
+
 static int execute(const struct batch *batch, uint32_t context, uint32_t written, uint64_t flags,
 		   int in_fence)
 {
@@ -199,9 +211,7 @@ static int execute(const struct batch *batch, uint32_t context, uint32_t written
 		objects[submit.buffer_count++] = (struct drm_i915_gem_exec_object2){
 			.handle = written, .flags = EXEC_OBJECT_WRITE
 		};
-	objects[submit.buffer_count++] = (struct drm_i915_gem_exec_object2){
-		.handle = batch->handle, .offset = batch->address, .flags = EXEC_OBJECT_PINNED
-	};
+	objects[submit.buffer_count++] = object_of(batch);
 	GEM_IOCTL(batch->fd, GEM_EXECBUFFER2_WR, &submit);
 	return (int)(submit.rsvd2 >> 32);
 }
@@ -215,6 +225,17 @@ int batch_submit_fenced(const struct batch *batch, uint32_t context, int in_fenc
 {
 	return execute(batch, context, 0,
 		       I915_EXEC_FENCE_OUT | (in_fence < 0 ? 0 : I915_EXEC_FENCE_IN), in_fence);
+}
+
+void batch_submit_pair(const struct batch pair[2], uint32_t context)
+{
+	const struct drm_i915_gem_exec_object2 objects[] = { object_of(pair), object_of(pair + 1) };
+	struct drm_i915_gem_execbuffer2 submit = { .buffers_ptr = (uintptr_t)objects,
+						   .buffer_count = 2,
+						   .flags = I915_EXEC_NO_RELOC,
+						   .rsvd1 = context };
+
+	GEM_IOCTL(pair->fd, GEM_EXECBUFFER2, &submit);
 }
 
 void batch_free(struct batch *batch)

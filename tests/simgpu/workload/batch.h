@@ -16,6 +16,9 @@ struct batch {
 	struct i915_span_batch *spans; /* or NULL */
 };
 
+/* Before Gen11 a batch names a register by its engine, so one that may run on either cannot time itself. */
+bool batch_can_time_itself(const struct batch *batch);
+
 /* Starts an empty batch. The three functions after this each finish it. */
 void batch_init(struct batch *batch, int fd, const struct gem_engine *engine);
 void batch_end(struct batch *batch);
@@ -36,6 +39,8 @@ void batch_hold(struct batch *batch);
 void batch_submit(const struct batch *batch, uint32_t context, uint32_t written);
 /* It starts after the sync_file @in_fence, unless that is -1. Returns a sync_file for its end. */
 int batch_submit_fenced(const struct batch *batch, uint32_t context, int in_fence);
+/* For a context from gem_parallel_context_create(). */
+void batch_submit_pair(const struct batch pair[2], uint32_t context);
 void batch_wait_until_spinning(const struct batch *batch);
 /* Makes a preemptible spinner, submits it, and waits until it spins. */
 void batch_start_spinner(struct batch *batch, int fd, const struct gem_engine *engine,

@@ -17,12 +17,16 @@ const struct gem_engine gem_engines[] = {
 	{ "vecs0", I915_ENGINE_CLASS_VIDEO_ENHANCE, I915_EXEC_VEBOX, 0x1a000 },
 };
 
+const struct gem_engine gem_mapped_video = { "vcs", .class = I915_ENGINE_CLASS_VIDEO };
+
 const struct gem_engine *gem_engine_called(const char *name)
 {
+	if (!strcmp(name, gem_mapped_video.name))
+		return &gem_mapped_video;
 	for (int i = 0; i < GEM_ENGINE_COUNT; i++)
 		if (!strcmp(name, gem_engines[i].name))
 			return &gem_engines[i];
-	errx(2, "no engine is called '%s'; there are rcs0, bcs0, vcs0 and vecs0", name);
+	errx(2, "no engine is called '%s'; there are rcs0, bcs0, vcs0, vecs0 and vcs", name);
 }
 
 int gem_open(unsigned int card)
@@ -109,13 +113,11 @@ uint32_t gem_context_create(int fd, int priority)
 	return context_create(fd, priority, NULL);
 }
 
-uint32_t gem_video_context_create(int fd, unsigned int instances, int priority)
+/* @extension fills in the one engine of the context's map. */
+static uint32_t mapped_context_create(int fd, int priority, const void *extension)
 {
-	I915_DEFINE_CONTEXT_ENGINES_LOAD_BALANCE(balance, 8) = {
-		.base.name = I915_CONTEXT_ENGINES_EXT_LOAD_BALANCE,
-	};
 	I915_DEFINE_CONTEXT_PARAM_ENGINES(map, 1) = {
-		(uintptr_t)&balance,
+		(uintptr_t)extension,
 		{ { (uint16_t)I915_ENGINE_CLASS_INVALID,
 		    (uint16_t)I915_ENGINE_CLASS_INVALID_NONE } },
 	};
@@ -126,11 +128,32 @@ uint32_t gem_video_context_create(int fd, unsigned int instances, int priority)
 			   .value = (uintptr_t)&map },
 	};
 
+	return context_create(fd, priority, &set);
+}
+
+uint32_t gem_video_context_create(int fd, unsigned int instances, int priority)
+{
+	I915_DEFINE_CONTEXT_ENGINES_LOAD_BALANCE(balance, 8) = {
+		.base.name = I915_CONTEXT_ENGINES_EXT_LOAD_BALANCE,
+	};
+
 	for (uint16_t i = 0; i < 8; i++)
 		if (instances & 1u << i)
 			balance.engines[balance.num_siblings++] =
 				(struct i915_engine_class_instance){ I915_ENGINE_CLASS_VIDEO, i };
-	return context_create(fd, priority, &set);
+	return mapped_context_create(fd, priority, &balance);
+}
+
+uint32_t gem_parallel_context_create(int fd)
+{
+	const I915_DEFINE_CONTEXT_ENGINES_PARALLEL_SUBMIT(parallel, 2) = {
+		.base.name = I915_CONTEXT_ENGINES_EXT_PARALLEL_SUBMIT,
+		.width = 2,
+		.num_siblings = 1,
+		.engines = { { I915_ENGINE_CLASS_VIDEO, 0 }, { I915_ENGINE_CLASS_VIDEO, 1 } },
+	};
+
+	return mapped_context_create(fd, 0, &parallel);
 }
 
 void gem_context_destroy(int fd, uint32_t context)

@@ -22,6 +22,9 @@ struct gem_engine {
 #define GEM_ENGINE_COUNT 4
 extern const struct gem_engine gem_engines[GEM_ENGINE_COUNT];
 
+/* "vcs": the one engine of a context from gem_video_context_create() or gem_parallel_context_create(). */
+extern const struct gem_engine gem_mapped_video;
+
 const struct gem_engine *gem_engine_called(const char *name);
 
 int gem_open(unsigned int card);
@@ -37,6 +40,8 @@ void gem_set_domain(int fd, uint32_t handle, uint32_t domain);
 uint32_t gem_context_create(int fd, int priority);
 /* Its one engine is a video engine of the set @instances, or balances its load over them. */
 uint32_t gem_video_context_create(int fd, unsigned int instances, int priority);
+/* Each of its submits has a batch for each of the first two video engines. */
+uint32_t gem_parallel_context_create(int fd);
 void gem_context_destroy(int fd, uint32_t context);
 
 #endif

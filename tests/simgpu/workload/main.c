@@ -6,6 +6,7 @@
 #include <string.h>
 #include <sys/prctl.h>
 #include <time.h>
+#include <unistd.h>
 
 #include "fences.h"
 #include "frames.h"
@@ -14,21 +15,22 @@
 static const char usage[] =
 	"usage: i915-workload [OPTION]... SCENARIO...\n"
 	"\n"
-	"Scenarios: load, frames, waits, chain, burst, objects, requests, fence, evict, shrink,\n"
-	"preempt, hang, and every-event, which is all but the first five.\n"
+	"Scenarios: load, frames, waits, chain, parallel, spin, burst, objects, requests, fence,\n"
+	"evict, shrink, preempt, hang, and every-event, which is all but the first seven.\n"
 	"\n"
 	"  -d CARD      the card's number (0)\n"
 	"  -n COUNT     how many batches, buffers or requests (10)\n"
 	"  -N NAME      the name of this process\n"
 	"\n"
 	"load submits batches, and waits for each. frames does so with spans in them.\n"
-	"  -e ENGINE    rcs0, bcs0, vcs0 or vecs0 (rcs0)\n"
+	"  -e ENGINE    rcs0, bcs0, vcs0, vecs0, or vcs to balance over two video engines (rcs0)\n"
 	"  -b US        how long each runs (2000)\n"
 	"  -p US        from the start of one to the start of the next, at least (0)\n"
 	"  -P PRIORITY  -1023 to 1023 (0)\n"
 	"waits takes -e and -b too, and this:\n"
 	"  -w WAY       gem, syncobj, timeline, sync_file or dma_buf (syncobj)\n"
-	"chain has three processes, each of which needs the one before. It takes -b.\n";
+	"chain has three processes, each of which needs the one before. It takes -b.\n"
+	"parallel runs each submit on two video engines at once. It takes -b, and needs the GuC.\n";
 
 static struct {
 	long card;
@@ -40,9 +42,22 @@ static struct {
 	const char *way;
 } options = { .count = 10, .way = "syncobj", .engine = gem_engines, .batch_us = 2000 };
 
+static void spin_for_a_while(struct batch *batch, uint32_t context)
+{
+	batch_rewind(batch);
+	batch_spin(batch, true);
+	batch_submit(batch, context, 0);
+	batch_wait_until_spinning(batch);
+	usleep(options.batch_us);
+	batch_stop_spinning(batch);
+	gem_wait(batch->fd, batch->handle);
+}
+
 static void load(int fd, bool with_spans)
 {
-	uint32_t context = gem_context_create(fd, (int)options.priority);
+	uint32_t context = options.engine == &gem_mapped_video ?
+				   gem_video_context_create(fd, 3, (int)options.priority) :
+				   gem_context_create(fd, (int)options.priority);
 	struct i915_span_device *device = NULL;
 	struct timespec next;
 	struct batch batch;
@@ -59,6 +74,8 @@ static void load(int fd, bool with_spans)
 
 		if (with_spans) {
 			frame_run(&batch, device, context, options.batch_us);
+		} else if (!batch_can_time_itself(&batch)) {
+			spin_for_a_while(&batch, context);
 		} else {
 			batch_submit(&batch, context, 0);
 			gem_wait(fd, batch.handle);
@@ -85,6 +102,10 @@ static void run(int fd, const char *scenario)
 					    options.batch_us);
 	if (WHEN("chain", false))
 		scenario_chain(options.card, options.batch_us);
+	if (WHEN("parallel", false))
+		scenario_parallel(fd, options.count, options.batch_us);
+	if (WHEN("spin", false))
+		scenario_spin(fd);
 	if (WHEN("burst", false))
 		scenario_burst(fd, options.count);
 	if (WHEN("objects", true))

@@ -5,6 +5,7 @@
 #include <linux/dma-buf.h>
 #include <poll.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/ioctl.h>
@@ -99,6 +100,39 @@ void scenario_burst(int fd, unsigned int count)
 		batch_submit(&batch, 0, 0);
 	gem_wait(fd, batch.handle);
 	batch_free(&batch);
+}
+
+void scenario_parallel(int fd, unsigned int count, uint32_t microseconds)
+{
+	uint32_t context = gem_parallel_context_create(fd);
+	struct batch pair[2];
+
+	for (int i = 0; i < 2; i++) {
+		batch_init(&pair[i], fd, &gem_mapped_video);
+		batch_run_for(&pair[i], microseconds >> i);
+	}
+	while (count--) {
+		batch_submit_pair(pair, context);
+		gem_wait(fd, pair->handle);
+	}
+	batch_free(&pair[0]);
+	batch_free(&pair[1]);
+	gem_context_destroy(fd, context);
+}
+
+void scenario_spin(int fd)
+{
+	struct batch spinner;
+	sigset_t signals;
+
+	sigemptyset(&signals);
+	sigaddset(&signals, SIGTERM);
+	sigprocmask(SIG_BLOCK, &signals, NULL);
+	batch_start_spinner(&spinner, fd, render, 0);
+	sigwaitinfo(&signals, NULL);
+	batch_stop_spinning(&spinner);
+	gem_wait(fd, spinner.handle);
+	batch_free(&spinner);
 }
 
 void scenario_fence(int fd)

@@ -30,6 +30,12 @@ void scenario_burst(int fd, unsigned int count);
  */
 void scenario_chain(unsigned int card, uint32_t microseconds);
 
+/* @count submits of a batch for each of two video engines, each waited for. The second is half as long. */
+void scenario_parallel(int fd, unsigned int count, uint32_t microseconds);
+
+/* One request on the render engine, which runs until this process gets SIGTERM. */
+void scenario_spin(int fd);
+
 /* One write fault on a tiled buffer through the aperture, which takes one fence. */
 void scenario_fence(int fd);
 
