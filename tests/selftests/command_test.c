@@ -4,7 +4,7 @@
 
 #include "lib/capture.h"
 
-#define ALL_EVENTS    0x1bfe1ffeull /* ids 1 to 12, 17 to 25, 27 and 28 */
+#define ALL_EVENTS    0x3bfe1ffeull /* ids 1 to 12, 17 to 25, and 27 to 29 */
 #define OBJECT_EVENTS 0x7eull
 #define WAITS	      (BIT_OF(WAIT_BEGIN) | BIT_OF(WAIT_END))
 #define PROMPT	      BIT_OF(PROMPT_COMPLETION)

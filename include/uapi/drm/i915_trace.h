@@ -77,6 +77,7 @@ enum i915_trace_id {
 	I915_TRACE_CONTINUATION = 26,
 	I915_TRACE_FENCE_WAIT = 27,
 	I915_TRACE_DEPENDENCY = 28,
+	I915_TRACE_RUNTIME = 29,
 };
 
 /* What a thread waited through. */
@@ -190,7 +191,9 @@ enum i915_trace_word {
 	F(ON_ENGINE,          "on_engine",          ENGINE,   ARGS,  0, 10,  0) \
 	F(ON_PID,             "on_pid",             OPTIONAL, ARGS, 32, 22,  0) \
 	F(ON_FOREIGN,         "on_foreign",         FLAG,     ARGS, 54,  1,  0) \
-	F(ON_LOWER_PRIORITY,  "on_lower_priority",  FLAG,     ARGS, 55,  1,  0)
+	F(ON_LOWER_PRIORITY,  "on_lower_priority",  FLAG,     ARGS, 55,  1,  0) \
+	F(TICKS,              "ticks",              NUMBER,   ARGS,  0, 32,  0) \
+	F(KHZ,                "khz",                NUMBER,   ARGS, 32, 20,  0)
 
 #define I915_TRACE_F(name) (1ULL << I915_TRACE_FIELD_##name)
 #define I915_TRACE_F_REQUEST (I915_TRACE_F(ENGINE) | I915_TRACE_F(CTX) | I915_TRACE_F(PID))
@@ -258,7 +261,9 @@ enum i915_trace_word {
 	  I915_TRACE_F(SEQNO), \
 	  I915_TRACE_F_WAIT | I915_TRACE_F(OUTCOME) | I915_TRACE_F(ASLEEP_NS) | I915_TRACE_F(ALSO)) \
 	E(DEPENDENCY, "dependency", "dependency", "", \
-	  I915_TRACE_F(SEQNO), I915_TRACE_F_REQUEST | I915_TRACE_F_SIGNALLER)
+	  I915_TRACE_F(SEQNO), I915_TRACE_F_REQUEST | I915_TRACE_F_SIGNALLER) \
+	E(RUNTIME, "runtime", "runtime", "", \
+	  I915_TRACE_F(SEQNO), I915_TRACE_F(CTX) | I915_TRACE_F(TICKS) | I915_TRACE_F(KHZ))
 
 /*
  * O(NAME, structure, member, size): what the module's "offsets" parameter may
@@ -284,7 +289,14 @@ enum i915_trace_word {
 	O(OBJECT_OPS_NAME,     "drm_i915_gem_object_ops", "name",      sizeof(void *)) \
 	O(REQUEST_CONTEXT,     "i915_request",        "context",       sizeof(void *)) \
 	O(CONTEXT_GEM,         "intel_context",       "gem_context",   sizeof(void *)) \
-	O(CONTEXT_PRIORITY,    "i915_gem_context",    "sched.priority", 4)
+	O(CONTEXT_PRIORITY,    "i915_gem_context",    "sched.priority", 4) \
+	O(CONTEXT_STATE,       "intel_context",       "lrc_reg_state", sizeof(void *)) \
+	O(CONTEXT_ENGINE,      "intel_context",       "engine",        sizeof(void *)) \
+	O(CONTEXT_TIMELINE,    "intel_context",       "timeline",      sizeof(void *)) \
+	O(TIMELINE_CONTEXT,    "intel_timeline",      "fence_context", 8) \
+	O(ENGINE_GT,           "intel_engine_cs",     "gt",            sizeof(void *)) \
+	O(GT_CLOCK_HZ,         "intel_gt",            "clock_frequency", 4) \
+	O(GT_CLOCK_PERIOD,     "intel_gt",            "clock_period_ns", 4)
 
 #define __I915_TRACE_FIELD_ID(name, ...) I915_TRACE_FIELD_##name,
 enum i915_trace_field {

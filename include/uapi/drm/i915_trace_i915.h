@@ -38,6 +38,13 @@
 #define I915_TRACE_TYPE_REQUEST_CONTEXT     "struct intel_context *"
 #define I915_TRACE_TYPE_CONTEXT_GEM         "struct i915_gem_context *"
 #define I915_TRACE_TYPE_CONTEXT_PRIORITY    "s32"
+#define I915_TRACE_TYPE_CONTEXT_STATE       "u32 *"
+#define I915_TRACE_TYPE_CONTEXT_ENGINE      "struct intel_engine_cs *"
+#define I915_TRACE_TYPE_CONTEXT_TIMELINE    "struct intel_timeline *"
+#define I915_TRACE_TYPE_TIMELINE_CONTEXT    "u64"
+#define I915_TRACE_TYPE_ENGINE_GT           "struct intel_gt *"
+#define I915_TRACE_TYPE_GT_CLOCK_HZ         "u32"
+#define I915_TRACE_TYPE_GT_CLOCK_PERIOD     "u32"
 
 #define __I915_TRACE_OFFSET_ID(name, ...) I915_TRACE_OFFSET_##name,
 enum i915_trace_offset {
@@ -51,6 +58,11 @@ enum i915_trace_offset {
 #define I915_TRACE_M_DOMAINS \
 	(I915_TRACE_M(VMA_OBJ) | I915_TRACE_M(OBJECT_READ_DOMAINS) | \
 	 I915_TRACE_M(OBJECT_WRITE_DOMAIN))
+#define I915_TRACE_M_RUNTIME \
+	(I915_TRACE_M(REQUEST_CONTEXT) | I915_TRACE_M(CONTEXT_STATE) | \
+	 I915_TRACE_M(CONTEXT_ENGINE) | I915_TRACE_M(CONTEXT_TIMELINE) | \
+	 I915_TRACE_M(TIMELINE_CONTEXT) | I915_TRACE_M(ENGINE_I915) | I915_TRACE_M(ENGINE_GT) | \
+	 I915_TRACE_M(GT_CLOCK_HZ) | I915_TRACE_M(GT_CLOCK_PERIOD))
 
 #define __I915_TRACE_DOMAIN_TARGET(T, name) \
 	T(name, FUNCTION, OBJECT_CHANGE_DOMAIN, I915_TRACE_M_DOMAINS, \
@@ -112,6 +124,7 @@ enum i915_trace_offset {
 	T(__i915_request_submit, FUNCTION, HANDOVER, 0, "bool (struct i915_request *)") \
 	T(__i915_request_unsubmit, FUNCTION, PREEMPT, 0, "void (struct i915_request *)") \
 	T(__i915_request_reset, FUNCTION, RESET, 0, "void (struct i915_request *, bool)") \
+	T(lrc_unpin, FUNCTION, RUNTIME, I915_TRACE_M_RUNTIME, "void (struct intel_context *)") \
 	__I915_TRACE_FLUSH_TARGET(T, gen2_emit_flush) \
 	__I915_TRACE_FLUSH_TARGET(T, gen4_emit_flush_rcs) \
 	__I915_TRACE_FLUSH_TARGET(T, gen4_emit_flush_vcs) \
@@ -132,6 +145,17 @@ enum i915_trace_target_id {
 };
 
 /* clang-format on */
+
+/* Where a context's saved registers have CTX_TIMESTAMP, in bytes, on every GPU since Broadwell. */
+#define I915_TRACE_STATE_TIMESTAMP (0x23 * 4)
+
+/* The rate of that counter. On Ice Lake it is not the GT's, and the driver keeps only its period. */
+static inline __u32 i915_trace_runtime_khz(__u32 gt_hz, __u32 period_ns)
+{
+	if (!period_ns)
+		return 0;
+	return gt_hz && 1000000000 / gt_hz == period_ns ? gt_hz / 1000 : 1000000 / period_ns;
+}
 
 /* Their events go on without these, and then leave out only what these alone would show. */
 #define I915_TRACE_OPTIONAL_TARGETS \

@@ -25,8 +25,8 @@ TEST(bare_first_name_means_only_these)
 TEST(signed_first_name_changes_the_rest)
 {
 	assert_int_equal(with_option("-object_*"), 0x1bfe1f80);
-	assert_int_equal(with_option("+submit"), 0x1bfe1ffe);
-	assert_int_equal(with_option("prompt_completion"), 1ull << 63 | 0x1bfe1ffe);
+	assert_int_equal(with_option("+submit"), 0x3bfe1ffe);
+	assert_int_equal(with_option("prompt_completion"), 1ull << 63 | 0x3bfe1ffe);
 	assert_int_equal(with_option("prompt_completion,-flush"), 1ull << 63 | 0x1bfe1efe);
 }
 

@@ -28,6 +28,7 @@ struct i915_trace_device {
 	u64 default_events;
 	u64 lost_by_past_readers;
 	bool prompt_completion;
+	bool samples_runtime;
 	bool unbound;
 
 	/* Its engines that probes have met, by a hash of their addresses. Each word stands alone. */

@@ -63,6 +63,7 @@ static void device_update(struct i915_trace_device *device, u64 available)
 	list_for_each_entry(reader, &device->readers, link)
 		wanted |= reader->wanted & available;
 	WRITE_ONCE(device->prompt_completion, wanted & I915_TRACE_EVENT(PROMPT_COMPLETION));
+	WRITE_ONCE(device->samples_runtime, wanted & I915_TRACE_EVENT(RUNTIME));
 
 	list_for_each_entry(reader, &device->readers, link)
 		if (reader->ring.events != (reader->wanted & available))

@@ -8,6 +8,7 @@
 
 extern const struct i915_trace_probe i915_trace_object_probes[];
 extern const struct i915_trace_probe i915_trace_request_probes[];
+extern const struct i915_trace_probe i915_trace_runtime_probes[];
 
 struct i915_trace_site i915_trace_request_site(struct dma_fence *fence);
 void i915_trace_request_probes_reset(bool present);

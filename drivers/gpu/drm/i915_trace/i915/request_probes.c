@@ -11,6 +11,7 @@
 #include "calls.h"
 #include "engine.h"
 #include "probes.h"
+#include "runtime.h"
 
 struct i915_request;
 
@@ -22,6 +23,10 @@ struct i915_request;
 #define OWNED_EVENTS                                                                        \
 	(I915_TRACE_EVENT(READY) | I915_TRACE_EVENT(HANDOVER) | I915_TRACE_EVENT(PREEMPT) | \
 	 I915_TRACE_EVENT(COMPLETE) | I915_TRACE_EVENT(RETIRE) | I915_TRACE_EVENT(RESET))
+
+/* Each of these comes just after a sample of its context's counter. */
+#define SAMPLED_EVENTS \
+	(I915_TRACE_EVENT(HANDOVER) | I915_TRACE_EVENT(COMPLETE) | I915_TRACE_EVENT(RETIRE))
 
 #define NAMER "i915_fence_get_driver_name"
 
@@ -99,6 +104,8 @@ static __always_inline void tell_owned(u32 id, struct dma_fence *fence, struct i
 
 	i915_trace_set(&event, I915_TRACE_FIELD_PID, i915_trace_owner_find(event.ctx, event.seqno));
 	i915_trace_set(&event, I915_TRACE_FIELD_GUILTY, guilty);
+	if (I915_TRACE_BIT(id) & SAMPLED_EVENTS)
+		i915_trace_sample_runtime(site.device, fence);
 	i915_trace_emit(site.device, &event, false);
 }
 
@@ -334,13 +341,16 @@ const struct i915_trace_probe i915_trace_request_probes[] = {
 	  .also_serves = OWNED_EVENTS | I915_TRACE_EVENT(DEPENDENCY) |
 			 I915_TRACE_EVENT(PROMPT_COMPLETION),
 	  .prepare = i915_trace_owners_forget, .tracepoint = on_add },
-	{ I915_TRACE_AT(dma_fence_signaled), .tracepoint = on_signaled },
-	{ I915_TRACE_AT(i915_request_retire), .tracepoint = on_retire },
+	{ I915_TRACE_AT(dma_fence_signaled), .also_serves = I915_TRACE_EVENT(RUNTIME),
+	  .tracepoint = on_signaled },
+	{ I915_TRACE_AT(i915_request_retire), .also_serves = I915_TRACE_EVENT(RUNTIME),
+	  .tracepoint = on_retire },
 	{ I915_TRACE_AT(i915_request_wait_begin), .tracepoint = on_wait_begin },
 	{ I915_TRACE_AT(i915_request_wait_end), .tracepoint = on_wait_end },
 	{ I915_TRACE_AT(submit_notify), .entry = on_submit_notify },
 	{ I915_TRACE_AT(i915_request_await_dma_fence), .needs_check = true, .entry = on_await },
-	{ I915_TRACE_AT(__i915_request_submit), .entry = on_handover },
+	{ I915_TRACE_AT(__i915_request_submit), .also_serves = I915_TRACE_EVENT(RUNTIME),
+	  .entry = on_handover },
 	{ I915_TRACE_AT(__i915_request_unsubmit), .entry = on_preempt },
 	{ I915_TRACE_AT(__i915_request_reset), .entry = on_reset },
 	{ I915_TRACE_AT(gen2_emit_flush), .entry = on_flush },

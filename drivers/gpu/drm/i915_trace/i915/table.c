@@ -10,7 +10,8 @@ static const char *const members[] = { I915_TRACE_OFFSETS(MEMBER_NAME) };
 static const struct i915_trace_target targets[] = { I915_TRACE_TARGETS(I915_TRACE_TARGET_ROW) };
 static const struct i915_trace_probe *const probes[] = { i915_trace_wait_probes,
 							 i915_trace_object_probes,
-							 i915_trace_request_probes, NULL };
+							 i915_trace_request_probes,
+							 i915_trace_runtime_probes, NULL };
 
 static_assert(ARRAY_SIZE(members) <= I915_TRACE_MEMBERS_MAX);
 static_assert(ARRAY_SIZE(targets) <= I915_TRACE_TARGETS_MAX);
