@@ -60,18 +60,20 @@ ftrace() {
 		NF { print "i915_request_" $2 ": dev=0, engine=" $3 ", ctx=" $4 ", seqno=" $5 ($6 ? ", " $6 : "") }'
 }
 
-# The same as our stream, with every event and prompt completion on. EVENT is one
-# of ours, ENGINE a class, and the sixth word a pid, by default 100 + CTX. Four more
-# kinds of line say more of the request CTX:SEQNO:
+# The same as our stream, with prompt completion and every event but runtime on, or with
+# the mask $1. EVENT is one of ours, ENGINE a class, and the sixth word a pid, by default
+# 100 + CTX. More kinds of line say more of the request CTX:SEQNO:
+#   MICROSECONDS runtime ENGINE CTX SEQNO TICKS, of which a million make a second
 #   MICROSECONDS needs ENGINE CTX SEQNO ITS_ENGINE|foreign ITS_CTX ITS_SEQNO [lower]
 #   MICROSECONDS syncobj ENGINE CTX SEQNO PID OUTCOME, where 0 begins the wait
 #   MICROSECONDS also ENGINE CTX SEQNO PID, for another request that the wait is for
 #   MICROSECONDS poll ENGINE CTX SEQNO PID MICROSECONDS_ASLEEP
 requests() {
-	awk 'BEGIN { split("submit 7 complete 9 retire 10 wait_begin 11 wait_end 12 loss 13" \
+	awk -v mask="${1:-1<<63|0x1bfe1ffe}" 'BEGIN { split("submit 7 complete 9 retire 10 wait_begin 11 wait_end 12 loss 13" \
 				" ready 17 handover 18 preempt 19 reset 25", words)
 			for (i = 1; i in words; i += 2) id[words[i]] = words[i + 1]
-			print "1e9 14 1<<63|0x1bfe1ffe 0 0" }
+			print "1e9 14", mask, "0 0" }
+		$2 == "runtime" { print "1e9+" $1 "e3 29", $4 "<<32|" $5, $6, 1000; next }
 		$2 == "loss" { print "1e9+" $1 "e3 13", $3, 0, 0; next }
 		$2 == "needs" { print "1e9+" $1 "e3 26", $7 "<<32|" $8,
 				($6 == "foreign" ? "0 1<<22" : $6 + 1 "<<6 " 100 + $7 ($9 ? "|1<<23" : ""))

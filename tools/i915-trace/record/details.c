@@ -38,6 +38,16 @@ void details_add_unavailable(struct recording *recording, const struct gpu *gpu)
 		recording_add_detail(recording, "unavailable", text);
 }
 
+void details_add_submission(struct recording *recording, enum submission submission)
+{
+	static const char *const names[] = { [SUBMISSION_RING] = "ring",
+					     [SUBMISSION_EXECLISTS] = "execlists",
+					     [SUBMISSION_GUC] = "guc" };
+
+	if (names[submission])
+		recording_add_detail(recording, "submission", names[submission]);
+}
+
 void details_add(struct recording *recording, const struct record_options *options,
 		 const struct gpu *gpu)
 {

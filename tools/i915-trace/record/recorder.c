@@ -42,6 +42,7 @@ struct recorder {
 	struct hang_feed hangs;
 	struct oa_stream *clock; /* reads the GPU clock; NULL without OA or spans */
 	struct trigger trigger;
+	enum submission submission;
 
 	struct recorded_command command;
 	uint64_t start_ns;
@@ -250,6 +251,7 @@ static int begin(struct recorder *recorder)
 						  NO_TIME;
 	details_add(recording, options, recorder->gpu);
 	recording_add_detail(recording, "events_from", recorder->events.live.ops->name);
+	details_add_submission(recording, recorder->submission);
 	details_add_number(recording, "began_ns", recorder->start_ns);
 	if (options->with_oa)
 		recording_add_detail(recording, "oa_set", recorder->oa.sampler.set->symbol);
@@ -344,6 +346,8 @@ static int open_feeds(struct recorder *recorder)
 	const struct record_options *options = recorder->options;
 	int err = 0;
 
+	/* Asking opens the GPU, which must not be in the capture. */
+	recorder->submission = health_submission(recorder->gpu);
 	hang_feed_open(&recorder->hangs);
 	if (options->with_oa) {
 		recorder->clock = &recorder->oa.sampler.stream;

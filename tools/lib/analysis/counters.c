@@ -12,10 +12,41 @@ const struct column counter_columns[] = {
 	{ 0 },
 };
 
+static uint64_t key_of(const char *name, uint32_t pid, const char *comm)
+{
+	return hash_text(name) + (pid ? pid + 2 * hash_text(comm ?: "") : 0);
+}
+
+unsigned int counters_of_class(const struct counters *counters, unsigned int class, double *busy_ns,
+			       double *sampled_ns)
+{
+	for (unsigned int count = 0;; count++) {
+		const struct counter_row *row;
+		char name[64];
+
+		snprintf(name, sizeof(name), "%s%u" BUSY_SUFFIX, engine_classes[class].name, count);
+		row = hash_find(counters->rows, key_of(name, 0, NULL));
+		if (!row)
+			return count;
+		if (busy_ns)
+			*busy_ns += row->sum / 100;
+		if (sampled_ns)
+			*sampled_ns += row->periods_ns;
+	}
+}
+
+const struct counter_row *counters_of_process(const struct counters *counters, unsigned int class,
+					      const struct process *process)
+{
+	char name[64];
+
+	snprintf(name, sizeof(name), "%s" BUSY_SUFFIX, engine_classes[class].name);
+	return hash_find(counters->rows, key_of(name, process->pid, process->name));
+}
+
 static struct counter_row *add_to_row(struct counter_row **table, const struct counter_point *point)
 {
-	uint64_t key = hash_text(point->name) +
-		       (point->pid ? point->pid + 2 * hash_text(point->comm ?: "") : 0);
+	uint64_t key = key_of(point->name, point->pid, point->comm);
 	struct counter_row *row = hash_find(*table, key);
 
 	if (!row && HASH_COUNT(*table) == COUNTER_ROWS_MAX)
@@ -52,6 +83,7 @@ const struct counter_row *counters_add(struct counters *counters, const struct s
 	point->period_ns = point->time_ns - start_ns;
 	row = add_to_row(&counters->rows, point);
 	counters->overflowed |= !row;
+	counters->longest_period_ns = MAX(counters->longest_period_ns, point->period_ns);
 	counters->first_end_ns = counters->first_end_ns ?: point->time_ns;
 	if (row && point->value > 0 && start_ns < counters->first_end_ns)
 		row->began_above_zero = true;

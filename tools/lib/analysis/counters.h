@@ -8,6 +8,7 @@
 #include "base/hash.h"
 #include "base/source.h"
 
+#define BUSY_SUFFIX ".busy_percent"
 /* Counters past this limit are left out. */
 #define COUNTER_ROWS_MAX 16384
 
@@ -28,6 +29,7 @@ struct counter_row {
 struct counters {
 	struct counter_row *rows;
 	uint64_t first_end_ns; /* of that period */
+	uint64_t longest_period_ns;
 	bool overflowed;
 	uint64_t chosen_processes; /* the words of the filter that a counter has matched */
 };
@@ -37,6 +39,12 @@ extern const struct column counter_columns[];
 /* Clips @point to the scope, and returns its row. Returns NULL if it does not count. */
 const struct counter_row *counters_add(struct counters *counters, const struct scope *scope,
 				       struct counter_point *point);
+/* Returns how many engines of @class have a busy counter, and adds their busy and sampled times to any sums given. */
+unsigned int counters_of_class(const struct counters *counters, unsigned int class, double *busy_ns,
+			       double *sampled_ns);
+/* The share of all the engines of @class that @process had, or NULL. */
+const struct counter_row *counters_of_process(const struct counters *counters, unsigned int class,
+					      const struct process *process);
 void counters_describe(const struct counters *counters, struct figure *report);
 
 #endif

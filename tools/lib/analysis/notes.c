@@ -158,9 +158,12 @@ static const char *about_execution(const struct report *report)
 {
 	if (!report->usages.engine_count)
 		return NULL;
-	if (has_unplaced(report))
+	if (has_unplaced(report) && !scope_has(&report->scope, COUNTING_EVENTS))
 		return "Under GuC, load-balanced requests run on engines that the firmware does not name. Their busy, "
-		       "queue and run times are unknown, and so is any sum that they are in.";
+		       "queue and run times are unknown, and so is any sum that they are in. The runtime event has them.";
+	if (has_unplaced(report))
+		return "The GuC does not say which engine runs a load-balanced request, so those are given by class, as \"virtual\". "
+		       "Each engine of the class can add 100% to that.";
 	if (report->usages.total.busy_basis == BASIS_UNKNOWN &&
 	    !report->usages.engines[0]->engine->id)
 		return "Engines are unknown, and so are busy, queue and run times. Before capturing, run: i915-trace load";
@@ -198,6 +201,22 @@ static void note_unseen_work(struct figure *notes, const struct report *report)
 		"A request from before the capture ended at some time in its first %.3f s. Nobody waited for it, "
 		"so it is not known when, and it is given no time.",
 		seconds(report->provenance.omissions.doubted_ns));
+}
+
+static void note_disagreements(struct figure *notes, const struct report *report)
+{
+	char text[768] = "";
+
+	for_each_row(row, report->figures, "cross_checks")
+		if (!figure_at(row, "agrees")->number)
+			TEXT_APPEND(text, "%s%s was measured as busy for %s, and %s says %s",
+				    *text ? "; " : "", figure_at(row, "subject")->text,
+				    phrase_duration(figure_at(row, "measured_ns")->number).text,
+				    figure_at(row, "source")->text,
+				    phrase_duration(figure_at(row, "reported_ns")->number).text);
+	NOTE_IF(*text,
+		"The driver's counters disagree: %s. They include work from before the capture, and fdinfo charges whoever holds the descriptor.",
+		text);
 }
 
 static void note_objects(struct figure *notes, const struct report *report)
@@ -252,11 +271,13 @@ static void note_requests(struct figure *notes, const struct report *report)
 		"A GPU reset caught %" PRIu64 " requests that did not cause it.",
 		report->usages.innocent_resets);
 	NOTE_IF(about_execution(report), "%s", about_execution(report));
-	NOTE_IF(report->usages.total.busy_basis != BASIS_MEASURED &&
+	NOTE_IF((report->usages.total.busy_basis != BASIS_MEASURED ||
+		 scope_has(&report->scope, EVENT_BIT(RUNTIME))) &&
 			report->usages.total.latency.inferred &&
 			!scope_has(&report->scope, EVENT_BIT(PROMPT_COMPLETION)),
-		"A request that nobody waits for is signalled late, so latency is an upper bound and "
-		"execution is rough. Capture " STREAM_FILE " with prompt_completion on.");
+		"A request that nobody waits for is signalled late, so latency is an upper bound%s. "
+		"Capture " STREAM_FILE " with prompt_completion on.",
+		report->usages.total.busy_basis == BASIS_MEASURED ? "" : " and execution is rough");
 	NOTE_IF(report->usages.total.requests && !report->usages.total.latency.count,
 		"Latency is unknown: %s.",
 		report->usages.total.unfinished.count ?
@@ -283,6 +304,7 @@ void notes_describe(const struct report *report)
 	note_spans(notes, report);
 	if (figure_at(report->figures, "_has_kernel")->number) {
 		note_unseen_work(notes, report);
+		note_disagreements(notes, report);
 		note_losses(notes, report);
 		note_limits(notes, report);
 		note_switches(notes, report);

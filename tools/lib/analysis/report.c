@@ -15,13 +15,39 @@ static void on_slice(void *context, const struct slice *whole)
 	struct report *report = context;
 	const struct slice slice = { whole->engine, whole->request,
 				     MAX(whole->start_ns, report->scope.from_ns),
-				     MIN(whole->end_ns, report->scope.to_ns) };
+				     MIN(whole->end_ns, report->scope.to_ns), whole->is_counted };
 
 	if (slice.start_ns >= slice.end_ns ||
 	    !scope_passes(&report->scope, slice.engine, slice.request->process))
 		return;
 	usages_add_slice(&report->usages, &slice);
+	/* Its length is measured, but not its place, and so not which side of the range's edge it was on. */
+	if (slice.is_counted && report->scope.filter->from_ns + report->scope.filter->to_ns)
+		usages_add_uncounted(&report->usages, slice.engine, slice.request,
+				     MIN(slice.end_ns - slice.start_ns,
+					 slice.start_ns - whole->start_ns + whole->end_ns -
+						 slice.end_ns));
 	OBSERVE(report, slice, &slice);
+}
+
+static void on_uncounted(void *context, const struct engine *engine, const struct request *request,
+			 uint64_t time_ns, uint64_t length_ns)
+{
+	struct report *report = context;
+
+	if (scope_overlaps(&report->scope, time_ns - MIN(time_ns, length_ns), time_ns) &&
+	    scope_passes(&report->scope, engine, request->process))
+		usages_add_uncounted(&report->usages, engine, request, length_ns);
+}
+
+static void on_unplaced(void *context, const struct engine *engine, const struct request *request,
+			uint64_t time_ns, uint64_t length_ns)
+{
+	struct report *report = context;
+
+	if (time_ns - MIN(time_ns, length_ns) >= report->scope.from_ns &&
+	    time_ns <= report->scope.to_ns && scope_passes(&report->scope, engine, request->process))
+		usages_add_unplaced(&report->usages, engine, request, length_ns);
 }
 
 static void on_request(void *context, const struct request *request)
@@ -80,8 +106,8 @@ static void on_batch(void *context, const struct span_batch *batch, const struct
 struct report *report_new(const struct report_filter *filter)
 {
 	struct report *report = xalloc(sizeof(*report));
-	const struct timeline_observer observer = { on_slice, on_request, on_wait, on_reset,
-						    report };
+	const struct timeline_observer observer = { on_slice, on_request,   on_wait,	on_reset,
+						    report,   on_uncounted, on_unplaced };
 
 	report->scope.filter = filter;
 	report->scope.start_ns = report->trace_pl.first_submit_ns = NO_TIME;
@@ -180,6 +206,7 @@ void report_add_counter(struct report *report, const struct counter_point *point
 void report_add_detail(struct report *report, const char *key, const char *value)
 {
 	report->spans.is_matching |= !strcmp(key, "spans");
+	report->scope.firmware_schedules |= !strcmp(key, "submission") && !strcmp(value, "guc");
 	if (!strcmp(key, "outsider"))
 		span_matcher_exclude(&report->matcher, strtoull(value, NULL, 10));
 	else
@@ -201,7 +228,7 @@ static void end_input(struct report *report)
 				 !(scope->coverage.mask & EVENT_BIT(OBJECT_DESTROY)));
 	span_matcher_advance(&report->matcher, NO_TIME);
 	unseen_work_add(report);
-	usages_finish(&report->usages);
+	usages_finish(&report->usages, scope);
 }
 
 /* The order is that of the JSON's keys. */
@@ -222,6 +249,7 @@ static void describe(struct report *report)
 	spans_describe(&report->spans, report->provenance.source.unpaired_marks, figures);
 	provenance_describe_details(&report->provenance, figures);
 	counters_describe(&report->counters, figures);
+	cross_check_describe(report);
 	notes_describe(report);
 }
 

@@ -50,8 +50,9 @@ struct report {
 	struct timeline *timeline;
 };
 
-/* These two look at several sections. */
+/* These look at several sections. */
 void unseen_work_add(struct report *report);
+void cross_check_describe(const struct report *report);
 void notes_describe(const struct report *report);
 
 #endif

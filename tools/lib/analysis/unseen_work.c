@@ -6,7 +6,6 @@
 #include "analysis/sections.h"
 #include "base/text.h"
 
-#define BUSY_SUFFIX ".busy_percent"
 /* Less than this share of the duration may be the tail of a request, or a sample's edge. */
 #define UNSEEN_MIN 0.1
 
@@ -17,18 +16,6 @@ static bool is_busy_row(const struct counter_row *row, char subject[ENGINE_NAME_
 
 	snprintf(subject, ENGINE_NAME_SIZE, "%.*s", (int)length, row->name);
 	return !strcmp(row->name + length, BUSY_SUFFIX);
-}
-
-/* A process's share is of all the engines of a class. */
-static unsigned int engines_of_class(const struct report *report, const char *class)
-{
-	unsigned int count = 0;
-	char name[64];
-
-	do
-		snprintf(name, sizeof(name), "%s%u" BUSY_SUFFIX, class, count);
-	while (hash_find(report->counters.rows, hash_text(name)) && ++count);
-	return count ?: 1;
 }
 
 /* Returns 0 if it is too little to tell of. */
@@ -54,6 +41,17 @@ static void take_busy(struct report *report, struct usage *usage, uint32_t devic
 		busies[i]->total_ns = MAX(busies[i]->total_ns, busy_ns);
 }
 
+static bool has_unplaced(const struct report *report, uint32_t id)
+{
+	const struct engine *engine;
+
+	for (unsigned int i = 0; (engine = timeline_engine_at(report->timeline, i)); i++)
+		if (engine->is_unplaced &&
+		    I915_TRACE_ENGINE_CLASS(engine->id) == I915_TRACE_ENGINE_CLASS(id))
+			return true;
+	return false;
+}
+
 static void take_engine(struct report *report, const struct counter_row *row, const char *name,
 			uint32_t device)
 {
@@ -61,7 +59,9 @@ static void take_engine(struct report *report, const struct counter_row *row, co
 	int id = busy_ns && !report->scope.filter->processes.count ? engine_parse(name) : -1;
 	const struct engine *engine = id < 0 ? NULL : timeline_engine(report->timeline, device, id);
 
-	if (engine && report_filter_passes_engine(report->scope.filter, engine->id))
+	/* Under the GuC, its load-balanced requests are seen on no engine. */
+	if (engine && !has_unplaced(report, engine->id) &&
+	    report_filter_passes_engine(report->scope.filter, engine->id))
 		take_busy(report, &usages_engine(&report->usages, engine)->usage, device, busy_ns);
 }
 
@@ -70,18 +70,13 @@ static void take_engine(struct report *report, const struct counter_row *row, co
  * counters tell of unseen work only if it was there from the start, and the class was busier than
  * its submitters' requests explain, with their time on semaphores.
  */
-static bool is_explained(const struct report *report, const char *class, uint32_t first_id)
+static bool is_explained(const struct report *report, uint32_t first_id)
 {
 	double seen_ns = 0, counted_ns = 0, duration_ns = (double)report->scope.duration_ns;
-	char subject[ENGINE_NAME_SIZE];
+	bool is_counted = counters_of_class(&report->counters, I915_TRACE_ENGINE_CLASS(first_id),
+					    &counted_ns, NULL);
 	const struct engine *engine;
-	bool is_counted = false;
 
-	for (const struct counter_row *row = report->counters.rows; row; row = row->hh.next)
-		if (!row->pid && is_busy_row(row, subject) && text_after(subject, class)) {
-			counted_ns += row->sum / 100;
-			is_counted = true;
-		}
 	for (unsigned int i = 0; (engine = timeline_engine_at(report->timeline, i)); i++)
 		if (I915_TRACE_ENGINE_CLASS(engine->id) == I915_TRACE_ENGINE_CLASS(first_id))
 			seen_ns += (double)engine->blocked_ns;
@@ -99,16 +94,22 @@ static bool is_explained(const struct report *report, const char *class, uint32_
 static void take_process(struct report *report, const struct counter_row *row, const char *class,
 			 uint32_t device)
 {
-	uint64_t busy_ns = busy_ns_of(report, row, engines_of_class(report, class));
 	struct event event = { .comm = *row->comm ? row->comm : NULL };
 	const struct process *process;
 	char first[ENGINE_NAME_SIZE + 1];
+	uint64_t busy_ns;
 	int id;
 
 	snprintf(first, sizeof(first), "%s0", class);
-	id = busy_ns && row->began_above_zero ? engine_parse(first) : -1;
-	if (id < 0 || !report_filter_passes_engine(report->scope.filter, id) ||
-	    is_explained(report, class, id))
+	id = row->began_above_zero ? engine_parse(first) : -1;
+	if (id < 0 || !engine_class_name(id))
+		return;
+	/* A process's share is of all the engines of a class. */
+	busy_ns = busy_ns_of(
+		report, row,
+		counters_of_class(&report->counters, I915_TRACE_ENGINE_CLASS(id), NULL, NULL) ?: 1);
+	if (!busy_ns || !report_filter_passes_engine(report->scope.filter, id) ||
+	    is_explained(report, id))
 		return;
 	event_set(&event, FIELD(PID), row->pid);
 	process = processes_get(&report->process_table, &event);

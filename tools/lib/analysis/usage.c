@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: MIT
 #include "analysis/usage.h"
 
+#define UNCOUNTED_PARTS_OF_DURATION 100
+#define UNCOUNTED_PARTS_OF_BUSY	    10
+
 const struct column usage_columns[] = {
 	{ "_label", "", -27, "", NULL },
 	{ "busy_percent", "busy", 7, "busy", NULL },
@@ -64,8 +67,50 @@ static struct engine_share *of_share(struct process_usage *usage, const struct e
 			return &usage->shares[i];
 
 	usage->shares = xgrow(usage->shares, usage->share_count + 1, sizeof(*usage->shares));
-	usage->shares[usage->share_count] = (struct engine_share){ engine, 0 };
+	usage->shares[usage->share_count] = (struct engine_share){ .engine = engine };
 	return &usage->shares[usage->share_count++];
+}
+
+/* The newest is the likeliest. */
+static struct engine_share *of_context(struct process_usage *usage, const struct engine *engine,
+				       uint32_t ctx)
+{
+	size_t after = usage->context_count;
+
+	while (after && usage->contexts[after - 1].ctx != ctx)
+		after--;
+	if (!after && usage->context_count <= CONTEXTS_LISTED) {
+		after = ++usage->context_count;
+		usage->contexts = xgrow(usage->contexts, after, sizeof(*usage->contexts));
+		usage->contexts[after - 1] = (struct context_share){ .ctx = after > CONTEXTS_LISTED ? 0 : ctx };
+	}
+	after = after ?: usage->context_count;
+	usage->contexts[after - 1].share.engine = engine;
+	return &usage->contexts[after - 1].share;
+}
+
+void usages_add_uncounted(struct usages *usages, const struct engine *engine,
+			  const struct request *request, uint64_t length_ns)
+{
+	struct process_usage *usage = usages_process(usages, request->process);
+
+	usages_engine(usages, engine)->usage.uncounted_ns += length_ns;
+	of_share(usage, engine)->uncounted_ns += length_ns;
+	of_context(usage, engine, request->ctx)->uncounted_ns += length_ns;
+	usage->usage.uncounted_ns += length_ns;
+	usages_device(usages, engine->device)->uncounted_ns += length_ns;
+	usages->total.uncounted_ns += length_ns;
+}
+
+void usages_add_unplaced(struct usages *usages, const struct engine *engine,
+			 const struct request *request, uint64_t length_ns)
+{
+	struct process_usage *usage = usages_process(usages, request->process);
+
+	usages_engine(usages, engine)->usage.busy.total_ns += length_ns;
+	of_share(usage, engine)->busy_ns += length_ns;
+	of_context(usage, engine, request->ctx)->busy_ns += length_ns;
+	usage->usage.busy.total_ns += length_ns;
 }
 
 void usages_add_slice(struct usages *usages, const struct slice *slice)
@@ -77,10 +122,17 @@ void usages_add_slice(struct usages *usages, const struct slice *slice)
 	engine->busy_basis = MIN(engine->busy_basis ?: BASIS_MEASURED,
 				 slice->engine->basis ?: BASIS_MEASURED);
 	of_share(process, slice->engine)->busy_ns += end - start;
-	busy_add(&engine->busy, start, end);
+	of_context(process, slice->engine, slice->request->ctx)->busy_ns += end - start;
+	/* Counted slices overlap only in a class of engines, whose busy time is that of all its engines. */
+	if (slice->is_counted)
+		engine->busy.total_ns += end - start;
+	else
+		busy_add(&engine->busy, start, end);
 	busy_add(&process->usage.busy, start, end);
 	busy_add(&usages_device(usages, slice->engine->device)->busy, start, end);
 	busy_add(&usages->total.busy, start, end);
+	if (!slice->is_counted)
+		usages_add_uncounted(usages, slice->engine, slice->request, end - start);
 }
 
 static void count_request(const struct scope *scope, struct usage *usage,
@@ -157,6 +209,7 @@ static void free_process(struct process_usage *process)
 {
 	free_usage(&process->usage);
 	free(process->shares);
+	free(process->contexts);
 	free(process);
 }
 
@@ -194,6 +247,25 @@ static int by_use(const void *first, const void *second)
 		       COMPARE(a->process ? a->process->pid : 0, b->process ? b->process->pid : 0);
 }
 
+/* Counters make an inferred busy time a measured one, if they leave next to nothing of it in doubt. */
+static enum basis by_counters(enum basis basis, bool is_counted, const struct scope *scope,
+			      uint64_t busy_ns, uint64_t uncounted_ns)
+{
+	bool is_vouched_for = uncounted_ns <= scope->execution_ns / UNCOUNTED_PARTS_OF_DURATION &&
+			      uncounted_ns <= busy_ns / UNCOUNTED_PARTS_OF_BUSY;
+
+	return basis == BASIS_INFERRED && is_counted && is_vouched_for ? BASIS_MEASURED : basis;
+}
+
+static bool is_counted(const struct usages *usages, const struct device_usage *device)
+{
+	for (size_t i = 0; i < usages->engine_count; i++)
+		if (usages->engines[i]->engine->is_counted &&
+		    (!device || usages->engines[i]->engine->device == device->device))
+			return !usages->total.is_from_counters;
+	return false;
+}
+
 /* Of a device or of all. A sum is as weak as its weakest part, but an engine with no work is no part. */
 static enum basis basis_of_sum(const struct usages *usages, const struct device_usage *device)
 {
@@ -216,7 +288,18 @@ static enum basis basis_of_sum(const struct usages *usages, const struct device_
 	return has_work ? weakest : of_idle;
 }
 
-static void arrange_engines(struct usages *usages)
+/* A union prorates slices that come late, which must not take it below one of its engines. */
+static void raise_sums(struct usages *usages, const struct engine_usage *engine)
+{
+	struct busy *device = &usages_device(usages, engine->engine->device)->busy;
+
+	if (!engine->engine->is_counted || engine->engine->is_unplaced)
+		return;
+	device->total_ns = MAX(device->total_ns, engine->usage.busy.total_ns);
+	usages->total.busy.total_ns = MAX(usages->total.busy.total_ns, device->total_ns);
+}
+
+static void arrange_engines(struct usages *usages, const struct scope *scope)
 {
 	for (size_t i = 0; i < ENGINES_MAX; i++) {
 		struct engine_usage *engine = usages->engines[i];
@@ -236,15 +319,22 @@ static void arrange_engines(struct usages *usages)
 					    BASIS_MEASURED :
 					    MIN(usage->busy_basis ?: BASIS_MEASURED,
 						usages->engines[i]->engine->basis);
-		usages_device(usages, usages->engines[i]->engine->device);
+		usage->busy_basis = by_counters(usage->busy_basis,
+						usages->engines[i]->engine->is_counted, scope,
+						usage->busy.total_ns, usage->uncounted_ns);
+		raise_sums(usages, usages->engines[i]);
 	}
-	for (size_t i = 0; i < usages->device_count; i++)
-		usages->devices[i].busy_basis = basis_of_sum(usages, &usages->devices[i]);
-	usages->total.busy_basis = basis_of_sum(usages, NULL);
+	for (struct device_usage *gpu = usages->devices;
+	     gpu < usages->devices + usages->device_count; gpu++)
+		gpu->busy_basis = by_counters(basis_of_sum(usages, gpu), is_counted(usages, gpu),
+					      scope, gpu->busy.total_ns, gpu->uncounted_ns);
+	usages->total.busy_basis = by_counters(basis_of_sum(usages, NULL), is_counted(usages, NULL),
+					       scope, usages->total.busy.total_ns,
+					       usages->total.uncounted_ns);
 	qsort(usages->devices, usages->device_count, sizeof(*usages->devices), by_device);
 }
 
-static void arrange_processes(struct usages *usages)
+static void arrange_processes(struct usages *usages, const struct scope *scope)
 {
 	size_t kept = 0;
 
@@ -261,9 +351,14 @@ static void arrange_processes(struct usages *usages)
 	for (size_t i = 0; i < kept; i++) {
 		struct process_usage *process = usages->processes[i];
 		enum basis basis = process->share_count ? BASIS_MEASURED : usages->total.busy_basis;
+		bool has_counters = false;
 
-		for (size_t j = 0; j < process->share_count; j++)
+		for (size_t j = 0; j < process->share_count; j++) {
 			basis = MIN(basis, process->shares[j].engine->basis);
+			has_counters |= process->shares[j].engine->is_counted;
+		}
+		basis = by_counters(basis, has_counters, scope, process->usage.busy.total_ns,
+				    process->usage.uncounted_ns);
 		if (is_blind(&process->usage))
 			basis = BASIS_UNKNOWN;
 		process->usage.busy_basis = process->usage.is_from_counters ? BASIS_MEASURED :
@@ -273,10 +368,10 @@ static void arrange_processes(struct usages *usages)
 		qsort(usages->processes, kept, sizeof(void *), by_use);
 }
 
-void usages_finish(struct usages *usages)
+void usages_finish(struct usages *usages, const struct scope *scope)
 {
-	arrange_engines(usages);
-	arrange_processes(usages);
+	arrange_engines(usages, scope);
+	arrange_processes(usages, scope);
 }
 
 static void describe_busy(struct figure *row, const struct scope *scope, uint64_t busy_ns,
@@ -290,14 +385,18 @@ static void describe_busy(struct figure *row, const struct scope *scope, uint64_
 
 static void describe_usage(struct figure *row, const struct scope *scope, struct usage *usage)
 {
-	bool sees_preemption = usage->busy_basis == BASIS_MEASURED ||
-			       (usage->busy_basis == BASIS_INFERRED &&
-				scope_has(scope, EVENT_BIT(PREEMPT)));
+	bool has_outs = usage->busy_basis == BASIS_MEASURED &&
+			!scope_has(scope, EVENT_BIT(RUNTIME));
+	bool sees_preemption = has_outs ||
+			       (usage->busy_basis && scope_has(scope, EVENT_BIT(PREEMPT)) &&
+				!scope->firmware_schedules);
 
 	usage->figures = row;
 	figure_number(row, "requests", usage->requests,
 		      measured_if(scope_has(scope, EVENT_BIT(SUBMIT))));
 	describe_busy(row, scope, usage->busy.total_ns, usage->busy_basis);
+	figure_number(row, "uncounted_ns", usage->uncounted_ns,
+		      measured_if(usage->busy_basis && !has_outs));
 	figure_number(row, "preemptions", usage->preemptions, measured_if(sees_preemption));
 	figure_number(row, "resets", usage->resets,
 		      measured_if(usage->resets || scope_has(scope, EVENT_BIT(RESET))));
@@ -308,6 +407,26 @@ static void describe_usage(struct figure *row, const struct scope *scope, struct
 			    scope->captured & (EVENT_BIT(COMPLETE) | EVENT_BIT(OUT)));
 	figure_distribution(row, "waits", &usage->waits,
 			    scope_counts_waits(scope, usage->waits.count));
+}
+
+static enum basis basis_of_share(const struct engine_share *share, const struct scope *scope)
+{
+	return by_counters(share->engine->basis, share->engine->is_counted, scope, share->busy_ns,
+			   share->uncounted_ns);
+}
+
+static void describe_contexts(struct figure *list, const struct scope *scope,
+			      const struct process_usage *process)
+{
+	for (size_t i = 0; i < process->context_count; i++) {
+		const struct context_share *context = &process->contexts[i];
+		struct figure *row = figure_group(list, NULL);
+
+		figure_number(row, "ctx", context->ctx, measured_if(i < CONTEXTS_LISTED));
+		figure_text(row, "class",
+			    i < CONTEXTS_LISTED ? engine_class_name(context->share.engine->id) : NULL);
+		describe_busy(row, scope, context->share.busy_ns, basis_of_share(&context->share, scope));
+	}
 }
 
 static void describe_process(struct figure *row, const struct scope *scope,
@@ -325,8 +444,9 @@ static void describe_process(struct figure *row, const struct scope *scope,
 		row = figure_group(shares, NULL);
 		figure_engine(row, "name", share->engine);
 		describe_busy(row, scope, share->busy_ns,
-			      was_unseen && !share->busy_ns ? BASIS_UNKNOWN : share->engine->basis);
+			      was_unseen && !share->busy_ns ? BASIS_UNKNOWN : basis_of_share(share, scope));
 	}
+	describe_contexts(figure_list(process->usage.figures, "contexts"), scope, process);
 }
 
 void usages_describe(struct usages *usages, const struct scope *scope, struct figure *report)

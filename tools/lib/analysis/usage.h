@@ -15,6 +15,7 @@ struct usage {
 	uint64_t resets; /* that one of its requests was guilty of */
 	struct busy busy;
 	enum basis busy_basis;
+	uint64_t uncounted_ns; /* by which @busy may differ from the contexts' counters */
 	bool is_from_counters; /* as no request of it was captured */
 	struct histogram queue;
 	struct histogram run;
@@ -32,6 +33,15 @@ struct engine_usage {
 struct engine_share {
 	const struct engine *engine;
 	uint64_t busy_ns;
+	uint64_t uncounted_ns;
+};
+
+#define CONTEXTS_LISTED 64
+
+/* Its engine is the last that it ran on. Those past the limit share a row, whose ctx is 0. */
+struct context_share {
+	struct engine_share share;
+	uint32_t ctx;
 };
 
 struct process_usage {
@@ -39,12 +49,15 @@ struct process_usage {
 	struct usage usage;
 	struct engine_share *shares;
 	size_t share_count;
+	struct context_share *contexts;
+	size_t context_count;
 };
 
 struct device_usage {
 	uint32_t device;
 	struct busy busy;
 	enum basis busy_basis;
+	uint64_t uncounted_ns;
 };
 
 /* Until usages_finish(), engines and processes are by index. Then they are in the order to show them. */
@@ -67,12 +80,16 @@ struct engine_usage *usages_engine(struct usages *usages, const struct engine *e
 struct process_usage *usages_process(struct usages *usages, const struct process *process);
 
 void usages_add_slice(struct usages *usages, const struct slice *slice);
+void usages_add_uncounted(struct usages *usages, const struct engine *engine,
+			  const struct request *request, uint64_t length_ns);
+void usages_add_unplaced(struct usages *usages, const struct engine *engine,
+			 const struct request *request, uint64_t length_ns);
 void usages_add_request(struct usages *usages, const struct scope *scope,
 			const struct request *request);
 void usages_add_wait(struct usages *usages, const struct wait *wait);
 void usages_add_reset(struct usages *usages, const struct request *request);
 
-void usages_finish(struct usages *usages);
+void usages_finish(struct usages *usages, const struct scope *scope);
 void usages_describe(struct usages *usages, const struct scope *scope, struct figure *report);
 void usages_free(struct usages *usages);
 

@@ -128,7 +128,9 @@ static void put_parts(struct sentence *out, const struct wait *wait)
 	for (size_t i = 0; i < parts.count; i++)
 		rest_ns -= MIN(rest_ns, parts.items[i].time_ns);
 	ADD_PART(&parts, rest_ns, "%s",
-		 wait->basis == BASIS_UNKNOWN ? "queued or running" : "in the driver");
+		 wait->basis == BASIS_UNKNOWN ? "queued or running" :
+		 wait->engine->is_unplaced    ? "waiting for a free engine, or in the driver" :
+						"in the driver");
 	qsort(parts.items, parts.count, sizeof(*parts.items), longest_first);
 
 	/* A part under 1% of the wait explains nothing. */

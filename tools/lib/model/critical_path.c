@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: MIT
 #include "model/critical_path.h"
 
+#include "model/execution/counted.h"
 #include "model/execution/execution.h"
 
 /* For each engine. The older half goes when it is full. */
-#define HISTORY_MAX 65536
+#define HISTORY_MAX	 65536
+#define CLASS_SLICES_MAX 4096
 /* How long after a dependency's signal its dependent may become ready because of it. */
 #define READY_DELAY_MAX_NS NS_PER_MS
 
@@ -28,8 +30,10 @@ static struct past_slice past_of(const struct slice *slice)
 void critical_path_note_slice(const struct timeline *timeline, const struct slice *slice)
 {
 	struct engine *engine = timeline->engines[slice->engine->index];
+	size_t place;
 
-	if (!timeline->waits && !(timeline->captured & EVENT_BIT(FENCE_WAIT))) {
+	if (!timeline->waits && !timeline->held_waits &&
+	    !(timeline->captured & EVENT_BIT(FENCE_WAIT))) {
 		engine->history_count = 0;
 		return;
 	}
@@ -41,7 +45,13 @@ void critical_path_note_slice(const struct timeline *timeline, const struct slic
 	}
 	engine->history = xextend(engine->history, &engine->history_capacity, engine->history_count,
 				  sizeof(*engine->history));
-	engine->history[engine->history_count++] = past_of(slice);
+	/* A request that others overtook is given its slices after theirs. */
+	for (place = engine->history_count++;
+	     place && engine->history[place - 1].end_ns > slice->end_ns;)
+		place--;
+	memmove(engine->history + place + 1, engine->history + place,
+		(engine->history_count - 1 - place) * sizeof(*engine->history));
+	engine->history[place] = past_of(slice);
 }
 
 static void blame(struct wait *wait, const struct process *process, uint64_t time_ns)
@@ -82,6 +92,20 @@ static void add_slice(struct wait *parts, const struct request *awaited, struct 
 		blame(parts, ran.process, end_ns - start_ns);
 }
 
+/* Others in a class of engines run beside a request, and need not have been in its way. */
+static void add_class_slices(struct wait *parts, const struct timeline *timeline,
+			     const struct request *request, size_t first)
+{
+	const struct engine *engine = request->engine;
+	struct slice ongoing;
+
+	for (size_t i = first; i < MIN(engine->history_count, first + CLASS_SLICES_MAX); i++)
+		if (engine->history[i].context == request->key >> 32)
+			add_slice(parts, request, engine->history[i]);
+	if (counted_ongoing_in_class(timeline, request, &ongoing))
+		add_slice(parts, request, past_of(&ongoing));
+}
+
 /* Who had @request's engine between the two times. */
 static struct wait engine_parts(const struct timeline *timeline, const struct request *request,
 				uint64_t begin_ns, uint64_t end_ns, bool is_whole)
@@ -106,10 +130,17 @@ static struct wait engine_parts(const struct timeline *timeline, const struct re
 		else
 			after = middle;
 	}
+	if (engine->is_unplaced) {
+		add_class_slices(&parts, timeline, request, first);
+		return parts;
+	}
 	for (size_t i = first; i < engine->history_count && engine->history[i].start_ns < end_ns;
 	     i++)
 		add_slice(&parts, request, engine->history[i]);
-	if (execution_current(timeline, engine, &current))
+	if (execution_current(timeline, engine, &current) && !engine->clocks)
+		add_slice(&parts, request, past_of(&current));
+	for (struct interval rest = { begin_ns, end_ns };
+	     counted_next_ongoing(timeline, engine, &rest, &current);)
 		add_slice(&parts, request, past_of(&current));
 	return parts;
 }
@@ -182,12 +213,18 @@ static void walk(struct timeline *timeline, struct wait *wait, const struct requ
 		struct wait parts = engine_parts(timeline, request, from_ns, end_ns, is_whole);
 		struct link *link = &wait->chain[wait->chain_length++];
 
-		*link = (struct link){
-			request->process,     request->engine,	       request->ctx,
-			request->seqno,	      !is_complete(request),   has_lower_priority,
-			end_ns - begin_ns,    parts.running_ns,	       parts.others_ns,
-			submit_ns - begin_ns, parts.rivals[0].process, parts.rivals[0].time_ns
-		};
+		*link = (struct link){ request->process,
+				       request->engine,
+				       request->ctx,
+				       request->seqno,
+				       request->complete_ns > wait->end_ns,
+				       has_lower_priority,
+				       end_ns - begin_ns,
+				       parts.running_ns,
+				       parts.others_ns,
+				       submit_ns - begin_ns,
+				       parts.rivals[0].process,
+				       parts.rivals[0].time_ns };
 		if (link == wait->chain) {
 			wait->basis = parts.basis;
 			wait->running_ns = parts.running_ns;

@@ -172,7 +172,7 @@ void fences_finish_done(struct timeline *timeline, struct context *context)
 
 	DL_FOREACH_SAFE(context->requests, request, next)
 	{
-		if (!is_complete(request) || request->slots)
+		if (!is_complete(request) || request->slots || request->stays)
 			break;
 		fences_finish(timeline, request);
 	}

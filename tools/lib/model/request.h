@@ -5,6 +5,7 @@
 
 #include "base/phrase.h"
 #include "base/util.h"
+#include "model/execution/free_time.h"
 #include "model/process.h"
 
 #define ENGINES_MAX	  256
@@ -14,6 +15,7 @@
 #define CHAIN_MAX	  1024
 #define COMPLETIONS	  (EVENT_BIT(COMPLETE) | EVENT_BIT(NOTIFY))
 #define EXECUTION_EVENTS  (EVENT_BIT(HANDOVER) | EVENT_BIT(COMPLETE))
+#define COUNTING_EVENTS	  (EXECUTION_EVENTS | EVENT_BIT(RUNTIME))
 
 enum basis {
 	BASIS_UNKNOWN,
@@ -29,6 +31,7 @@ struct engine {
 	unsigned int index; /* from 0, in order of appearance */
 	enum basis basis; /* how its execution is known at present */
 	bool is_unplaced; /* it is load-balanced, and the firmware does not say where its requests run */
+	bool is_counted; /* its contexts' counters say how long each ran, though not when */
 
 	/* The rest is the timeline's own. */
 	const struct execution *execution; /* the way of knowing that goes with @basis */
@@ -48,6 +51,10 @@ struct engine {
 	uint64_t delays_ns[RECENT_DELAYS];
 	uint64_t delay_count;
 	uint64_t delay_ns;
+	struct clock *clocks; /* whose first stay is on it */
+	struct free_time free_time;
+	uint64_t stays_given;
+	uint64_t advance_ns;
 	struct past_slice *history; /* its recent slices, in order */
 	size_t history_count;
 	size_t history_capacity;
@@ -93,8 +100,11 @@ struct request {
 	uint64_t handover_ns;
 	uint64_t gaps; /* the timeline's count of gaps when it was first seen */
 	unsigned int slots;
+	unsigned int stays;
+	bool is_counted; /* it has had a stay */
+	bool has_inferred_stay;
 	unsigned int waiters;
-	unsigned int references; /* from dependencies, and from the list of finished requests */
+	unsigned int references; /* from dependencies, stays, and the list of finished requests */
 	bool is_finished;
 	struct context *context;
 	struct request *prev, *next;
@@ -106,6 +116,7 @@ struct slice {
 	const struct request *request;
 	uint64_t start_ns;
 	uint64_t end_ns;
+	bool is_counted; /* it is a part of what a counter measured, unless the observer is told otherwise */
 };
 
 /* A slice that shares its time with others is inferred, even on an engine that is measured. */
@@ -179,6 +190,12 @@ struct timeline_observer {
 	void (*wait)(void *context, const struct wait *wait);
 	void (*reset)(void *context, const struct request *request, uint64_t time_ns);
 	void *context;
+	/* The slices of a context that end at @time_ns differ from its counter by @length_ns. */
+	void (*uncounted)(void *context, const struct engine *engine, const struct request *request,
+ uint64_t time_ns, uint64_t length_ns);
+	/* A counter has @length_ns more before @time_ns, for which other slices left no room. */
+	void (*unplaced)(void *context, const struct engine *engine, const struct request *request,
+ uint64_t time_ns, uint64_t length_ns);
 };
 
 /* What the timeline has had to leave out. */

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #include "base/error.h"
+#include "model/execution/counted.h"
 #include "model/execution/execution.h"
 #include "model/fences.h"
 #include "model/waits.h"
@@ -15,7 +16,7 @@
 
 #define NEEDED_TO_FOLLOW                                                                        \
 	(EVENT_BIT(HANDOVER) | EVENT_BIT(PREEMPT) | EVENT_BIT(COMPLETE) | EVENT_BIT(WAIT_END) | \
-	 EVENT_BIT(FENCE_WAIT))
+	 EVENT_BIT(FENCE_WAIT) | EVENT_BIT(RUNTIME))
 
 /* No context is freed and its id used again as soon as this. */
 #define REUSE_MIN_NS (20 * NS_PER_US)
@@ -96,6 +97,18 @@ static struct engine *get_engine(struct timeline *timeline, const struct event *
 	return engine;
 }
 
+/* A counter can lag, so a request is given its time, and a wait for it explained, a little after its end. */
+static void settle(struct timeline *timeline, bool is_forced)
+{
+	struct context *context;
+
+	while (counted_give_next(timeline, is_forced, &context)) {
+		waits_tell_settled(timeline);
+		if (context)
+			fences_finish_done(timeline, context);
+	}
+}
+
 static void on_complete(struct timeline *timeline, struct request *request, enum basis basis)
 {
 	if (!is_complete(request))
@@ -160,6 +173,9 @@ static void on_reset(struct timeline *timeline, struct request *request, bool is
 
 	if (is_guilty)
 		execution_hung(timeline, request);
+	/* The observer needs its run time now. One that is complete could be freed here. */
+	if (!is_complete(request))
+		settle(timeline, true);
 	request->guilty |= is_guilty;
 	if (!was_guilty && timeline->observer.reset)
 		timeline->observer.reset(timeline->observer.context, request, timeline->now_ns);
@@ -340,6 +356,8 @@ static int add_request_event(struct timeline *timeline, const struct event *even
 /* Called while now_ns is still the time of the last event before the gap. */
 static void begin_gap(struct timeline *timeline)
 {
+	settle(timeline, true);
+	counted_stop(timeline);
 	for (unsigned int i = 0; i < timeline->engine_count; i++)
 		execution_stop(timeline, timeline->engines[i]);
 	timeline->gaps++;
@@ -441,6 +459,9 @@ int timeline_add(struct timeline *timeline, const struct event *event, uint64_t 
 	case I915_TRACE_MASK:
 		on_mask(timeline, event->value[FIELD(EVENTS)]);
 		break;
+	case I915_TRACE_RUNTIME:
+		clocks_sample(timeline, event);
+		break;
 	case I915_TRACE_NOTIFY:
 		on_notify(timeline, event);
 		break;
@@ -468,6 +489,8 @@ int timeline_add(struct timeline *timeline, const struct event *event, uint64_t 
 	if (!ret)
 		timeline->now_ns = before_ns;
 	timeline->has_begun |= ret;
+	if (timeline->ended)
+		settle(timeline, false);
 	return ret;
 }
 
@@ -478,6 +501,7 @@ void timeline_finish(struct timeline *timeline, uint64_t end_ns)
 	struct request *request, *next;
 
 	timeline->now_ns = MAX(timeline->now_ns, end_ns);
+	settle(timeline, true);
 	waits_finish(timeline);
 	begin_gap(timeline);
 	HASH_ITER(hh, timeline->requests, request, next) {
@@ -492,6 +516,7 @@ void timeline_free(struct timeline *timeline)
 	fences_free(timeline);
 	for (unsigned int i = 0; i < timeline->engine_count; i++) {
 		free(timeline->engines[i]->history);
+		free(timeline->engines[i]->free_time.taken);
 		free(timeline->engines[i]);
 	}
 	free(timeline->chain);

@@ -31,6 +31,8 @@ struct execution {
 	struct request *(*running)(const struct engine *engine);
 	void (*enter)(struct timeline *timeline, struct request *request, bool overtakes);
 	void (*complete)(struct timeline *timeline, struct request *request);
+	/* Takes a slice that the engine's queue has found for @request. */
+	void (*give)(struct timeline *timeline, const struct slice *slice, struct request *request);
 };
 
 struct timeline {
@@ -60,6 +62,13 @@ struct timeline {
 	struct link *chain; /* room for one wait's */
 	struct open_wait *waits;
 	unsigned int wait_count;
+	struct open_wait
+		*held_waits; /* which have ended, and will be explained once execution is settled */
+	unsigned int held_count;
+	struct clock *clocks;
+	unsigned int busy_clocks; /* when the idle ones were last dropped */
+	struct stay *ended, *last_ended; /* that have yet to be given their time, in order */
+	unsigned int ended_count;
 };
 
 static inline bool seqno_before(uint32_t a, uint32_t b)

@@ -2,9 +2,11 @@
 #include "model/waits.h"
 
 #include "model/critical_path.h"
+#include "model/execution/counted.h"
 
 /* Further requests that one wait is for. */
 #define ALSO_MAX 8
+#define HELD_MAX 16384
 /* A signal this near to a timeout, or to the end of the capture, may have raced with it. */
 #define SIGNAL_RACE_MAX_NS NS_PER_MS
 
@@ -103,21 +105,62 @@ void waits_begin(struct timeline *timeline, struct request *request, const struc
 	timeline->wait_count++;
 }
 
-static void tell(struct timeline *timeline, struct wait *wait, const struct request *request,
-		 bool is_whole)
+static void explain_and_tell(struct timeline *timeline, struct wait *wait,
+			     const struct request *request, bool is_whole)
 {
-	if (!timeline->observer.wait)
-		return;
-	wait->end_ns = timeline->now_ns;
 	if (request)
 		critical_path_explain(timeline, wait, request, is_whole);
 	timeline->observer.wait(timeline->observer.context, wait);
 }
 
+static void tell_oldest_held(struct timeline *timeline)
+{
+	struct open_wait *held = timeline->held_waits;
+
+	explain_and_tell(timeline, &held->wait, held->request, held->gaps == timeline->gaps);
+	DL_DELETE(timeline->held_waits, held);
+	timeline->held_count--;
+	if (held->request) {
+		held->request->references--;
+		request_release(held->request);
+	}
+	free(held);
+}
+
+void waits_tell_settled(struct timeline *timeline)
+{
+	while (timeline->held_waits &&
+	       (timeline->held_count > HELD_MAX ||
+		counted_is_settled(timeline, timeline->held_waits->wait.end_ns)))
+		tell_oldest_held(timeline);
+}
+
+static void tell(struct timeline *timeline, struct wait *wait, struct request *request,
+		 bool is_whole)
+{
+	struct open_wait *held;
+
+	if (!timeline->observer.wait)
+		return;
+	wait->end_ns = timeline->now_ns;
+	if (counted_is_settled(timeline, wait->end_ns)) {
+		explain_and_tell(timeline, wait, request, is_whole);
+		return;
+	}
+
+	held = xalloc(sizeof(*held));
+	*held = (struct open_wait){ *wait, request, .gaps = is_whole ? timeline->gaps : NO_TIME };
+	if (request)
+		request->references++;
+	DL_APPEND(timeline->held_waits, held);
+	timeline->held_count++;
+	waits_tell_settled(timeline);
+}
+
 /* A wait for several fences that is not over is held up by one that has not signalled. */
 static void tell_unsignalled(struct timeline *timeline, struct open_wait *open, bool is_whole)
 {
-	const struct request *request = open->request;
+	struct request *request = open->request;
 
 	for (unsigned int i = 0; i < open->also_count && (!request || is_complete(request)); i++)
 		request = open->also[i];
@@ -131,7 +174,7 @@ static void tell_unsignalled(struct timeline *timeline, struct open_wait *open, 
 }
 
 /* A sync object's wait may be for several fences, so its end can name another than its begin. */
-bool waits_end(struct timeline *timeline, const struct request *request, const struct event *event)
+bool waits_end(struct timeline *timeline, struct request *request, const struct event *event)
 {
 	struct open_wait *open = find(timeline, event);
 	bool is_same, is_its_end;
@@ -159,7 +202,7 @@ bool waits_end(struct timeline *timeline, const struct request *request, const s
 	return true;
 }
 
-void waits_end_alone(struct timeline *timeline, const struct request *request,
+void waits_end_alone(struct timeline *timeline, struct request *request,
 		     const struct engine *engine, const struct event *event)
 {
 	uint64_t asleep_ns = MIN(event_get(event, FIELD(ASLEEP_NS)), event->time_ns);

@@ -9,10 +9,12 @@
 void waits_begin(struct timeline *timeline, struct request *request, const struct engine *engine,
 		 const struct event *event);
 /* @request, if it is known, is the one that ended the wait. Returns false if no wait was open. */
-bool waits_end(struct timeline *timeline, const struct request *request, const struct event *event);
+bool waits_end(struct timeline *timeline, struct request *request, const struct event *event);
 /* For an end with no begin: that of a poll, or of a wait from before the capture. */
-void waits_end_alone(struct timeline *timeline, const struct request *request,
+void waits_end_alone(struct timeline *timeline, struct request *request,
 		     const struct engine *engine, const struct event *event);
+/* Call whenever a request has been given its time. */
+void waits_tell_settled(struct timeline *timeline);
 void waits_finish(struct timeline *timeline);
 
 #endif

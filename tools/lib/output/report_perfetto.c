@@ -123,6 +123,11 @@ static void draw_bar(struct exporter *exporter, struct place *place, const struc
 	if (thread && thread->free_from_ns <= item->begin_ns) {
 		thread->free_from_ns = end_ns;
 		track = thread->track;
+	} else if (item->is_exclusive) {
+		/* Perfetto sorts by time alone, so this end must come before a begin that is already written. */
+		end_ns -= end_ns < place->free_from_ns && end_ns > item->begin_ns;
+		place->free_from_ns = MAX(place->free_from_ns, end_ns);
+		track = perfetto_lane(&exporter->perfetto, &place->lanes, NO_TIME, end_ns);
 	} else {
 		track = perfetto_lane(&exporter->perfetto, &place->lanes, item->begin_ns, end_ns);
 	}

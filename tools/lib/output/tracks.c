@@ -18,7 +18,7 @@ enum {
 
 /* clang-format off */
 const struct track tracks[] = {
-	[RUN]       = { "run", "execution", "", OF_ENGINE, SHAPE_BAR, 1, { "ctx", "seqno", "basis" } },
+	[RUN]       = { "run", "execution", "", OF_ENGINE, SHAPE_BAR, 8, { "ctx", "seqno", "basis" } },
 	[REQUEST]   = { "request", "request", " requests", OF_ENGINE, SHAPE_BAR, 32,
 			{ "ctx", "seqno", "ready_after_ns", "started_after_ns", "run_ns", "preemptions",
 			  "end_basis", "guilty" } },
@@ -86,6 +86,7 @@ static void on_slice(void *context, const struct slice *slice)
 
 	item.name = name.text;
 	item.engine = slice->engine;
+	item.is_exclusive = slice->engine->is_counted && !slice->engine->is_unplaced;
 	item.values[2] = text(basis_name(slice_basis(slice)));
 	picture->draw(picture, &item);
 }

@@ -49,6 +49,7 @@ struct item {
 	const struct span *span;
 	const struct counter_row *counter;
 	const struct event *event;
+	bool is_exclusive; /* it overlaps no other item of its track and owner, but may come out of order */
 };
 
 /* A picture is written as the report is made. Once that has finished or failed, call end(). */

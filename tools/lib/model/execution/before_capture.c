@@ -31,7 +31,8 @@ static void claim(struct timeline *timeline, struct request *request, uint64_t s
 		  uint64_t end_ns)
 {
 	struct engine *engine = request->engine;
-	struct slice slice = { engine, request, start_ns, MIN(end_ns, engine->first_run_ns) };
+	struct slice slice = { engine, request, start_ns,
+			       .end_ns = MIN(end_ns, engine->first_run_ns) };
 
 	if (slice.start_ns < slice.end_ns &&
 	    (request->process || slice.end_ns - slice.start_ns > EMPTY_REQUEST_NS))

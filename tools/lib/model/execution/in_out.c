@@ -79,4 +79,5 @@ void in_out_leave(struct timeline *timeline, struct request *request, bool compl
 		request->preemptions++;
 }
 
-const struct execution in_out_execution = { oldest_in_front, queue_add, complete };
+const struct execution in_out_execution = { oldest_in_front, queue_add, complete,
+					    queue_give_whole };

@@ -93,4 +93,4 @@ static void complete(struct timeline *timeline, struct request *request)
 	queue_give_out(timeline, engine, &sharers);
 }
 
-const struct execution inferred_execution = { front_request, enter, complete };
+const struct execution inferred_execution = { front_request, enter, complete, queue_give_whole };

@@ -36,11 +36,19 @@ void queue_forget(struct request *request)
 		request->engine->unwound = NULL;
 }
 
+void queue_give_whole(struct timeline *timeline, const struct slice *slice, struct request *request)
+{
+	request->run_ns += slice->end_ns - slice->start_ns;
+	timeline->on_slice(timeline, slice);
+}
+
 static void give(struct timeline *timeline, const struct slice *slice, struct request *request,
 		 bool shared, bool first)
 {
 	enum basis basis = slice->engine->basis;
 
+	if (request->is_counted)
+		return;
 	if (request->start_ns == NO_TIME) {
 		request->start_ns = slice->start_ns;
 		request->start_basis = first ? basis : BASIS_INFERRED;
@@ -48,9 +56,7 @@ static void give(struct timeline *timeline, const struct slice *slice, struct re
 	}
 	if (shared)
 		request->run_basis = BASIS_INFERRED;
-	request->run_ns += slice->end_ns - slice->start_ns;
-
-	timeline->on_slice(timeline, slice);
+	slice->engine->execution->give(timeline, slice, request);
 }
 
 /* Until its dependencies are met, a request on an engine is only polling a semaphore. */
@@ -59,7 +65,7 @@ static void give_unblocked(struct timeline *timeline, struct slice slice, struct
 {
 	uint64_t met_ns = request->dependencies ? dependencies_met_ns(timeline, request) : 0;
 
-	if (met_ns > slice.start_ns)
+	if (met_ns > slice.start_ns && !request->is_counted)
 		request->engine->blocked_ns += MIN(met_ns, slice.end_ns) - slice.start_ns;
 	slice.start_ns = MAX(slice.start_ns, met_ns);
 	if (slice.start_ns <= slice.end_ns)

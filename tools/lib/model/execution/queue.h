@@ -38,6 +38,8 @@ uint64_t queue_unaccounted_since(const struct timeline *timeline, const struct e
 void queue_give_out(struct timeline *timeline, struct engine *engine,
 		    const struct sharers *sharers);
 void queue_give_to_running(struct timeline *timeline, struct engine *engine);
+void queue_give_whole(struct timeline *timeline, const struct slice *slice,
+		      struct request *request);
 void queue_give_slice(struct timeline *timeline, const struct slice *slice,
 		      struct request *request);
 
