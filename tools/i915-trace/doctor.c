@@ -10,6 +10,8 @@
 #include "cli.h"
 #include "device/health.h"
 #include "device/module.h"
+#include "capture/tracefs/probes.h"
+#include "oa/sampler.h"
 
 static const char usage[] =
 	"usage: i915-trace doctor [-d DEV]\n"
@@ -38,7 +40,7 @@ static void check_gpu(const struct health *health)
 		[SUBMISSION_UNKNOWN] = "unknown, as its render node cannot be opened",
 		[SUBMISSION_RING] = "ring buffer",
 		[SUBMISSION_EXECLISTS] = "execlists",
-		[SUBMISSION_GUC] = "GuC: time slices are unseen, so shares of processes are rough",
+		[SUBMISSION_GUC] = "GuC",
 	};
 	const struct gpu *gpu = &health->gpu;
 
@@ -211,29 +213,60 @@ static const char *lack_of_module(const struct health *health)
 	return *lack ? lack : NULL;
 }
 
+/* The same for tracefs, which has none of the events that kprobes alone give unless a probe stands in. */
+static const char *lack_of_tracefs(const struct health *health)
+{
+	uint64_t by_kprobes = health->btf_is_checked && !lost_by_switches(health) &&
+					      health->has_kprobe_events ?
+				      probes_events(&health->btf) :
+				      0;
+	static char lack[512];
+	char name[EVENT_NAME_SIZE];
+
+	if (!(by_kprobes & EVENT_BIT(HANDOVER)))
+		TEXT_APPEND(lack, "busy and run times, ");
+	for_each_bit(id, driver_kprobe_events() & ~by_kprobes)
+		TEXT_APPEND(lack, "%s, ", event_name(name, id));
+	TEXT_APPEND(lack, I915_TRACE_PROMPT_WORD " (from tracefs)");
+	return lack;
+}
+
+static void tell_of_lockdown(const struct health *health, bool with_tracefs)
+{
+	if (health->lockdown == LOCKDOWN_INTEGRITY && with_tracefs)
+		writer_printf(
+			&writer,
+			"    Lockdown closes debugfs even to a signed module, so record and cat use tracefs.\n"
+			"    There is no need to turn Secure Boot off, unless you need what they are without.\n");
+	else if (health->lockdown == LOCKDOWN_CONFIDENTIALITY)
+		writer_printf(
+			&writer,
+			"    This lockdown closes debugfs and tracefs, so there are no events. top still gives each process's\n"
+			"    busy time and memory. For the rest, boot with lockdown=integrity, which Secure Boot allows.\n");
+}
+
 static bool judge_tracing(const struct health *health)
 {
 	bool has_module = health->module_is_loaded || health->module_is_installed,
 	     may_trace = health->is_i915 && health->user.is_root;
 	bool with_module = may_trace && has_module && health->has_debugfs && !health->lockdown;
-	bool with_tracefs = may_trace && health->has_tracefs &&
-			    health->lockdown != LOCKDOWN_CONFIDENTIALITY;
+	bool may_use_tracefs = health->has_tracefs && health->lockdown != LOCKDOWN_CONFIDENTIALITY;
+	bool with_tracefs = may_trace && may_use_tracefs,
+	     wants_module = !has_module && !health->lockdown;
 	bool work = verdict("record, cat", with_module || with_tracefs,
-			    with_module ? lack_of_module(health) :
-					  "busy and run times (from tracefs)");
+			    with_module ? lack_of_module(health) : lack_of_tracefs(health));
 
 	verdict("events, load", with_module, NULL);
 	if (!health->is_i915)
 		return false;
 	FIX(!health->user.is_root, "Run them with sudo.");
-	FIX(health->lockdown,
-	    "Lockdown closes debugfs even to a signed module. Turn Secure Boot off in the firmware,\n    or take lockdown= off the kernel's command line.");
-	FIX(!has_module && health->lockdown, "Once it is off:");
-	FIX(!has_module && !health->has_headers,
+	tell_of_lockdown(health, may_use_tracefs);
+	FIX(wants_module && !health->has_headers,
 	    "Install the kernel's headers. On Debian: sudo apt install linux-headers-%s",
 	    health->release);
-	FIX(!has_module, "%s", MODULE_HOW_TO_BUILD);
-	FIX(!health->has_debugfs, "Mount debugfs: sudo mount -t debugfs debugfs /sys/kernel/debug");
+	FIX(wants_module, "%s", MODULE_HOW_TO_BUILD);
+	FIX(!health->has_debugfs && !health->lockdown,
+	    "Mount debugfs: sudo mount -t debugfs debugfs /sys/kernel/debug");
 	FIX(!health->has_tracefs && !with_module,
 	    "Mount tracefs: sudo mount -t tracefs tracefs /sys/kernel/tracing");
 	FIX(health->ftrace_is_off, "Switch ftrace on: sudo sysctl kernel.ftrace_enabled=1");
@@ -272,13 +305,16 @@ static bool judge_top(const struct health *health)
 static bool judge_oa(const struct health *health)
 {
 	bool has_oa = !isnan(health->user.perf_stream_paranoid);
-	bool work = verdict("oa record",
-			    health->is_i915 && has_oa && may_use_oa(health) &&
-				    health->may_open_card,
-			    NULL);
+	bool may_try = health->is_i915 && has_oa && may_use_oa(health) && health->may_open_card;
+	int err = may_try && !*sysfs_root() ? oa_sampler_try(&health->gpu) : 0;
+	bool work = verdict("oa record", may_try && !err, NULL);
 
 	if (!health->is_i915)
 		return false;
+	for (const char *line = err ? error_message() : ""; *line; line += *line == '\n') {
+		writer_printf(&writer, "    %.*s\n", (int)strcspn(line, "\n"), line);
+		line += strcspn(line, "\n");
+	}
 	FIX(!has_oa, "This driver has no OA support.");
 	FIX(has_oa && !may_use_oa(health), "%s, or: sudo sysctl dev.i915.perf_stream_paranoid=0",
 	    how_to_gain(health));

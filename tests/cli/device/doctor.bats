@@ -27,6 +27,7 @@ changed() {
 healthy() {
 	card 0 0000:00:02.0 "${1:-i915}"
 	put sys/bus/event_source/devices/i915/type 1
+	put sys/bus/event_source/devices/kprobe/type 2
 	put proc/sys/kernel/osrelease 6.1.0-test
 	put proc/self/status 'Name:	x' 'Uid:	0	0	0	0' 'CapEff:	000001ffffffffff'
 	put proc/mounts 'debugfs /sys/kernel/debug debugfs rw 0 0' 'tracefs /sys/kernel/tracing tracefs rw 0 0'
@@ -73,7 +74,9 @@ says() {
 @test "with no module and no headers, tracefs stands in" {
 	healthy
 	rm -r root/sys/module/i915_trace
-	says 1 'record, cat will work, without busy and run times' 'apt install linux-headers-6.1.0-test' 'make install-module'
+	says 1 'record, cat will work, without object_change_domain' 'apt install linux-headers-6.1.0-test' 'make install-module'
+	rm -r root/sys/bus/event_source/devices/kprobe
+	says 1 'record, cat will work, without busy and run times'
 	put proc/mounts 'proc /proc proc rw 0 0'
 	says 1 'record, cat will not work' 'mount -t debugfs' 'mount -t tracefs'
 }
@@ -81,9 +84,10 @@ says() {
 @test "lockdown closes the module, and then tracefs" {
 	healthy
 	put sys/kernel/security/lockdown 'none [integrity] confidentiality'
-	says 1 'record, cat will work, without' 'events, load will not work' 'Secure Boot'
+	says 1 'record, cat will work, without object_change_domain, object_get_fence, flush, prompt_completion (from tracefs)' \
+		'events, load will not work' 'no need to turn Secure Boot off'
 	put sys/kernel/security/lockdown 'none integrity [confidentiality]'
-	says 1 'record, cat will not work'
+	says 1 'record, cat will not work' 'top will work' 'top still gives' 'lockdown=integrity'
 }
 
 @test "without BTF there are no engines" {

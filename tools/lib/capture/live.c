@@ -11,7 +11,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "capture/tracefs_relay.h"
+#include "capture/tracefs/relay.h"
 #include "device/debugfs.h"
 
 struct greeting {
@@ -64,9 +64,11 @@ static void tell_what_is_missing(const char *why, uint64_t events)
 	for_each_bit(id, events)
 		TEXT_APPEND(names, "%s%s", *names ? ", " : "", event_name(name, id));
 	warning("%s%sUsing tracefs%s%s.\n"
-		"Without handover, busy and run times are unknown. Completions that nobody waits for are late,\n"
-		"and object events are those of every Intel GPU.",
-		why, *why ? "\n" : "", events ? ", which has no " : "", names);
+		"%sCompletions that nobody waits for are late, and object events are those of every Intel GPU.",
+		why, *why ? "\n" : "", events ? ", which has no " : "", names,
+		events & EVENT_BIT(HANDOVER) ?
+			"Without handover, busy and run times are unknown. For why, run: i915-trace doctor\n" :
+			"");
 }
 
 static int open_relay(struct live *live, const struct gpu *gpu, const struct selection *selection,

@@ -109,14 +109,28 @@ bool stream_decode(const struct i915_trace_event *record, struct i915_trace_even
 	return decode_record(record, continuation, event);
 }
 
-struct i915_trace_event stream_encode(const struct event *event)
+static struct i915_trace_event encode(const struct event *event, uint32_t id, uint64_t fields)
 {
-	struct i915_trace_event record = { event->time_ns, event->device, .id = event->id };
+	struct i915_trace_event record = { event->time_ns, event->device, .id = id };
 
-	for_each_bit(field,
-		     event->known & (event_types[event->id].args | event_types[event->id].extras))
+	for_each_bit(field, event->known & fields)
 		i915_trace_set(&record, field, event->value[field]);
 	return record;
+}
+
+struct i915_trace_event stream_encode(const struct event *event)
+{
+	const struct event_type *type = &event_types[event->id];
+
+	return encode(event, event->id, (type->args | type->extras) & ~I915_TRACE_F_CONTINUED);
+}
+
+bool stream_encode_continuation(const struct event *event, struct i915_trace_event *record)
+{
+	uint64_t fields = event_types[event->id].extras & I915_TRACE_F_CONTINUED;
+
+	*record = encode(event, I915_TRACE_CONTINUATION, fields);
+	return fields;
 }
 
 static bool decode(struct stream *stream, const struct i915_trace_event *record,

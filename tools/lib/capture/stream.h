@@ -13,5 +13,7 @@ bool stream_decode(const struct i915_trace_event *record, struct i915_trace_even
 		   struct event *event);
 /* The event's id must be one of the module's. */
 struct i915_trace_event stream_encode(const struct event *event);
+/* Returns whether the event has a continuation, which goes before it. */
+bool stream_encode_continuation(const struct event *event, struct i915_trace_event *record);
 
 #endif

@@ -13,10 +13,13 @@
 /* The prefix of the function that calls a tracepoint's probes. */
 #define TRACEPOINT_PREFIX "__traceiter_"
 
-#define MEMBER(name, structure, member, size) { structure, member, I915_TRACE_TYPE_##name },
+#define MEMBER(name, structure, member, size)	      { structure, member, I915_TRACE_TYPE_##name },
+#define FETCHED_MEMBER(name, structure, member, type) { structure, member, type },
 
-const struct driver_member driver_members[] = { I915_TRACE_OFFSETS(MEMBER) };
-const struct i915_trace_target driver_targets[] = { I915_TRACE_TARGETS(I915_TRACE_TARGET_ROW) };
+const struct driver_member driver_members[] = { I915_TRACE_OFFSETS(MEMBER)
+							FETCHED_MEMBERS(FETCHED_MEMBER) };
+const struct i915_trace_target driver_targets[] = { I915_TRACE_TARGETS(
+	I915_TRACE_TARGET_ROW) FETCHED_TARGETS(I915_TRACE_TARGET_ROW) };
 
 /* Static functions may share a name, and a kprobe could land on any of them, so all must match. */
 static void judge(struct btf_finding *finding, struct spelling found, const char *expected)
@@ -62,7 +65,7 @@ static void check_member(const struct btf *btf, const struct btf_type *type, lon
 static void see_structure(const struct btf *btf, const struct btf_type *type, const char *name,
 			  struct btf_findings *findings)
 {
-	for (size_t i = 0; i < I915_TRACE_OFFSET_COUNT; i++) {
+	for (size_t i = 0; i < MEMBER_COUNT; i++) {
 		struct btf_finding *finding = &findings->members[i];
 		int steps = BTF_STEPS_MAX;
 
@@ -86,11 +89,20 @@ static void see_function(const struct btf *btf, uint32_t id, const char *name, u
 
 	kinds = tracepoint ? 1u << I915_TRACE_TRACEPOINT : kinds;
 	name = tracepoint ?: name;
-	for (size_t i = 0; i < I915_TRACE_TARGET_COUNT; i++)
+	for (size_t i = 0; i < TARGET_COUNT; i++)
 		if (kinds >> driver_targets[i].kind & 1 && *name == *driver_targets[i].name &&
 		    !strcmp(name, driver_targets[i].name))
 			judge(&findings->targets[i], btf_spell_function(btf, id, tracepoint),
 			      driver_targets[i].signature);
+}
+
+static void see_enumeration(const struct btf *btf, const struct btf_type *type,
+			    struct btf_findings *findings)
+{
+	for (int i = 0; i < btf_vlen(type); i++)
+		if (!strcmp(btf__name_by_offset(btf, btf_enum(type)[i].name_off) ?: "",
+			    "DMA_FENCE_FLAG_SIGNALED_BIT"))
+			findings->signalled_bit = btf_enum(type)[i].val;
 }
 
 /* DRM has its own BTF if it is a module. */
@@ -110,19 +122,22 @@ static void check(const struct btf *btf, struct btf_findings *findings)
 {
 	uint32_t first_own = btf__base_btf(btf) ? btf__type_cnt(btf__base_btf(btf)) : 1;
 
-	for (size_t i = 0; i < I915_TRACE_OFFSET_COUNT; i++)
+	for (size_t i = 0; i < MEMBER_COUNT; i++)
 		findings->members[i] = (struct btf_finding){ .verdict = I915_TRACE_ABSENT };
-	for (size_t i = 0; i < I915_TRACE_TARGET_COUNT; i++)
+	for (size_t i = 0; i < TARGET_COUNT; i++)
 		findings->targets[i] = (struct btf_finding){ .verdict = I915_TRACE_ABSENT };
+	findings->signalled_bit = -1;
 
 	for (uint32_t id = 1, count = btf__type_cnt(btf); id < count; id++) {
 		const struct btf_type *type = btf__type_by_id(btf, id);
 		const char *name;
 
-		if (!btf_is_func(type) && !btf_is_struct(type))
+		if (!btf_is_func(type) && !btf_is_struct(type) && !btf_is_enum(type))
 			continue;
 		name = btf__name_by_offset(btf, type->name_off) ?: "";
-		if (btf_is_func(type))
+		if (btf_is_enum(type) && !strcmp(name, "dma_fence_flag_bits"))
+			see_enumeration(btf, type, findings);
+		else if (btf_is_func(type))
 			see_function(btf, id, name,
 				     1u << I915_TRACE_SHARED_FUNCTION |
 					     (id >= first_own) << I915_TRACE_FUNCTION,

@@ -5,9 +5,8 @@
 
 #include <stdbool.h>
 
-#include <uapi/drm/i915_trace_i915.h>
-
 #include "device/btf_spelling.h"
+#include "device/fetched.h"
 
 struct driver_member {
 	const char *structure;
@@ -15,8 +14,9 @@ struct driver_member {
 	const char *type;
 };
 
-extern const struct driver_member driver_members[I915_TRACE_OFFSET_COUNT];
-extern const struct i915_trace_target driver_targets[I915_TRACE_TARGET_COUNT];
+/* The module's rows come first. */
+extern const struct driver_member driver_members[MEMBER_COUNT];
+extern const struct i915_trace_target driver_targets[TARGET_COUNT];
 
 struct btf_finding {
 	enum i915_trace_verdict verdict;
@@ -25,8 +25,9 @@ struct btf_finding {
 };
 
 struct btf_findings {
-	struct btf_finding members[I915_TRACE_OFFSET_COUNT];
-	struct btf_finding targets[I915_TRACE_TARGET_COUNT];
+	struct btf_finding members[MEMBER_COUNT];
+	struct btf_finding targets[TARGET_COUNT];
+	int signalled_bit; /* in a fence's flags; negative if it is unknown */
 };
 
 /* @root is the directory that contains the machine's sys/, or "" for this machine. */

@@ -50,13 +50,34 @@ static enum submission submission_of(const char *node)
 	return abilities & I915_SCHEDULER_CAP_PRIORITY ? SUBMISSION_EXECLISTS : SUBMISSION_RING;
 }
 
+enum submission health_submission(const struct gpu *gpu)
+{
+	glob_t nodes = gpu_render_nodes(gpu);
+	enum submission submission = nodes.gl_pathc ? submission_of(basename(nodes.gl_pathv[0])) :
+						      SUBMISSION_UNKNOWN;
+
+	globfree(&nodes);
+	return submission;
+}
+
+static bool ftrace_is_off(void)
+{
+	return sysfs_number(path_of("%s/proc/sys/kernel/ftrace_enabled", sysfs_root())) == 0;
+}
+
+static bool kprobes_are_off(void)
+{
+	return sysfs_number(path_of("%s" DEBUGFS "/kprobes/enabled", sysfs_root())) == 0;
+}
+
+bool health_kprobes_are_silent(void)
+{
+	return ftrace_is_off() || kprobes_are_off();
+}
+
 static void ask_driver(struct health *health)
 {
-	glob_t nodes = gpu_render_nodes(&health->gpu);
-
-	if (nodes.gl_pathc)
-		health->submission = submission_of(basename(nodes.gl_pathv[0]));
-	globfree(&nodes);
+	health->submission = health_submission(&health->gpu);
 	health->may_open_card = !access(
 		path_of("%s/dev/dri/card%u", sysfs_root(), health->gpu.card).text, R_OK | W_OK);
 }
@@ -112,10 +133,10 @@ int health_examine(struct health *health, const char *which)
 	health->btf_is_checked = health->i915_is_loaded && health->has_btf &&
 				 !driver_btf_check(sysfs_root(), &health->btf);
 
-	health->ftrace_is_off =
-		sysfs_number(path_of("%s/proc/sys/kernel/ftrace_enabled", sysfs_root())) == 0;
-	health->kprobes_are_off =
-		sysfs_number(path_of("%s" DEBUGFS "/kprobes/enabled", sysfs_root())) == 0;
+	health->ftrace_is_off = ftrace_is_off();
+	health->kprobes_are_off = kprobes_are_off();
+	/* Unlike tracefs, anyone may look here. */
+	health->has_kprobe_events = exists("/sys/bus/event_source/devices/kprobe");
 	health->lockdown_is_known =
 		sysfs_read(path_of("%s/sys/kernel/security/lockdown", sysfs_root()), lockdown,
 			   sizeof(lockdown));

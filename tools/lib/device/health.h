@@ -44,9 +44,14 @@ struct health {
 	bool kprobes_are_off;
 	bool has_debugfs;
 	bool has_tracefs;
+	bool has_kprobe_events;
 	bool lockdown_is_known;
 	enum lockdown lockdown;
 };
+
+enum submission health_submission(const struct gpu *gpu);
+/* Whether a kprobe can be attached, and yet would never fire. */
+bool health_kprobes_are_silent(void);
 
 /* Fails only if @which matches no GPU. @which may be NULL. */
 int health_examine(struct health *health, const char *which);

@@ -2,6 +2,7 @@
 #include "oa/sampler.h"
 
 #include <errno.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -10,6 +11,8 @@
 #include "base/text.h"
 #include "oa/equations.h"
 #include "oa/metric_xml.h"
+
+#define FIRST_REPORT_MS 2000
 
 static bool is_for(const struct metric_set *set, const struct oa_device *device)
 {
@@ -110,6 +113,22 @@ void oa_sampler_close(struct oa_sampler *sampler)
 {
 	oa_stream_close(&sampler->stream);
 	metric_sets_free(sampler->sets);
+}
+
+int oa_sampler_try(const struct gpu *gpu)
+{
+	struct oa_sampler *sampler = xalloc(sizeof(*sampler));
+	int err;
+
+	sampler->period_ns = NS_PER_MS;
+	err = oa_sampler_open(sampler, gpu);
+	if (!err &&
+	    poll(&(struct pollfd){ sampler->stream.fd, POLLIN, 0 }, 1, FIRST_REPORT_MS) <= 0)
+		err = fail(ETIMEDOUT, "The OA unit of card%u gave no report in %d ms.", gpu->card,
+			   FIRST_REPORT_MS);
+	oa_sampler_close(sampler);
+	free(sampler);
+	return err;
 }
 
 char *oa_put_record(char *out, uint32_t type, const void *body, size_t size)

@@ -27,6 +27,9 @@ struct oa_sampler {
 int oa_sampler_open(struct oa_sampler *sampler, const struct gpu *gpu);
 void oa_sampler_close(struct oa_sampler *sampler);
 
+/* Runs a stream until its first report. The driver offers one whether or not the unit answers. */
+int oa_sampler_try(const struct gpu *gpu);
+
 /* Writes the records that begin a file to @out, and returns their size. */
 size_t oa_sampler_head(const struct oa_sampler *sampler, const struct oa_correlation *correlation,
 		       char out[OA_HEAD_MAX]);

@@ -5,11 +5,12 @@
 
 #include <tracefs.h>
 
-#include "base/event.h"
+#include "capture/tracefs/kprobes.h"
 
 struct instance {
 	struct tracefs_instance *tracefs;
 	struct tep_handle *tep;
+	struct kprobes kprobes;
 	uint64_t events; /* a bit for each enabled event id */
 	uint64_t start_ns;
 	uint64_t lost;
@@ -20,9 +21,19 @@ int instance_open(struct instance *instance, uint64_t events);
 void instance_stop(const struct instance *instance);
 void instance_close(struct instance *instance);
 
-/* Calls @visit for each buffered event, in approximate time order. */
-void instance_read(struct instance *instance, void (*visit)(void *context, struct event *event),
-		   void *context);
+/* What one record of the buffer holds. */
+struct traced {
+	bool is_hit;
+	union {
+		uint64_t time_ns; /* which both begin with */
+		struct event event;
+		struct hit hit;
+	};
+};
+
+/* Calls @visit for each buffered record, in approximate time order. */
+void instance_read(struct instance *instance,
+		   void (*visit)(void *context, const struct traced *traced), void *context);
 
 /* How many events have been lost since the last call. */
 uint64_t instance_losses(struct instance *instance);

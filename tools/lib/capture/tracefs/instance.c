@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "capture/tracefs_instance.h"
+#include "capture/tracefs/instance.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -16,8 +16,6 @@
 
 #define PREFIX	   "i915-trace-"
 #define BUFFER_KIB 4096
-
-static const char *const systems[] = { "i915", "dma_fence", NULL };
 
 /* Removes an instance left by a killed process. The kernel refuses to remove one that is in use. */
 static int remove_if_stale(const char *name, void *unused)
@@ -51,6 +49,8 @@ static void enable(struct instance *instance, uint64_t wanted)
 
 int instance_open(struct instance *instance, uint64_t events)
 {
+	const char *const systems[] = { "i915", "dma_fence", "sched", instance->kprobes.group,
+					NULL };
 	char name[32];
 
 	*instance = (struct instance){ 0 };
@@ -61,11 +61,13 @@ int instance_open(struct instance *instance, uint64_t events)
 			"tracefs is not mounted\nAs root, run: mount -t tracefs tracefs /sys/kernel/tracing");
 	snprintf(name, sizeof(name), PREFIX "%d", getpid());
 	tracefs_instances_walk(remove_if_stale, NULL);
+	kprobes_remove_stale();
 	instance->tracefs = tracefs_instance_create(name);
 	if (!instance->tracefs)
 		return fail(errno, "cannot make a tracefs instance: %m");
 
 	tracefs_trace_off(instance->tracefs);
+	kprobes_define(&instance->kprobes, events);
 	instance->tep = tracefs_local_events_system(NULL, systems);
 	if (!instance->tep || !tep_find_event_by_name(instance->tep, "i915", "i915_request_add"))
 		return fail(ENOENT, "tracefs has no i915 events");
@@ -73,7 +75,9 @@ int instance_open(struct instance *instance, uint64_t events)
 	    tracefs_instance_set_buffer_size(instance->tracefs, BUFFER_KIB, -1) < 0)
 		return fail(errno, "cannot set a tracefs instance up: %m");
 	tracefs_instance_file_write(instance->tracefs, "trace_options", "record-tgid");
-	enable(instance, events);
+	kprobes_enable(&instance->kprobes, instance->tracefs, instance->tep);
+	instance->events = instance->kprobes.events;
+	enable(instance, events & ~instance->events);
 	instance->start_ns = monotonic_ns();
 	tracefs_trace_on(instance->tracefs);
 	return 0;
@@ -89,30 +93,33 @@ void instance_close(struct instance *instance)
 	if (instance->tracefs)
 		tracefs_instance_destroy(instance->tracefs);
 	tracefs_instance_free(instance->tracefs);
+	kprobes_remove(&instance->kprobes);
 	tep_free(instance->tep);
 }
 
 struct visitor {
-	void (*visit)(void *context, struct event *event);
+	const struct instance *instance;
+	void (*visit)(void *context, const struct traced *traced);
 	void *context;
 };
 
 static int on_record(struct tep_event *type, struct tep_record *record, int cpu, void *context)
 {
 	const struct visitor *visitor = context;
-	struct event event;
+	struct traced traced;
 
-	(void)cpu;
-	if (tep_record_event(type, record, &event))
-		visitor->visit(visitor->context, &event);
+	record->cpu = cpu;
+	traced.is_hit = kprobes_read(&visitor->instance->kprobes, type, record, &traced.hit);
+	if (traced.is_hit || tep_record_event(type, record, &traced.event))
+		visitor->visit(visitor->context, &traced);
 	return 0;
 }
 
-void instance_read(struct instance *instance, void (*visit)(void *context, struct event *event),
-		   void *context)
+void instance_read(struct instance *instance,
+		   void (*visit)(void *context, const struct traced *traced), void *context)
 {
 	tracefs_iterate_raw_events(instance->tep, instance->tracefs, NULL, 0, on_record,
-				   &(struct visitor){ visit, context });
+				   &(struct visitor){ instance, visit, context });
 }
 
 /* The number after @label in @text, or 0. */

@@ -3,7 +3,7 @@
 #ifndef CAPTURE_TRACEFS_RELAY_H
 #define CAPTURE_TRACEFS_RELAY_H
 
-#include "capture/tracefs_instance.h"
+#include "capture/tracefs/instance.h"
 #include "device/gpu.h"
 
 /* Sends @gpu's records to the socket @fd, until the peer shuts it down or closes it. */

@@ -1,0 +1,62 @@
+/* SPDX-License-Identifier: MIT */
+/* What the two halves of struct hits share. */
+#ifndef CAPTURE_TRACEFS_HITS_PRIVATE_H
+#define CAPTURE_TRACEFS_HITS_PRIVATE_H
+
+#include "base/hash.h"
+#include "capture/tracefs/hits.h"
+
+#define UNTOLD_MAX 4
+
+/* A fence is its ctx above its seqno. 0 is none. */
+struct traced_thread {
+	uint64_t key; /* the tid */
+
+	/* The request that it is building, and the last request that this was found to need. */
+	uint64_t building;
+	uint32_t building_engine;
+	uint64_t needed;
+
+	enum {
+		OUTSIDE,
+		WOKEN,
+		IN_IOCTL,
+		IN_IOCTL_SLEPT
+	} state;
+	uint64_t slept_ns; /* or 0 */
+	uint64_t begun_for;
+	uint64_t woken_by; /* since it last went to sleep */
+	enum i915_trace_via via;
+	uint64_t untold[UNTOLD_MAX];
+	unsigned int untold_count;
+	UT_hash_handle hh;
+};
+
+static inline uint64_t fence_of(const struct hit *hit)
+{
+	return hit->values[VALUE_CTX] << 32 | hit->values[VALUE_SEQNO];
+}
+
+static inline uint64_t other_fence_of(const struct hit *hit)
+{
+	return hit->values[VALUE_OTHER_CTX] << 32 | hit->values[VALUE_OTHER_SEQNO];
+}
+
+static inline struct event fence_event(const struct hits *hits, const struct hit *hit, uint32_t id,
+				       uint64_t fence)
+{
+	struct event event = { hit->time_ns, id, .device = hits->card };
+
+	if (fence) {
+		event_set(&event, FIELD(CTX), fence >> 32);
+		event_set(&event, FIELD(SEQNO), (uint32_t)fence);
+	}
+	return event;
+}
+
+/* Adds the thread if it is new. */
+struct traced_thread *hit_waits_thread(struct hits *hits, uint32_t tid);
+void hit_waits_add(struct hits *hits, const struct hit *hit);
+void hit_waits_forget(struct hits *hits);
+
+#endif
