@@ -28,7 +28,7 @@ test_gem_wsim_gives_400_submits_each_completed_and_retired() {
 	require_programs gem_wsim
 	watch --format json
 	gem_wsim -q -D "drm:/dev/dri/card$card" \
-		-w 1.RCS.3000.0.0,1.BCS.1000.-1.0,2.VCS.2000.-1.0,2.VECS.500.-1.1 -r 100
+		-w 1.RCS.3000.0.0,1.BCS.1000.-1.0,2.VCS1.2000.-1.0,2.VECS.500.-1.1 -r 100
 	has_ended() {
 		local submits
 
@@ -50,6 +50,23 @@ test_gem_wsim_gives_400_submits_each_completed_and_retired() {
 		   all(.[0].event == "submit" and (map(.event) | sort) == ["complete", "retire", "submit"]),
 		   (group_by(.[0].engine) | map([.[0][0].engine, length]))]' trace)" \
 		'[true,400,true,[["bcs0",100],["rcs0",100],["vcs0",100],["vecs0",100]]]'
+}
+
+# Each round has two balanced contexts with two batches each, and one of those needs a render batch.
+test_balanced_gem_wsim_has_as_many_requests_as_ftrace_counts() {
+	local instance=/sys/kernel/tracing/instances/selftest
+
+	require_programs gem_wsim
+	require_two_video_engines
+	mkdir $instance
+	echo 1 >$instance/events/i915/i915_request_add/enable
+	i915-trace record -d "$card" -o rec -- gem_wsim -q -D "drm:/dev/dri/card$card" -r 30 \
+		-w M.1.VCS,B.1,M.2.VCS,B.2,3.RCS.1000.0.0,1.VCS.3000.-1.0,2.VCS.2000.0.0,1.VCS.1000.0.0,2.VCS.1000.0.1 2>messages
+	cp $instance/trace text
+	rmdir $instance
+	has_lines 120 "gem_wsim.* dev=$card, engine=(2|255):" text
+	report_is '[.processes[] | select(.name == "gem_wsim") | .requests, .latency.count >= 145]' \
+		"[$(grep -c "gem_wsim.* dev=$card," text),true]"
 }
 
 test_lines_pass_through_pipes_while_the_reader_runs() {
@@ -97,7 +114,7 @@ test_closed_pipe_ends_an_idle_reader() {
 test_events_lists_and_toggles() {
 	i915-trace events -d "$card" -object_* prompt_completion >list
 	has_lines 6 '^object_\w+ +off$' list
-	has_lines 18 ' on$' list
+	has_lines 19 ' on$' list
 	status_has 'prompt_completion: on'
 	fails_with "no event is called 'nonsense'" i915-trace events -d "$card" -submit nonsense
 	status_has 'submit: on'
@@ -138,7 +155,7 @@ test_doctor_finds_the_guest_healthy() {
 	require_simulator "this knows what the machine has"
 	i915-trace doctor >findings
 	equal "$(grep -E '^--|will not|without' findings || true)" ''
-	grep -q 'submission *execlists' findings
+	grep -q "submission *$(guc_schedules && echo GuC || echo execlists)" findings
 	fails_with 'perf_stream_paranoid=0' setpriv --reuid 65534 --inh-caps -all i915-trace doctor
 }
 

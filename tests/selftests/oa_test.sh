@@ -46,7 +46,7 @@ test_recording_made_with_xml_agrees_with_i915_perf_reader() {
 
 	[ -e "$xml" ] || skip "../shared is absent"
 	require_programs i915-perf-reader
-	require_simulator "the XML is Skylake's"
+	grep -qx '0x19..' "/sys/class/drm/card$card/device/device" || skip "the XML is Skylake's"
 	# Report by report, since IGT subtracts only the ends of a longer span.
 	i915-trace oa record -d "$card" -o oa --metrics "$xml" -- i915-workload -d "$card" -n 1 -b 50000 load 2>errors
 	i915-perf-reader -r -c all oa | awk '/^ report/ { on = 1 } /^Time:/ { on = 0 }
@@ -58,8 +58,9 @@ test_recording_made_with_xml_agrees_with_i915_perf_reader() {
 	diff theirs ours | head
 }
 
-# Opening the stream submits on the driver's own context, in the recorder's name.
+# Opening the stream submits on the driver's own context, in the recorder's name. Parking an engine does too.
 test_recorder_is_not_blamed_for_the_drivers_later_requests() {
+	! guc_schedules || skip "this needs execlists"
 	echo '! retire' >"$dri/i915_trace"
 	exec 3<"$dri/i915_trace_pipe"
 	i915-trace oa record -d "$card" -o oa -t 10ms 2>errors

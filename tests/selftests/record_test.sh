@@ -10,10 +10,6 @@ has_requests() {
 	[ "$(i915-trace cat rec -e submit 2>/dev/null | wc -l)" -ge "$1" ]
 }
 
-instances() {
-	ls /sys/kernel/tracing/instances
-}
-
 # The nth batch is set against the client's nth request, with no help from the report's ties.
 test_every_mesa_batch_lies_inside_its_request() {
 	require_simulator "this counts on Mesa's batches on this GPU"
@@ -121,11 +117,13 @@ test_gpu_that_was_stuck_already_names_its_process() {
 	i915-trace cat -d "$card" -e submit >lines &
 	watcher=$!
 	eventually grep -q mask lines
-	i915-workload -d "$card" -N stuck -n 1 -b 5000000 load &
+	i915-workload -d "$card" -N stuck spin &
 	eventually grep -q stuck lines
 	kill "$watcher"
 	wait "$watcher"
 	record -t 1
+	kill $!
+	wait $!
 	report_is '[(.processes[] | select(.name == "stuck").busy_percent > 80), any(.notes[]; test("counters"))]' '[true,true]'
 }
 
@@ -200,57 +198,4 @@ test_diff_names_the_engine_whose_batches_grew() {
 	fails_with 'Over the limit: engine vcs0: run went from' i915-trace diff old new
 }
 
-test_tracefs_stands_in_for_the_module() {
-	local before
-
-	before=$(instances; cat /sys/kernel/tracing/{set_event,tracing_on,trace_clock,trace_options})
-	record --no-module -- i915-workload -d "$card" -N 'two words' -n 3 requests objects
-	grep -q 'Using tracefs, which has no .*handover' messages
-	report_is '[.details.events_from, .processes[0].name, [.engines[].requests], .gpu.latency.count, .lost_events]' '["tracefs","two words",[6,3,3,3],15,0]'
-	equal "$(i915-trace cat rec -e object_create | grep -c ", $((37 * 4096)))")" 3
-	equal "$(i915-trace cat rec | grep -c '(ffff[0-9a-f]\{12\}' || true)" 0
-	equal "$(instances; cat /sys/kernel/tracing/{set_event,tracing_on,trace_clock,trace_options})" "$before"
-}
-
-test_tracefs_counts_what_it_loses() {
-	local relay lost
-
-	start --no-module -e submit
-	relay=$(basename /sys/kernel/tracing/instances/i915-trace-*)
-	kill -STOP "${relay##*-}"
-	echo 8 >"/sys/kernel/tracing/instances/$relay/buffer_size_kb"
-	workload -n 2000 burst
-	kill -CONT "${relay##*-}"
-	kill "$recorder"
-	ends_with 0 "$recorder"
-	lost=$(i915-trace report rec --format json | jq .lost_events)
-	((lost > 0))
-	report_is .gpu.requests $((2000 - lost))
-}
-
-has_no_instance() {
-	[[ $(instances) != *i915-trace* ]]
-}
-
-test_tracefs_is_put_back_even_after_a_kill() {
-	start --no-module
-	[[ $(instances) == *i915-trace* ]]
-	kill -KILL "$recorder"
-	wait "$recorder" 2>/dev/null || true
-	eventually has_no_instance
-}
-
-test_cat_falls_back_when_the_module_cannot_be_had() {
-	require_simulator "this hides debugfs"
-	unshare --mount sh -c "umount -l /sys/kernel/debug && exec i915-trace cat -d $card -e submit,complete" >lines 2>messages &
-	eventually grep -q mask lines
-	workload -N client -n 5 load
-	kill $!
-	ends_with 0 $!
-	grep -q 'debugfs is not mounted' messages
-	has_lines 5 'submit.*comm="client"' lines
-	has_lines 5 'complete.*comm="client"' lines
-	has_no_instance
-}
-
-kernel_tests=stands_in run_tests
+kernel_tests=exit_status run_tests

@@ -4,10 +4,11 @@
 # shellcheck source=tests/selftests/lib/ktap.sh
 . "$(dirname "$0")/lib/ktap.sh"
 
-# Runs a command under a capture, and leaves that in the file "rec".
+# Runs a command under a capture, and leaves that in the file "rec". Inference is enough for execlists.
 reported() {
 	exec 3<>"$dri/i915_trace"
 	echo '! submit ready handover preempt complete retire reset wait_* prompt_completion' >&3
+	! guc_schedules || echo runtime >&3
 	"$@"
 	dd bs=4M count=1 status=none <&3 >rec
 }
@@ -23,7 +24,7 @@ test_explanation_names_the_client_in_the_way() {
 
 	reported long_and_urgent_batches
 	report_is '[.processes[] | select(.pid) | [.name, .requests]]' '[["urgent",15],["patient",20]]'
-	report_is '[.gpu.busy_basis, .gpu.busy_percent <= 100]' '["inferred",true]'
+	report_is '[.gpu.busy_basis, .gpu.busy_percent <= 100]' "[\"$(guc_schedules && echo measured || echo inferred)\",true]"
 	explanation=$(i915-trace report rec --format json | jq -r '[.waits.slowest[] | select(.others_ns > 20e6)][0].explanation')
 	[[ $explanation == 'patient (pid '*' behind urgent (pid '* ]] || equal "$explanation" ''
 }

@@ -135,14 +135,13 @@ static void preempted_request_is_handed_over_again(void)
 	const struct i915_trace_event *low;
 	size_t preemptions;
 
-	require_simulator("under GuC the firmware preempts, unseen by the driver");
 	scenario_preempt(trace_gpu());
 	EXPECT_EVENTS(&capture, EVENT(COMPLETE, OURS), 2);
 
-	/* The driver's heartbeat may preempt it as well. */
+	/* The driver's heartbeat may preempt it as well. The GuC preempts unseen by the driver. */
 	low = capture_find(&capture, EVENT(SUBMIT, OURS));
 	preemptions = capture_count(&capture, EVENT(PREEMPT, IS(CTX, low->ctx), IS(ENGINE, RCS0)));
-	EXPECT(preemptions >= 1);
+	EXPECT_EQ(preemptions == 0, guc_schedules());
 	EXPECT_EVENTS(&capture, EVENT(HANDOVER, IS(CTX, low->ctx), OURS), preemptions + 1);
 	EXPECT(capture_find(&capture, EVENT(COMPLETE, OURS))->ctx != low->ctx);
 }
@@ -159,7 +158,8 @@ static void request_that_completed_meanwhile_is_not_handed_over(void)
 	struct batch stubborn, gate, urgent;
 	uint32_t ctx;
 
-	require_simulator("under GuC the firmware preempts, unseen by the driver");
+	if (guc_schedules())
+		ktap_skip("this needs execlists");
 	batch_init(&stubborn, fd, gem_engines);
 	batch_spin(&stubborn, false);
 	batch_init(&gate, fd, gem_engine_called("vcs0"));
@@ -255,7 +255,8 @@ static void reset_of_the_whole_gpu_blames_whom_the_driver_does(void)
 	EXPECT_EQ(stats.batch_active + stats.batch_pending, 1);
 	EXPECT_EVENTS(&capture,
 		      EVENT(RESET, IS(GUILTY, stats.batch_active), IS(ENGINE, RCS0), OURS), 1);
-	EXPECT_EVENTS(&capture, EVENT(RESET), 1);
+	/* The GuC may also hold a request of the driver's own. */
+	EXPECT_EVENTS(&capture, guc_schedules() ? EVENT(RESET, OURS) : EVENT(RESET), 1);
 }
 
 /* Any card will do, unless the user has chosen one. */
@@ -274,26 +275,26 @@ static void require_two_video_engines(void)
 	ktap_skip("this needs a GPU with two video engines");
 }
 
-/* One engine is held by more urgent work, so a balanced request must take the other. */
+/* One engine is held by more urgent work, so a balanced request must take the other. The GuC does not say so. */
 static void balanced_request_is_on_the_engine_that_was_free(void)
 {
-	static const struct gem_engine first_of_map = { .name = "a video engine", .ring = 0 };
 	const uint32_t any = I915_TRACE_ENGINE(I915_ENGINE_CLASS_VIDEO,
 					       I915_TRACE_INSTANCE_VIRTUAL);
 
-	require_simulator("under GuC the firmware places it, unseen by the driver");
 	require_two_video_engines();
 	for (unsigned int held = 0; held < 2; held++) {
 		const uint32_t taken = I915_TRACE_ENGINE(I915_ENGINE_CLASS_VIDEO, held),
-			       free = I915_TRACE_ENGINE(I915_ENGINE_CLASS_VIDEO, !held);
+			       free = guc_schedules() ?
+					      any :
+					      I915_TRACE_ENGINE(I915_ENGINE_CLASS_VIDEO, !held);
 		struct capture capture = capture_open("! submit,handover,retire");
 		struct batch urgent, balanced;
 		int fd = trace_gpu();
 
-		batch_start_spinner(&urgent, fd, &first_of_map,
+		batch_start_spinner(&urgent, fd, &gem_mapped_video,
 				    gem_video_context_create(fd, 1u << held,
 							     I915_CONTEXT_MAX_USER_PRIORITY));
-		batch_start_spinner(&balanced, fd, &first_of_map,
+		batch_start_spinner(&balanced, fd, &gem_mapped_video,
 				    gem_video_context_create(fd, 3, 0));
 		batch_stop_spinning(&balanced);
 		gem_wait(fd, balanced.handle);
@@ -308,6 +309,35 @@ static void balanced_request_is_on_the_engine_that_was_free(void)
 			  capture_find(&capture, EVENT(SUBMIT, IS(ENGINE, any), OURS))->ctx);
 		close(capture.fd);
 	}
+}
+
+/* Each batch runs until its context's own clock has passed 20 ms. */
+static void runtime_is_the_contexts_own_clock(void)
+{
+	struct capture capture = capture_open("submit,runtime");
+	int fd = trace_gpu(), khz = gem_parameter(fd, I915_PARAM_CS_TIMESTAMP_FREQUENCY) / 1000;
+	uint32_t context = gem_context_create(fd, 0), ctx, first, last = 0;
+	struct batch batch;
+
+	require_simulator("on Ice Lake that clock has a rate of its own");
+	batch_init(&batch, fd, gem_engines);
+	batch_run_for(&batch, 20000);
+	for (int i = 0; i < 3; i++) {
+		batch_submit(&batch, context, 0);
+		gem_wait(fd, batch.handle);
+		usleep(500000);
+	}
+	EXPECT_EVENTS(&capture, EVENT(SUBMIT, OURS), 3);
+	ctx = capture_find(&capture, EVENT(SUBMIT, OURS))->ctx;
+	/* The last sample is taken as the context is unpinned. */
+	EXPECT(capture_count(&capture, EVENT(RUNTIME, IS(CTX, ctx), IS(SEQNO, 0))) >= 1);
+
+	first = GET(capture_find(&capture, EVENT(RUNTIME, IS(CTX, ctx))), TICKS);
+	for_each_match(sample, &capture, EVENT(RUNTIME, IS(CTX, ctx))) {
+		EXPECT_EQ(GET(sample, KHZ), khz);
+		last = GET(sample, TICKS);
+	}
+	EXPECT((last - first) / khz >= 60 && (last - first) / khz < 500);
 }
 
 #define UNAWAITED 7
@@ -382,6 +412,7 @@ int main(void)
 		TEST(thread_works_in_the_name_of_its_process),
 		TEST(reset_of_the_whole_gpu_blames_whom_the_driver_does),
 		TEST(balanced_request_is_on_the_engine_that_was_free),
+		TEST(runtime_is_the_contexts_own_clock),
 		TEST(prompt_completion_tells_of_requests_that_nobody_awaits),
 		TEST(no_interrupt_is_asked_for_without_prompt_completion),
 	};

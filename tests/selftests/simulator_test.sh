@@ -4,16 +4,6 @@
 # shellcheck source=tests/selftests/lib/ktap.sh
 . "$(dirname "$0")/lib/ktap.sh"
 
-# Runs a command, and leaves what the simulator logged meanwhile in the file "log".
-logged() {
-	local before
-
-	[ -n "${I915_TRACE_GPU_LOG:-}" ] || skip "this needs the simulated GPU's log"
-	before=$(wc -c <"$I915_TRACE_GPU_LOG")
-	"$@"
-	tail -c +$((before + 1)) "$I915_TRACE_GPU_LOG" >log
-}
-
 test_batches_run_for_their_time_on_every_engine() {
 	local engine
 

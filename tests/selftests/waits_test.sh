@@ -5,26 +5,15 @@
 . "$(dirname "$0")/lib/ktap.sh"
 # shellcheck source=tests/selftests/lib/record.sh
 . "$suite/lib/record.sh"
+# shellcheck source=tests/selftests/lib/waits.sh
+. "$suite/lib/waits.sh"
 
 test_every_way_to_wait_is_counted_and_explained() {
-	local way
-
-	record -- sh -c "for way in gem syncobj timeline sync_file dma_buf; do
-		i915-workload -d $card -N \$way -w \$way -n 2 -b 150000 waits; done"
-	report_is '[.processes[] | select(.requests > 0) | .waits.count]' '[2,2,2,2,2]'
-	for way in gem syncobj timeline sync_file dma_buf; do
-		report_is "[.waits.slowest[] | select(.name == \"$way\") | [.via, .outcome, .chain[0].name]] | unique" \
-			"[[\"${way/timeline/syncobj}\",\"signalled\",\"$way\"]]"
-	done
+	expect_every_way_to_wait
 }
 
 test_chain_through_three_processes_is_explained_in_order() {
-	record -- i915-workload -d "$card" -b 800000 chain
-	report_is '.waits.slowest[0] | [[.chain[] | .name, .engine], .cause, (([.chain[].time_ns] | add) + .waking_ns == .duration_ns)]' \
-		'[["viewer","rcs0","filter","vecs0","decoder","vcs0"],"dependency",true]'
-	report_is '[.blame[] | select(.waiter.name == "viewer").culprit.name]' '["decoder","filter"]'
-	# On a semaphore, the viewer has its engine for longer than the decoder.
-	report_is '[.processes[] | select(.pid and .busy_ns > 0)] | sort_by(.busy_ns) | map(.name)' '["viewer","filter","decoder"]'
+	expect_chain
 }
 
 test_flight_recorder_sees_every_wait() {

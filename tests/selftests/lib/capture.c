@@ -90,6 +90,14 @@ void require_simulator(const char *why)
 		ktap_skip(why);
 }
 
+bool guc_schedules(void)
+{
+	int fd = trace_gpu(), scheduler = gem_parameter(fd, I915_PARAM_HAS_SCHEDULER);
+
+	close(fd);
+	return scheduler & I915_SCHEDULER_CAP_STATIC_PRIORITY_MAP;
+}
+
 void driver_settle(void)
 {
 	write_file(debugfs_path("i915_gem_drop_caches"), DROP_RETIRED);

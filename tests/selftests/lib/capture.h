@@ -64,6 +64,7 @@ int trace_open(const char *name, int flags);
 void trace_set_default(const char *command);
 void write_file(const char *path, const char *text);
 void require_simulator(const char *why);
+bool guc_schedules(void);
 
 /* Has the driver retire what is complete and free what is unused. */
 void driver_settle(void);

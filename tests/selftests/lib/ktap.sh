@@ -2,6 +2,7 @@
 # shellcheck shell=bash
 # For tests in shell. A script defines functions named test_*, and calls run_tests.
 # Each runs under "set -e" in a folder of its own, with the device's default at "*".
+# A script whose tests do not use the module sets $without_module.
 
 suite=$(cd "${BASH_SOURCE[0]%/*}/.." && pwd)
 [ -d "$suite/bin" ] || suite=$suite/../../build/kselftest/i915_trace
@@ -9,7 +10,7 @@ bin=$suite/bin
 card=${I915_TRACE_CARD:-0}
 dri=/sys/kernel/debug/dri/$card
 parameters=/sys/module/i915_trace/parameters
-export PATH=$bin:$PATH:/usr/libexec/igt-gpu-tools/benchmarks:/usr/sbin:/sbin
+export PATH=$bin:${I915_TRACE_CLIENTS:+$I915_TRACE_CLIENTS:}$PATH:/usr/libexec/igt-gpu-tools/benchmarks:/usr/sbin:/sbin
 
 # shellcheck source=tests/selftests/lib/conditions.sh
 . "$suite/lib/conditions.sh"
@@ -29,6 +30,22 @@ require_programs() {
 	for program; do
 		command -v "$program" >/dev/null || skip "this needs $program"
 	done
+}
+
+# Chooses the first card that has them.
+require_two_video_engines() {
+	local engine=(/sys/class/drm/card"${I915_TRACE_CARD:-}"*/engine/vcs1)
+
+	[ -e "${engine[0]}" ] || skip "this needs a GPU with two video engines"
+	card=${engine[0]//[^0-9]/} card=${card%1}
+}
+
+guc_schedules() {
+	grep -qs 'GuC tasklet count' "$dri"/gt*/uc/guc_info
+}
+
+is_locked_down() {
+	grep -qs '^none ' /sys/kernel/security/lockdown
 }
 
 equal() {
@@ -73,6 +90,16 @@ workload() {
 	i915-workload -d "$card" "$@"
 }
 
+# Runs a command, and leaves what the simulator logged meanwhile in the file "log".
+logged() {
+	local before
+
+	[ -n "${I915_TRACE_GPU_LOG:-}" ] || skip "this needs the simulated GPU's log"
+	before=$(wc -c <"$I915_TRACE_GPU_LOG")
+	"$@"
+	tail -c +$((before + 1)) "$I915_TRACE_GPU_LOG" >log
+}
+
 # report_is FILTER EXPECTED [CAPTURE]: of the capture's report, by default that of the file "rec".
 report_is() {
 	equal "$(i915-trace report "${3:-rec}" --format json 2>/dev/null | jq -c "$1")" "$2"
@@ -80,7 +107,7 @@ report_is() {
 
 # A module that is loaded, and has not made its files for an i915 device, is at fault.
 can_trace() {
-	[ -d $parameters ] && [ -w "$dri/i915_gem_drop_caches" ]
+	[ -d $parameters ] && [ -w "$dri/i915_gem_drop_caches" ] && ! is_locked_down
 }
 
 run_one() (
@@ -89,9 +116,13 @@ run_one() (
 	# shellcheck disable=SC2046
 	trap 'exec 2>/dev/null; kill -KILL $(jobs -p) || true; wait' EXIT
 	cd "$scratch/$1"
-	can_trace || skip "this needs root, debugfs, an i915 device and the i915_trace module"
-	echo '! *' >"$dri/i915_trace"
-	echo 65536 >$parameters/ring_size
+	if [ -n "${without_module:-}" ]; then
+		[[ -w /sys/kernel/tracing/events/i915 && -e /dev/dri/card$card ]] || skip "this needs root, tracefs and an i915 device"
+	else
+		can_trace || skip "this needs root, debugfs, an i915 device and the i915_trace module"
+		echo '! *' >"$dri/i915_trace"
+		echo 65536 >$parameters/ring_size
+	fi
 	"test_$1"
 )
 
