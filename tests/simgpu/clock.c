@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: MIT
-/* The GPU's time is the host's monotonic clock. */
+/*
+ * The GPU's time is the host's monotonic clock. The model is far slower than a command streamer,
+ * so within a turn the engines see time pass only by the commands that they run.
+ */
 #include <time.h>
 #include <unistd.h>
 #include <x86intrin.h>
@@ -9,7 +12,10 @@
 #define CALIBRATION_US 50000
 #define READING_TRIES  16
 
+#define COMMAND_NS 50
+
 static unsigned int rate_khz;
+static __thread uint64_t turn_ns; /* 0 between turns */
 
 void clock_set_rate(unsigned int timestamp_khz)
 {
@@ -19,9 +25,26 @@ void clock_set_rate(unsigned int timestamp_khz)
 uint64_t clock_ns(void)
 {
 	struct timespec now;
+	uint64_t now_ns;
 
 	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec * 1000000000ull + now.tv_nsec;
+	now_ns = now.tv_sec * 1000000000ull + now.tv_nsec;
+	return turn_ns && turn_ns < now_ns ? turn_ns : now_ns;
+}
+
+void clock_begin_turn(void)
+{
+	turn_ns = clock_ns();
+}
+
+void clock_count_command(void)
+{
+	turn_ns += COMMAND_NS;
+}
+
+void clock_end_turn(void)
+{
+	turn_ns = 0;
 }
 
 uint64_t clock_ticks(void)

@@ -204,6 +204,9 @@ void clock_set_rate(unsigned int timestamp_khz);
 uint64_t clock_ticks_in(uint64_t microseconds);
 uint64_t clock_ns(void);
 uint64_t clock_ticks(void);
+void clock_begin_turn(void);
+void clock_count_command(void);
+void clock_end_turn(void);
 uint64_t clock_tsc_khz(void);
 
 /* transport.c */

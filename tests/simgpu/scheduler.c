@@ -42,8 +42,10 @@ void *scheduler_run(void *arg)
 	for (;;) {
 		bool busy;
 
+		clock_begin_turn();
 		oa_advance(gpu);
 		busy = gpu->model->submission->take_turn(gpu);
+		clock_end_turn();
 		gpu->idle_ns = scheduler_idle_ns(gpu);
 		gpu->idle_since_ns = busy ? 0 : clock_ns();
 

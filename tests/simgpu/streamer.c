@@ -313,6 +313,7 @@ bool streamer_step(struct engine *engine)
 	for (unsigned int i = 1; i < cmd.length; i++)
 		cmd.dw[i] = fetch_dword(engine, i);
 
+	clock_count_command();
 	bytes = 4 * (int)cmd.length;
 	engine->preemptible = false;
 	advance(engine, bytes);
