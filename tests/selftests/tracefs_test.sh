@@ -17,6 +17,10 @@ state() {
 	cat $tracing/{kprobe_events,set_event,tracing_on,trace_clock,trace_options}
 }
 
+helper() {
+	xargs <"/proc/$recorder/task/$recorder/children"
+}
+
 has_nothing_of_ours() {
 	[[ $(state) != *i915[-_]trace[-_]* ]]
 }
@@ -37,11 +41,11 @@ test_it_counts_what_it_loses() {
 	local relay lost
 
 	start "${by_tracefs[@]}" -e submit
-	relay=$(basename /sys/kernel/tracing/instances/i915-trace-*)
-	kill -STOP "${relay##*-}"
-	echo 8 >"/sys/kernel/tracing/instances/$relay/buffer_size_kb"
+	relay=$(helper)
+	kill -STOP "$relay"
+	echo 8 >"$(echo $tracing/instances/i915-trace-*)/buffer_size_kb"
 	workload -n 2000 burst
-	kill -CONT "${relay##*-}"
+	kill -CONT "$relay"
 	kill "$recorder"
 	ends_with 0 "$recorder"
 	lost=$(i915-trace report rec --format json | jq .lost_events)
@@ -93,13 +97,23 @@ test_next_run_removes_what_a_killed_helper_left() {
 	local relay
 
 	start "${by_tracefs[@]}"
-	relay=$(basename $tracing/instances/i915-trace-*)
-	kill -KILL "${relay##*-}" "$recorder"
+	relay=$(helper)
+	kill -KILL "$relay" "$recorder"
 	wait "$recorder" 2>/dev/null || true
-	eventually test ! -e "/proc/${relay##*-}"
+	eventually test ! -e "/proc/$relay"
 	[[ $(state) == *i915-trace-*i915_trace_* ]]
 	record "${by_tracefs[@]}" --force -- true
 	has_nothing_of_ours
+}
+
+test_run_in_a_container_leaves_this_one_alone() {
+	require_simulator "this makes a namespace"
+	start "${by_tracefs[@]}"
+	unshare --pid --fork --mount-proc i915-trace record -d "$card" "${by_tracefs[@]}" -o inner -- true 2>inner-messages
+	workload -n 5 load
+	kill "$recorder"
+	ends_with 0 "$recorder"
+	report_is '[.gpu.requests, .gpu.run.count]' '[5,5]'
 }
 
 test_another_tracer_is_not_disturbed() {

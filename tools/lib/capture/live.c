@@ -12,7 +12,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "capture/tracefs/relay.h"
-#include "device/debugfs.h"
+#include "device/health.h"
 
 struct greeting {
 	int err;
@@ -110,6 +110,10 @@ int live_open(struct live *live, const struct gpu *gpu, const struct selection *
 
 	if (without_module)
 		return open_relay(live, gpu, selection, "");
+	if (!*sysfs_root() && health_lockdown())
+		return open_relay(
+			live, gpu, selection,
+			"the kernel's lockdown, which Secure Boot turns on, rules out the module");
 
 	ret = debugfs_open_stream(gpu, selection);
 	*live = (struct live){ ret, &module_ops, 0 };

@@ -13,6 +13,7 @@
 #include "device/module.h"
 
 #define DISPLAY_CLASS 3
+#define LOCKDOWN      "/sys/kernel/security/lockdown"
 
 static bool exists(const char *path)
 {
@@ -75,6 +76,16 @@ bool health_kprobes_are_silent(void)
 	return ftrace_is_off() || kprobes_are_off();
 }
 
+enum lockdown health_lockdown(void)
+{
+	char modes[64];
+
+	sysfs_read(path_of("%s" LOCKDOWN, sysfs_root()), modes, sizeof(modes));
+	return strstr(modes, "[integrity]")	  ? LOCKDOWN_INTEGRITY :
+	       strstr(modes, "[confidentiality]") ? LOCKDOWN_CONFIDENTIALITY :
+						    LOCKDOWN_NONE;
+}
+
 static void ask_driver(struct health *health)
 {
 	health->submission = health_submission(&health->gpu);
@@ -115,8 +126,6 @@ static void find_mounts(struct health *health)
 
 int health_examine(struct health *health, const char *which)
 {
-	char lockdown[64];
-
 	*health = (struct health){ 0 };
 	sysfs_read(path_of("%s/proc/sys/kernel/osrelease", sysfs_root()), health->release,
 		   sizeof(health->release));
@@ -137,11 +146,7 @@ int health_examine(struct health *health, const char *which)
 	health->kprobes_are_off = kprobes_are_off();
 	/* Unlike tracefs, anyone may look here. */
 	health->has_kprobe_events = exists("/sys/bus/event_source/devices/kprobe");
-	health->lockdown_is_known =
-		sysfs_read(path_of("%s/sys/kernel/security/lockdown", sysfs_root()), lockdown,
-			   sizeof(lockdown));
-	health->lockdown = strstr(lockdown, "[integrity]")	 ? LOCKDOWN_INTEGRITY :
-			   strstr(lockdown, "[confidentiality]") ? LOCKDOWN_CONFIDENTIALITY :
-								   LOCKDOWN_NONE;
+	health->lockdown_is_known = exists(LOCKDOWN);
+	health->lockdown = health_lockdown();
 	return find_gpu(health, which);
 }

@@ -49,6 +49,7 @@ struct health {
 	enum lockdown lockdown;
 };
 
+enum lockdown health_lockdown(void);
 enum submission health_submission(const struct gpu *gpu);
 /* Whether a kprobe can be attached, and yet would never fire. */
 bool health_kprobes_are_silent(void);

@@ -1,12 +1,26 @@
 /* SPDX-License-Identifier: MIT */
-/* What the two halves of struct hits share. */
-#ifndef CAPTURE_TRACEFS_HITS_PRIVATE_H
-#define CAPTURE_TRACEFS_HITS_PRIVATE_H
+/* What is remembered from one hit to the next, in turning them into events. */
+#ifndef CAPTURE_TRACEFS_HIT_STATE_H
+#define CAPTURE_TRACEFS_HIT_STATE_H
 
 #include "base/hash.h"
-#include "capture/tracefs/hits.h"
+#include "capture/tracefs/probes.h"
 
 #define UNTOLD_MAX 4
+
+/* Set the first four members, and zero the rest. */
+struct hits {
+	unsigned int card;
+	/* An event with a tid is that thread's. One with a ctx and no engine is on that context's. */
+	void (*emit)(void *context, struct event *event);
+	bool (*is_our_context)(void *context, uint32_t ctx);
+	void *context;
+
+	struct traced_thread *threads;
+	struct signalling *signalling; /* by CPU */
+	size_t cpu_count;
+	struct container *containers;
+};
 
 /* A fence is its ctx above its seqno. 0 is none. */
 struct traced_thread {
@@ -53,10 +67,5 @@ static inline struct event fence_event(const struct hits *hits, const struct hit
 	}
 	return event;
 }
-
-/* Adds the thread if it is new. */
-struct traced_thread *hit_waits_thread(struct hits *hits, uint32_t tid);
-void hit_waits_add(struct hits *hits, const struct hit *hit);
-void hit_waits_forget(struct hits *hits);
 
 #endif

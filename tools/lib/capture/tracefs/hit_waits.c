@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: MIT
 /* Waits on sync objects and descriptors, by the rules of the module's drm/waits.c. */
+#include "capture/tracefs/hit_waits.h"
+
 #include <errno.h>
 
 #include "base/util.h"
-#include "capture/tracefs/hits_private.h"
 
 /* The oldest of each is forgotten past this. */
 #define THREADS_MAX	    65536

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: MIT
 /* The events about requests. The probes' comments in the module say why each place was chosen. */
-#include "capture/tracefs/hits_private.h"
+#include "capture/tracefs/hits.h"
 
 #include "base/util.h"
+#include "capture/tracefs/hit_waits.h"
 
 /* Of i915's own headers. */
 #define FENCE_COMPLETE	    0

@@ -2,9 +2,10 @@
 #include "capture/tracefs/instance.h"
 
 #include <errno.h>
-#include <signal.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/random.h>
 #include <unistd.h>
 
 #include "base/error.h"
@@ -14,21 +15,19 @@
 #include "import/tep_record.h"
 #include "import/tracepoint.h"
 
-#define PREFIX	   "i915-trace-"
 #define BUFFER_KIB 4096
 
-/* Removes an instance left by a killed process. The kernel refuses to remove one that is in use. */
+/* Each process holds its own instance open, and the kernel refuses to remove one that is in use. */
 static int remove_if_stale(const char *name, void *unused)
 {
-	const char *pid = text_after(name, PREFIX);
-	struct tracefs_instance *stale;
+	struct tracefs_instance *stale = text_after(name, INSTANCE_PREFIX) ?
+						 tracefs_instance_alloc(NULL, name) :
+						 NULL;
 
 	(void)unused;
-	if (pid && kill((pid_t)strtol(pid, NULL, 10), 0) && errno == ESRCH &&
-	    (stale = tracefs_instance_alloc(NULL, name))) {
+	if (stale)
 		tracefs_instance_destroy(stale);
-		tracefs_instance_free(stale);
-	}
+	tracefs_instance_free(stale);
 	return 0;
 }
 
@@ -51,23 +50,28 @@ int instance_open(struct instance *instance, uint64_t events)
 {
 	const char *const systems[] = { "i915", "dma_fence", "sched", instance->kprobes.group,
 					NULL };
-	char name[32];
+	uint32_t id;
 
-	*instance = (struct instance){ 0 };
+	*instance = (struct instance){ .hold = -1 };
 	/* Check first, or libtracefs would mount tracefs and leave it mounted. */
 	if (tracefs_tracing_dir_is_mounted(false, NULL) <= 0)
 		return fail(
 			ENOENT,
 			"tracefs is not mounted\nAs root, run: mount -t tracefs tracefs /sys/kernel/tracing");
-	snprintf(name, sizeof(name), PREFIX "%d", getpid());
+	/* A pid would not do: another namespace, or a run that was killed, may have the same. */
+	if (getrandom(&id, sizeof(id), 0) < 0)
+		return fail(errno, "cannot choose a name for a tracefs instance: %m");
 	tracefs_instances_walk(remove_if_stale, NULL);
 	kprobes_remove_stale();
-	instance->tracefs = tracefs_instance_create(name);
-	if (!instance->tracefs)
+	instance->tracefs = tracefs_instance_create(path_of(INSTANCE_PREFIX "%08x", id).text);
+	if (instance->tracefs)
+		instance->hold = tracefs_instance_file_open(instance->tracefs, "trace_marker",
+							    O_WRONLY | O_CLOEXEC);
+	if (instance->hold < 0)
 		return fail(errno, "cannot make a tracefs instance: %m");
 
 	tracefs_trace_off(instance->tracefs);
-	kprobes_define(&instance->kprobes, events);
+	kprobes_define(&instance->kprobes, id, events);
 	instance->tep = tracefs_local_events_system(NULL, systems);
 	if (!instance->tep || !tep_find_event_by_name(instance->tep, "i915", "i915_request_add"))
 		return fail(ENOENT, "tracefs has no i915 events");
@@ -90,6 +94,8 @@ void instance_stop(const struct instance *instance)
 
 void instance_close(struct instance *instance)
 {
+	if (instance->hold >= 0)
+		close(instance->hold);
 	if (instance->tracefs)
 		tracefs_instance_destroy(instance->tracefs);
 	tracefs_instance_free(instance->tracefs);

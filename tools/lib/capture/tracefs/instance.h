@@ -9,6 +9,7 @@
 
 struct instance {
 	struct tracefs_instance *tracefs;
+	int hold; /* an open file of it, which marks it as in use */
 	struct tep_handle *tep;
 	struct kprobes kprobes;
 	uint64_t events; /* a bit for each enabled event id */

@@ -1,12 +1,9 @@
 // SPDX-License-Identifier: MIT
 #include "capture/tracefs/kprobes.h"
 
-#include <errno.h>
 #include <inttypes.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "base/text.h"
 #include "base/util.h"
@@ -33,7 +30,7 @@ static bool define(struct kprobes *kprobes, size_t index, const struct btf_findi
 		return true;
 
 	/* The kernel's counts of misses name no group. */
-	snprintf(attached->name, sizeof(attached->name), "i915_%d_%zu", getpid(), index);
+	snprintf(attached->name, sizeof(attached->name), "i915_%08x_%zu", kprobes->id, index);
 	TEXT_APPEND(line, "%s:%s/%s %s%s", probes[index].is_return ? "r" RETURNS_MAX : "p",
 		    kprobes->group, attached->name,
 		    target->kind == I915_TRACE_FUNCTION && driver_is_module("") ? "i915:" : "",
@@ -46,12 +43,12 @@ static bool define(struct kprobes *kprobes, size_t index, const struct btf_findi
 	return attached->is_defined;
 }
 
-void kprobes_define(struct kprobes *kprobes, uint64_t events)
+void kprobes_define(struct kprobes *kprobes, uint32_t id, uint64_t events)
 {
 	struct btf_findings *btf = xalloc(sizeof(*btf));
 
-	*kprobes = (struct kprobes){ 0 };
-	snprintf(kprobes->group, sizeof(kprobes->group), GROUP_PREFIX "%d", getpid());
+	*kprobes = (struct kprobes){ .id = id };
+	snprintf(kprobes->group, sizeof(kprobes->group), GROUP_PREFIX "%08x", id);
 	if (!health_kprobes_are_silent() && !driver_btf_check("", btf))
 		kprobes->events = events & probes_events(btf);
 	kprobes->signalled_bit = btf->signalled_bit;
@@ -112,11 +109,11 @@ void kprobes_remove_stale(void)
 	char *text = tracefs_instance_file_read(NULL, "kprobe_events", NULL), *rest = text, *line;
 
 	while ((line = strsep(&rest, "\n"))) {
-		char name[64], pid[16];
+		char name[64], id[16];
 
 		if (sscanf(line, "%*[pr0-9]:%63s", name) == 1 &&
-		    sscanf(name, GROUP_PREFIX "%15[0-9]/", pid) == 1 &&
-		    kill((pid_t)strtol(pid, NULL, 10), 0) && errno == ESRCH)
+		    sscanf(name, GROUP_PREFIX "%8[0-9a-f]/", id) == 1 &&
+		    !tracefs_instance_exists(path_of(INSTANCE_PREFIX "%s", id).text))
 			tracefs_instance_file_append(NULL, "kprobe_events",
 						     path_of("-:%s", name).text);
 	}

@@ -7,7 +7,11 @@
 
 #include "capture/tracefs/probes.h"
 
+/* An instance and its group of kprobe events end in the same id, as eight hex digits. */
+#define INSTANCE_PREFIX "i915-trace-"
+
 struct kprobes {
+	uint32_t id;
 	char group[32];
 	uint64_t events; /* that they give */
 	int signalled_bit;
@@ -22,13 +26,13 @@ struct kprobes {
 };
 
 /* Defines what this kernel allows for @events. Call kprobes_remove() afterwards. */
-void kprobes_define(struct kprobes *kprobes, uint64_t events);
+void kprobes_define(struct kprobes *kprobes, uint32_t id, uint64_t events);
 /* @tep must have their group's events, and the scheduler's. */
 void kprobes_enable(struct kprobes *kprobes, struct tracefs_instance *instance,
 		    struct tep_handle *tep);
 /* Their instance must have been removed. */
 void kprobes_remove(struct kprobes *kprobes);
-/* Removes those of processes that were killed. The kernel refuses to remove any that is in use. */
+/* Removes those whose instance is gone. */
 void kprobes_remove_stale(void);
 
 /* Returns false if @record is not from one of them. */
