@@ -147,6 +147,72 @@ timesliced() {
 	report_is '[.notes[] | select(test("does not say which engine"))] | length' 1
 }
 
+@test "a class with more streams than engines has each measured, and their overlap inferred" {
+	for ctx in 1 2 3; do
+		printf '%s\n' "0 submit virtual $ctx 1" "0 handover virtual $ctx 1 =0"
+	done | cat - <(printf '%s complete virtual %s 1 =5000\n' 5000 1 5000 2 10000 3) | counted
+	busy_is '[[101,5000,"measured"],[102,5000,"measured"],[103,5000,"measured"]]'
+	report_is '.gpu | [.busy_percent, .busy_basis, (.queue.max_ns | us)]' '[100,"inferred",5000]'
+}
+
+@test "a process's time on two engines is inferred if their overlap is unknown" {
+	counted <<-END
+		0 submit 2 1 1 7
+		0 handover 2 1 1 7 =0
+		0 submit 0 2 1 7
+		0 handover 0 2 1 7 =0
+		0 submit 0 3 1
+		0 handover 0 3 1 =0
+		5000 complete 2 1 1 7 =5000
+		9900 complete 0 2 1 7 =5000
+		10000 complete 0 3 1 =5000
+	END
+	report_is '.processes[] | select(.pid == 7) | [.busy_basis, .engines[].busy_basis]' '["inferred","measured","measured"]'
+}
+
+@test "a counter that was last saved at a preemption is not taken for the whole" {
+	counted <<-END
+		0 submit 0 1 1
+		0 handover 0 1 1 =0
+		50000 complete 0 1 1 =1000
+	END
+	report_is .gpu.busy_basis '"inferred"'
+}
+
+# back_to_back LAST...: 200 requests of 10 ms each with no switch between them, and then those lines.
+back_to_back() {
+	{
+		printf '%s\n' '0 submit 0 1 1' '0 handover 0 1 1 =0'
+		for i in $(seq 200); do
+			printf '%s\n' "$((i * 10000 - 5)) submit 0 1 $((i + 1))" "$((i * 10000 - 5)) handover 0 1 $((i + 1)) =0" \
+				"${i}0000 complete 0 1 $i =0"
+		done
+		printf '%s\n' "$@"
+	} | counted
+}
+
+@test "time that no counter confirmed stays inferred, after a reset and in a range" {
+	back_to_back '2001000 reset 0 1 201' '2001100 complete 0 1 201 =0'
+	report_is .gpu.busy_basis '"inferred"'
+	back_to_back '2001000 complete 0 1 201 =1000000'
+	report_is .gpu.busy_basis '"inferred"' --from 0.1s --to 0.9s
+	back_to_back '2001000 complete 0 1 201 =2001000'
+	report_is '.gpu | [.busy_basis, .busy_percent]' '["measured",100]' --from 0.1s --to 0.9s
+}
+
+@test "polling is not called measured execution when the completion comes late" {
+	counted 0x3bfe1ffe <<-END
+		0 submit 2 1 1
+		0 handover 2 1 1 =0
+		10 needs 0 2 1 2 1 1
+		10 submit 0 2 1
+		10 handover 0 2 1 =0
+		9000 complete 2 1 1 =9000
+		30000 complete 0 2 1 =9990
+	END
+	report_is '.processes[] | select(.pid == 102) | [.busy_basis, .run.basis]' '["inferred","inferred"]'
+}
+
 @test "no counter is compared across lost events" {
 	counted <<-END
 		0 submit 0 1 1

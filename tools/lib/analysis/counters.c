@@ -17,21 +17,20 @@ static uint64_t key_of(const char *name, uint32_t pid, const char *comm)
 	return hash_text(name) + (pid ? pid + 2 * hash_text(comm ?: "") : 0);
 }
 
-unsigned int counters_of_class(const struct counters *counters, unsigned int class, double *busy_ns,
-			       double *sampled_ns)
+struct class_counters counters_of_class(const struct counters *counters, unsigned int class)
 {
-	for (unsigned int count = 0;; count++) {
+	for (struct class_counters sums = { 0 };; sums.engines++) {
 		const struct counter_row *row;
 		char name[64];
 
-		snprintf(name, sizeof(name), "%s%u" BUSY_SUFFIX, engine_classes[class].name, count);
+		snprintf(name, sizeof(name), "%s%u" BUSY_SUFFIX, engine_classes[class].name,
+			 sums.engines);
 		row = hash_find(counters->rows, key_of(name, 0, NULL));
 		if (!row)
-			return count;
-		if (busy_ns)
-			*busy_ns += row->sum / 100;
-		if (sampled_ns)
-			*sampled_ns += row->periods_ns;
+			return sums;
+		sums.busy_ns += row->sum / 100;
+		sums.first_busy_ns += row->first_term / 100;
+		sums.sampled_ns += row->periods_ns;
 	}
 }
 
@@ -64,6 +63,7 @@ static struct counter_row *add_to_row(struct counter_row **table, const struct c
 	row->max = fmax(row->max, point->value);
 	row->sum += point->value * (double)point->period_ns;
 	row->periods_ns += (double)point->period_ns;
+	row->first_term = row->first_term ?: row->sum;
 	return row;
 }
 

@@ -22,6 +22,8 @@ struct counter_row {
 	double max;
 	double sum; /* of each value times its weight: the part of its period that counts */
 	double periods_ns;
+	/* The first term of @sum that was not 0. Under the GuC, the PMU's has what it missed before the GPU slept. */
+	double first_term;
 	bool began_above_zero; /* in the first period of any counter */
 	UT_hash_handle hh;
 };
@@ -34,14 +36,20 @@ struct counters {
 	uint64_t chosen_processes; /* the words of the filter that a counter has matched */
 };
 
+/* Sums over the engines of a class that have a busy counter. */
+struct class_counters {
+	unsigned int engines;
+	double busy_ns;
+	double first_busy_ns;
+	double sampled_ns;
+};
+
 extern const struct column counter_columns[];
 
 /* Clips @point to the scope, and returns its row. Returns NULL if it does not count. */
 const struct counter_row *counters_add(struct counters *counters, const struct scope *scope,
 				       struct counter_point *point);
-/* Returns how many engines of @class have a busy counter, and adds their busy and sampled times to any sums given. */
-unsigned int counters_of_class(const struct counters *counters, unsigned int class, double *busy_ns,
-			       double *sampled_ns);
+struct class_counters counters_of_class(const struct counters *counters, unsigned int class);
 /* The share of all the engines of @class that @process had, or NULL. */
 const struct counter_row *counters_of_process(const struct counters *counters, unsigned int class,
 					      const struct process *process);

@@ -14,6 +14,7 @@ struct check {
 	double ours_ns;
 	double theirs_ns;
 	double unsampled_ns; /* of ours, that their samples can have missed */
+	double excused_ns; /* of theirs, that can be from before the recording, or spent on semaphores */
 };
 
 static void add_check(const struct report *report, struct figure *list, const struct check *check)
@@ -27,23 +28,25 @@ static void add_check(const struct report *report, struct figure *list, const st
 	figure_number(row, "reported_ns", (uint64_t)fmin(fmax(check->theirs_ns, 0), 1e19),
 		      BASIS_MEASURED);
 	figure_flag(row, "agrees",
-		    check->theirs_ns <= check->ours_ns + slack_ns &&
+		    check->theirs_ns <= check->ours_ns + slack_ns + check->excused_ns &&
 			    check->theirs_ns >= check->ours_ns - slack_ns - check->unsampled_ns);
 }
 
 /* The PMU counts by engine, and load-balanced work may have none, so this goes by class. */
 static void check_class(const struct report *report, struct figure *list, unsigned int class)
 {
-	struct check check = { "PMU", phrase_text(engine_classes[class].name), .theirs_ns = 0 };
-	unsigned int engines = counters_of_class(&report->counters, class, &check.theirs_ns,
-						 &check.unsampled_ns);
+	const struct class_counters pmu = counters_of_class(&report->counters, class);
+	struct check check = { "PMU", phrase_text(engine_classes[class].name),
+			       .theirs_ns = pmu.busy_ns };
 	bool has_work = false;
 
-	check.unsampled_ns = fmax((double)report->scope.duration_ns * engines - check.unsampled_ns,
+	check.unsampled_ns = fmax((double)report->scope.duration_ns * pmu.engines - pmu.sampled_ns,
 				  0);
-	/* Under the GuC it is brought up to date only while the GPU is awake, so it can be a sample behind. */
-	if (report->scope.firmware_schedules)
-		check.unsampled_ns += (double)report->counters.longest_period_ns * engines;
+	/* Under the GuC it is brought up to date only while the GPU is awake. */
+	if (report->scope.firmware_schedules) {
+		check.unsampled_ns += (double)report->counters.longest_period_ns * pmu.engines;
+		check.excused_ns = pmu.first_busy_ns;
+	}
 	for (size_t i = 0; i < report->usages.engine_count; i++) {
 		const struct engine_usage *engine = report->usages.engines[i];
 
@@ -55,7 +58,7 @@ static void check_class(const struct report *report, struct figure *list, unsign
 		has_work = true;
 		check.ours_ns += (double)(engine->usage.busy.total_ns + engine->engine->blocked_ns);
 	}
-	if (engines && has_work)
+	if (pmu.engines && has_work)
 		add_check(report, list, &check);
 }
 
@@ -66,12 +69,14 @@ static void check_process(const struct report *report, struct figure *list,
 	struct check check = { "fdinfo", phrase_process(usage->process), .ours_ns = 0 };
 	bool has_samples = false;
 
-	for (size_t i = 0; i < usage->share_count; i++)
+	for (size_t i = 0; i < usage->share_count; i++) {
 		check.ours_ns += (double)usage->shares[i].busy_ns;
+		check.excused_ns += (double)usage->shares[i].engine->blocked_ns;
+	}
 	for (unsigned int class = 0; class < ENGINE_CLASSES; ++class) {
 		const struct counter_row *row = counters_of_process(&report->counters, class,
 								    usage->process);
-		double engines = counters_of_class(&report->counters, class, NULL, NULL) ?: 1;
+		double engines = counters_of_class(&report->counters, class).engines ?: 1;
 
 		check.theirs_ns += row ? row->sum / 100 * engines : 0;
 		has_samples |= !!row;

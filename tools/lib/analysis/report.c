@@ -13,10 +13,10 @@
 static void on_slice(void *context, const struct slice *whole)
 {
 	struct report *report = context;
-	const struct slice slice = { whole->engine, whole->request,
-				     MAX(whole->start_ns, report->scope.from_ns),
-				     MIN(whole->end_ns, report->scope.to_ns), whole->is_counted };
+	struct slice slice = *whole;
 
+	slice.start_ns = MAX(slice.start_ns, report->scope.from_ns);
+	slice.end_ns = MIN(slice.end_ns, report->scope.to_ns);
 	if (slice.start_ns >= slice.end_ns ||
 	    !scope_passes(&report->scope, slice.engine, slice.request->process))
 		return;
@@ -31,13 +31,16 @@ static void on_slice(void *context, const struct slice *whole)
 }
 
 static void on_uncounted(void *context, const struct engine *engine, const struct request *request,
-			 uint64_t time_ns, uint64_t length_ns)
+			 struct interval within, uint64_t length_ns)
 {
 	struct report *report = context;
+	uint64_t start_ns = MAX(within.start_ns, report->scope.from_ns),
+		 end_ns = MIN(within.end_ns, report->scope.to_ns);
 
-	if (scope_overlaps(&report->scope, time_ns - MIN(time_ns, length_ns), time_ns) &&
-	    scope_passes(&report->scope, engine, request->process))
-		usages_add_uncounted(&report->usages, engine, request, length_ns);
+	/* All of it may lie in the part that is in range. */
+	if (start_ns < end_ns && scope_passes(&report->scope, engine, request->process))
+		usages_add_uncounted(&report->usages, engine, request,
+				     MIN(length_ns, end_ns - start_ns));
 }
 
 static void on_unplaced(void *context, const struct engine *engine, const struct request *request,
@@ -46,7 +49,8 @@ static void on_unplaced(void *context, const struct engine *engine, const struct
 	struct report *report = context;
 
 	if (time_ns - MIN(time_ns, length_ns) >= report->scope.from_ns &&
-	    time_ns <= report->scope.to_ns && scope_passes(&report->scope, engine, request->process))
+	    time_ns <= report->scope.to_ns &&
+	    scope_passes(&report->scope, engine, request->process))
 		usages_add_unplaced(&report->usages, engine, request, length_ns);
 }
 

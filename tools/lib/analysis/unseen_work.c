@@ -55,7 +55,8 @@ static bool has_unplaced(const struct report *report, uint32_t id)
 static void take_engine(struct report *report, const struct counter_row *row, const char *name,
 			uint32_t device)
 {
-	uint64_t busy_ns = busy_ns_of(report, row, 1);
+	bool is_stale = report->scope.firmware_schedules && row->sum == row->first_term;
+	uint64_t busy_ns = is_stale ? 0 : busy_ns_of(report, row, 1);
 	int id = busy_ns && !report->scope.filter->processes.count ? engine_parse(name) : -1;
 	const struct engine *engine = id < 0 ? NULL : timeline_engine(report->timeline, device, id);
 
@@ -72,9 +73,9 @@ static void take_engine(struct report *report, const struct counter_row *row, co
  */
 static bool is_explained(const struct report *report, uint32_t first_id)
 {
-	double seen_ns = 0, counted_ns = 0, duration_ns = (double)report->scope.duration_ns;
-	bool is_counted = counters_of_class(&report->counters, I915_TRACE_ENGINE_CLASS(first_id),
-					    &counted_ns, NULL);
+	const struct class_counters pmu = counters_of_class(&report->counters,
+							    I915_TRACE_ENGINE_CLASS(first_id));
+	double seen_ns = 0, duration_ns = (double)report->scope.duration_ns;
 	const struct engine *engine;
 
 	for (unsigned int i = 0; (engine = timeline_engine_at(report->timeline, i)); i++)
@@ -88,7 +89,7 @@ static bool is_explained(const struct report *report, uint32_t first_id)
 			    I915_TRACE_ENGINE_CLASS(first_id))
 				seen_ns += (double)usage->shares[j].busy_ns;
 	}
-	return is_counted && counted_ns - seen_ns < UNSEEN_MIN * duration_ns;
+	return pmu.engines && pmu.busy_ns - seen_ns < UNSEEN_MIN * duration_ns;
 }
 
 static void take_process(struct report *report, const struct counter_row *row, const char *class,
@@ -107,7 +108,7 @@ static void take_process(struct report *report, const struct counter_row *row, c
 	/* A process's share is of all the engines of a class. */
 	busy_ns = busy_ns_of(
 		report, row,
-		counters_of_class(&report->counters, I915_TRACE_ENGINE_CLASS(id), NULL, NULL) ?: 1);
+		counters_of_class(&report->counters, I915_TRACE_ENGINE_CLASS(id)).engines ?: 1);
 	if (!busy_ns || !report_filter_passes_engine(report->scope.filter, id) ||
 	    is_explained(report, id))
 		return;

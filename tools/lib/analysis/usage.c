@@ -82,7 +82,8 @@ static struct engine_share *of_context(struct process_usage *usage, const struct
 	if (!after && usage->context_count <= CONTEXTS_LISTED) {
 		after = ++usage->context_count;
 		usage->contexts = xgrow(usage->contexts, after, sizeof(*usage->contexts));
-		usage->contexts[after - 1] = (struct context_share){ .ctx = after > CONTEXTS_LISTED ? 0 : ctx };
+		usage->contexts[after - 1] =
+			(struct context_share){ .ctx = after > CONTEXTS_LISTED ? 0 : ctx };
 	}
 	after = after ?: usage->context_count;
 	usage->contexts[after - 1].share.engine = engine;
@@ -131,6 +132,12 @@ void usages_add_slice(struct usages *usages, const struct slice *slice)
 	busy_add(&process->usage.busy, start, end);
 	busy_add(&usages_device(usages, slice->engine->device)->busy, start, end);
 	busy_add(&usages->total.busy, start, end);
+	process->usage.slack_ns += slice->slack_ns;
+	/* On one engine, what a request leaves free is filled by its rivals. */
+	if (slice->engine->is_unplaced) {
+		usages_device(usages, slice->engine->device)->slack_ns += slice->slack_ns;
+		usages->total.slack_ns += slice->slack_ns;
+	}
 	if (!slice->is_counted)
 		usages_add_uncounted(usages, slice->engine, slice->request, end - start);
 }
@@ -257,6 +264,13 @@ static enum basis by_counters(enum basis basis, bool is_counted, const struct sc
 	return basis == BASIS_INFERRED && is_counted && is_vouched_for ? BASIS_MEASURED : basis;
 }
 
+/* Engines that are each measured do not make their union so, if a class's requests could lie elsewhere. */
+static enum basis by_slack(enum basis basis, const struct scope *scope, uint64_t busy_ns,
+			   uint64_t slack_ns)
+{
+	return MIN(basis, by_counters(BASIS_INFERRED, true, scope, busy_ns, slack_ns));
+}
+
 static bool is_counted(const struct usages *usages, const struct device_usage *device)
 {
 	for (size_t i = 0; i < usages->engine_count; i++)
@@ -326,12 +340,31 @@ static void arrange_engines(struct usages *usages, const struct scope *scope)
 	}
 	for (struct device_usage *gpu = usages->devices;
 	     gpu < usages->devices + usages->device_count; gpu++)
-		gpu->busy_basis = by_counters(basis_of_sum(usages, gpu), is_counted(usages, gpu),
-					      scope, gpu->busy.total_ns, gpu->uncounted_ns);
-	usages->total.busy_basis = by_counters(basis_of_sum(usages, NULL), is_counted(usages, NULL),
-					       scope, usages->total.busy.total_ns,
-					       usages->total.uncounted_ns);
+		gpu->busy_basis = by_counters(by_slack(basis_of_sum(usages, gpu), scope,
+						       gpu->busy.total_ns, gpu->slack_ns),
+					      is_counted(usages, gpu), scope, gpu->busy.total_ns,
+					      gpu->uncounted_ns + gpu->slack_ns);
+	usages->total.busy_basis =
+		by_counters(by_slack(basis_of_sum(usages, NULL), scope, usages->total.busy.total_ns,
+				     usages->total.slack_ns),
+			    is_counted(usages, NULL), scope, usages->total.busy.total_ns,
+			    usages->total.uncounted_ns + usages->total.slack_ns);
 	qsort(usages->devices, usages->device_count, sizeof(*usages->devices), by_device);
+}
+
+/* A process's time on one engine, or in one context, cannot overlap itself. */
+static uint64_t could_overlap_ns(const struct process_usage *process)
+{
+	uint64_t sum_ns = 0, longest_ns = 0;
+
+	for (size_t i = 0; i < process->share_count; i++) {
+		sum_ns += process->shares[i].busy_ns;
+		if (!process->shares[i].engine->is_unplaced)
+			longest_ns = MAX(longest_ns, process->shares[i].busy_ns);
+	}
+	for (size_t i = 0; i < MIN(process->context_count, CONTEXTS_LISTED); i++)
+		longest_ns = MAX(longest_ns, process->contexts[i].share.busy_ns);
+	return sum_ns - longest_ns;
 }
 
 static void arrange_processes(struct usages *usages, const struct scope *scope)
@@ -358,7 +391,8 @@ static void arrange_processes(struct usages *usages, const struct scope *scope)
 			has_counters |= process->shares[j].engine->is_counted;
 		}
 		basis = by_counters(basis, has_counters, scope, process->usage.busy.total_ns,
-				    process->usage.uncounted_ns);
+				    process->usage.uncounted_ns + MIN(process->usage.slack_ns,
+								      could_overlap_ns(process)));
 		if (is_blind(&process->usage))
 			basis = BASIS_UNKNOWN;
 		process->usage.busy_basis = process->usage.is_from_counters ? BASIS_MEASURED :
@@ -424,8 +458,10 @@ static void describe_contexts(struct figure *list, const struct scope *scope,
 
 		figure_number(row, "ctx", context->ctx, measured_if(i < CONTEXTS_LISTED));
 		figure_text(row, "class",
-			    i < CONTEXTS_LISTED ? engine_class_name(context->share.engine->id) : NULL);
-		describe_busy(row, scope, context->share.busy_ns, basis_of_share(&context->share, scope));
+			    i < CONTEXTS_LISTED ? engine_class_name(context->share.engine->id) :
+						  NULL);
+		describe_busy(row, scope, context->share.busy_ns,
+			      basis_of_share(&context->share, scope));
 	}
 }
 
@@ -444,7 +480,8 @@ static void describe_process(struct figure *row, const struct scope *scope,
 		row = figure_group(shares, NULL);
 		figure_engine(row, "name", share->engine);
 		describe_busy(row, scope, share->busy_ns,
-			      was_unseen && !share->busy_ns ? BASIS_UNKNOWN : basis_of_share(share, scope));
+			      was_unseen && !share->busy_ns ? BASIS_UNKNOWN :
+							      basis_of_share(share, scope));
 	}
 	describe_contexts(figure_list(process->usage.figures, "contexts"), scope, process);
 }

@@ -16,6 +16,7 @@ struct usage {
 	struct busy busy;
 	enum basis busy_basis;
 	uint64_t uncounted_ns; /* by which @busy may differ from the contexts' counters */
+	uint64_t slack_ns; /* of @busy, whose place is so loose that overlaps with it are unknown */
 	bool is_from_counters; /* as no request of it was captured */
 	struct histogram queue;
 	struct histogram run;
@@ -58,6 +59,7 @@ struct device_usage {
 	struct busy busy;
 	enum basis busy_basis;
 	uint64_t uncounted_ns;
+	uint64_t slack_ns;
 };
 
 /* Until usages_finish(), engines and processes are by index. Then they are in the order to show them. */

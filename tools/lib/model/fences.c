@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include "model/fences.h"
 
+#include "model/execution/counted.h"
 #include "model/execution/queue.h"
 #include "model/dependencies.h"
 
@@ -123,6 +124,7 @@ struct request *fences_add(struct timeline *timeline, const struct event *event,
 		/* With no event to end them by, nothing is lost. */
 		timeline->omissions.requests += !!(timeline->captured &
 						   (COMPLETIONS | EVENT_BIT(OUT)));
+		counted_forget(timeline, timeline->requests);
 		fences_finish(timeline, timeline->requests);
 	}
 

@@ -117,6 +117,7 @@ struct slice {
 	uint64_t start_ns;
 	uint64_t end_ns;
 	bool is_counted; /* it is a part of what a counter measured, unless the observer is told otherwise */
+	uint64_t slack_ns; /* how much of its request's counted time could as well lie elsewhere */
 };
 
 /* A slice that shares its time with others is inferred, even on an engine that is measured. */
@@ -190,12 +191,12 @@ struct timeline_observer {
 	void (*wait)(void *context, const struct wait *wait);
 	void (*reset)(void *context, const struct request *request, uint64_t time_ns);
 	void *context;
-	/* The slices of a context that end at @time_ns differ from its counter by @length_ns. */
+	/* The slices of a context in @within differ from its counter by @length_ns. */
 	void (*uncounted)(void *context, const struct engine *engine, const struct request *request,
- uint64_t time_ns, uint64_t length_ns);
+			  struct interval within, uint64_t length_ns);
 	/* A counter has @length_ns more before @time_ns, for which other slices left no room. */
 	void (*unplaced)(void *context, const struct engine *engine, const struct request *request,
- uint64_t time_ns, uint64_t length_ns);
+			 uint64_t time_ns, uint64_t length_ns);
 };
 
 /* What the timeline has had to leave out. */

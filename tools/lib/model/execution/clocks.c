@@ -198,8 +198,10 @@ bool stay_is_settled(const struct stay *stay)
 
 void clock_settle(struct clock *clock)
 {
-	if (!stay_is_settled(clock->stays) && is_idle_and_saved(clock))
-		close_stays(clock);
+	if (stay_is_settled(clock->stays) || !is_idle_and_saved(clock))
+		return;
+	close_stays(clock);
+	clock->stays->prev->is_unconfirmed = clock->sampled_seqno;
 }
 
 void clock_remove_first_stay(struct clock *clock)

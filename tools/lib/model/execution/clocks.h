@@ -25,6 +25,7 @@ struct stay {
 	unsigned int stays_to_final; /* those that @final_ns covers, from this one on */
 	bool found_idle; /* the context had been saved, and had nothing else to run */
 	bool has_successor; /* the context was given more before it was saved */
+	bool is_unconfirmed; /* @final_ns is only the latest reading, of a context that is still pinned */
 	bool is_doubtful; /* the readings around it cannot be compared */
 
 	struct stay *prev, *next; /* of its clock */

@@ -23,6 +23,10 @@
 /* The driver's own requests are given time only if they hold work, such as clearing a buffer. */
 #define DRIVERS_WORK_MIN_NS NS_PER_MS
 
+/* Hand-over and signalling explain spare time of up to this part of a request's own. */
+#define LATENCY_PARTS  4
+#define UNSAVED_MIN_NS (10 * NS_PER_MS)
+
 #define for_each_rival(clock, engine, count)                                           \
 	for ((clock) = (engine)->clocks, (count) = 0; (clock) && (count) < RIVALS_MAX; \
 	     (clock) = (clock)->next, (count)++)
@@ -49,12 +53,15 @@ static struct interval window_of(const struct timeline *timeline, const struct s
 				  MIN(stay->end_ns, timeline->now_ns) };
 }
 
+/* The difference arose at some time after the context was last found idle. */
 static void tell_uncounted(struct timeline *timeline, const struct stay *stay, uint64_t length_ns)
 {
+	struct interval within = { stay->clock->began.time_ns,
+				   MIN(stay->end_ns, timeline->now_ns) };
+
 	if (length_ns && timeline->observer.uncounted && !stay->request->is_drivers)
 		timeline->observer.uncounted(timeline->observer.context, stay->engine,
-					     stay->request,
-					     MIN(stay->end_ns, timeline->now_ns), length_ns);
+					     stay->request, within, length_ns);
 }
 
 /* Gives @request all that is free of @within, and returns how much that is. */
@@ -71,6 +78,7 @@ static uint64_t give_free(struct timeline *timeline, struct slice slice, struct 
 		request->start_ns = MIN(request->start_ns, found.start_ns);
 		given_ns += found.end_ns - found.start_ns;
 		timeline->on_slice(timeline, &slice);
+		slice.slack_ns = 0;
 	}
 	if (!engine_is_virtual(engine->id))
 		free_time_take(&engine->free_time, within);
@@ -78,9 +86,11 @@ static uint64_t give_free(struct timeline *timeline, struct slice slice, struct 
 	return given_ns;
 }
 
-static uint64_t give_to_stay(struct timeline *timeline, struct stay *stay, struct interval within)
+static uint64_t give_to_stay(struct timeline *timeline, struct stay *stay, struct interval within,
+			     uint64_t slack_ns)
 {
-	struct slice slice = { stay->engine, stay->request, .is_counted = true };
+	struct slice slice = { stay->engine, stay->request, .is_counted = true,
+			       .slack_ns = slack_ns };
 	uint64_t given_ns = give_free(timeline, slice, stay->request, within);
 
 	if (given_ns) {
@@ -182,13 +192,12 @@ static void count_wraps(struct stay *stay, uint64_t free_ns)
 }
 
 /* What a context's counter gained on a semaphore is neither execution nor a disagreement. */
-static void drop_polling(struct timeline *timeline, struct stay *stay, uint64_t given_ns)
+static void drop_polling(struct stay *stay)
 {
 	struct clock *clock = stay->clock;
 	uint64_t reading_ns = MIN(stay->final_ns, stay->low_ns);
 
-	tell_uncounted(timeline, stay, clock->given_ns == NO_TIME ? 0 : given_ns);
-	if (clock->given_ns == NO_TIME || reading_ns == NO_TIME || reading_ns < clock->given_ns)
+	if (reading_ns == NO_TIME || reading_ns < clock->given_ns)
 		return;
 	stay->engine->blocked_ns += reading_ns - clock->given_ns;
 	clock->given_ns = reading_ns;
@@ -206,8 +215,8 @@ static void give_unplaced(struct timeline *timeline, const struct stay *stay)
 	clock->given_ns += length_ns;
 	stay->request->run_ns += length_ns;
 	if (timeline->observer.unplaced)
-		timeline->observer.unplaced(timeline->observer.context, stay->engine,
-					    stay->request, stay->end_ns, length_ns);
+		timeline->observer.unplaced(timeline->observer.context, stay->engine, stay->request,
+					    stay->end_ns, length_ns);
 }
 
 static bool agrees(uint64_t given_ns, uint64_t counted_ns)
@@ -228,17 +237,53 @@ static void judge_run(const struct stay *stay, bool is_alone)
 	request->run_basis = request->has_inferred_stay ? BASIS_INFERRED : BASIS_MEASURED;
 }
 
+static bool was_seen_to_end(const struct stay *stay)
+{
+	return stay->request->complete_basis == BASIS_MEASURED;
+}
+
+/*
+ * Those that were on the engine first had it first, and any of this time suits them. In a class,
+ * time to spare means that its engines were all taken, and a request surely ran just before it ended.
+ */
+static uint64_t place(struct timeline *timeline, struct stay *stay, struct interval window,
+		      uint64_t length_ns, struct rivals rivals)
+{
+	const struct free_time *free_time = free_time_of(stay->engine);
+	uint64_t spare_ns = excess(free_time_in(free_time, window), length_ns);
+	bool is_class = engine_is_virtual(stay->engine->id);
+	bool is_loose = (is_class || rivals.count) && spare_ns > length_ns / LATENCY_PARTS;
+
+	if (!stay->has_successor &&
+	    (is_class ? is_loose && was_seen_to_end(stay) : rivals.count && !rivals.has_newer))
+		window.start_ns = free_time_first(free_time, window, spare_ns).end_ns;
+	return give_to_stay(timeline, stay, free_time_first(free_time, window, length_ns),
+			    is_loose ? MIN(spare_ns, length_ns) : 0);
+}
+
+/* A counter that no sample has confirmed may have been saved at a preemption, and not since. */
+static uint64_t unsaved_ns(const struct stay *stay, struct rivals rivals, uint64_t free_ns,
+			   uint64_t given_ns)
+{
+	bool is_suspect = stay->is_unconfirmed && was_seen_to_end(stay) && !rivals.count &&
+			  free_ns > 2 * given_ns + UNSAVED_MIN_NS;
+
+	return is_suspect ? free_ns - given_ns : 0;
+}
+
 static void give_ended(struct timeline *timeline, struct stay *stay)
 {
 	const struct free_time *free_time = free_time_of(stay->engine);
 	struct interval window = window_of(timeline, stay);
 	struct rivals rivals = rivals_of(timeline, stay, window);
-	uint64_t free_ns = free_time_in(free_time, window), length_ns, given_ns;
+	uint64_t free_ns = free_time_in(free_time, window), length_ns, given_ns, doubt_ns = 0;
 	bool is_last = !stay->has_successor, is_final = is_last && stay->final_ns != NO_TIME;
-	bool has_polled = dependencies_met_ns(timeline, stay->request) > stay->since_ns;
+	uint64_t polled_ns = excess(dependencies_met_ns(timeline, stay->request), stay->since_ns);
 	struct clock *clock = stay->clock;
 
 	count_wraps(stay, free_ns);
+	if (stay->is_doubtful && clock->given_ns != NO_TIME)
+		tell_uncounted(timeline, stay, excess(clock->given_ns, clock->reading_ns));
 	if (stay->is_doubtful)
 		clock->given_ns = NO_TIME;
 	length_ns = is_final && clock->given_ns != NO_TIME ?
@@ -250,17 +295,16 @@ static void give_ended(struct timeline *timeline, struct stay *stay)
 		return;
 	}
 
-	/* Those that were there first had the engine first, and any of this time suits them. */
-	if (rivals.count && !rivals.has_newer && is_last)
-		window.start_ns =
-			free_time_first(free_time, window, excess(free_ns, length_ns)).end_ns;
-	given_ns = give_to_stay(timeline, stay, free_time_first(free_time, window, length_ns));
+	given_ns = place(timeline, stay, window, length_ns, rivals);
 
-	if (is_final && !has_polled)
+	if (is_final && !polled_ns)
 		give_unplaced(timeline, stay);
-	judge_run(stay, is_final && stay->found_idle);
-	if (has_polled && given_ns < length_ns)
-		drop_polling(timeline, stay, given_ns);
+	if (clock->given_ns != NO_TIME)
+		doubt_ns = MIN(given_ns, polled_ns) + unsaved_ns(stay, rivals, free_ns, given_ns);
+	tell_uncounted(timeline, stay, doubt_ns);
+	judge_run(stay, is_final && stay->found_idle && agrees(given_ns + doubt_ns, given_ns));
+	if (polled_ns && given_ns < length_ns)
+		drop_polling(stay);
 	if (is_last)
 		reconcile(timeline, stay, is_final ? stay->final_ns : clock->reading_ns);
 	/* Its counter is behind, or cannot be compared, so the next reading is a new start. */
@@ -305,7 +349,8 @@ static void give_ongoing(struct timeline *timeline, struct engine *engine, uint6
 			if (is_rival(stay) && length_ns)
 				give_to_stay(timeline, stay,
 					     free_time_first(free_time_of(engine), window,
-							     length_ns));
+							     length_ns),
+					     0);
 		}
 	}
 }
@@ -419,6 +464,14 @@ void counted_hung(struct timeline *timeline, struct request *request)
 	end_stays(timeline, clock, request);
 }
 
+void counted_forget(struct timeline *timeline, const struct request *request)
+{
+	struct clock *clock = request->stays ? clocks_find(timeline, request) : NULL;
+
+	if (clock)
+		end_stays(timeline, clock, request);
+}
+
 void counted_stop(struct timeline *timeline)
 {
 	for (unsigned int i = 0; i < timeline->engine_count; i++)
@@ -445,7 +498,7 @@ bool counted_next_ongoing(const struct timeline *timeline, const struct engine *
 			continue;
 		*slice = (struct slice){ engine, stay->request,
 					 MAX(found.start_ns, window_of(timeline, stay).start_ns),
-					 found.end_ns, true };
+					 found.end_ns, .is_counted = true };
 		return true;
 	}
 	return false;
@@ -461,6 +514,6 @@ bool counted_ongoing_in_class(const struct timeline *timeline, const struct requ
 		return false;
 	window = window_of(timeline, clock->stays);
 	*slice = (struct slice){ request->engine, clock->stays->request, window.start_ns,
-				 window.end_ns, true };
+				 window.end_ns, .is_counted = true };
 	return true;
 }

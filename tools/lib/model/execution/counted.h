@@ -17,6 +17,8 @@ bool counted_give_next(struct timeline *timeline, bool is_forced, struct context
 bool counted_is_settled(const struct timeline *timeline, uint64_t time_ns);
 
 void counted_hung(struct timeline *timeline, struct request *request);
+/* For a request that is no longer followed. */
+void counted_forget(struct timeline *timeline, const struct request *request);
 /* Needs every ended stay to have been given its time. */
 void counted_stop(struct timeline *timeline);
 
