@@ -108,6 +108,7 @@ static void write_register(struct gpu *gpu, uint32_t offset, uint32_t value)
 const struct generation gen9 = {
 	.engines = engines,
 	.timestamp_khz = 12000,
+	.page_table_levels = 4,
 	.oa = { .timer = 0x2360,
 		.control = 0x2b00,
 		.status = 0x2b08,

@@ -16,11 +16,12 @@
 #include "regs.h"
 
 #define GPU_PAGE_SIZE	 4096
-#define MMIO_SIZE	 (2u << 20)
+#define MMIO_SIZE	 (4u << 20)
 #define GGTT_ENTRIES	 (1u << 20)
 #define PCI_CONFIG_SIZE	 256
 #define RAM_REGIONS	 8
-#define ENGINES_MAX	 5
+#define ENGINES_MAX	 6
+#define GTS_MAX		 2
 #define ELSP_PORTS	 2
 #define OA_COUNTERS	 52
 #define IRQ_BANKS	 2
@@ -43,6 +44,8 @@ enum engine_class {
 	CLASS_VIDEO,
 	CLASS_ENHANCE,
 	CLASS_COPY,
+	CLASS_OTHER,
+	CLASS_COMPUTE,
 };
 
 struct irq_source {
@@ -60,6 +63,7 @@ struct engine_info {
 	uint32_t logical_instance; /* which leaves no gaps for those that are fused off */
 	struct irq_source irq;
 	uint32_t reset_domain;
+	unsigned int gt;
 };
 
 /* Where a context has got to. It is kept in the context's image while another runs. */
@@ -111,7 +115,10 @@ struct oa_registers {
 struct generation {
 	const struct engine_info *engines;
 	unsigned int timestamp_khz;
+	unsigned int page_table_levels;
 	bool has_gen12_commands;
+	bool has_xe2_contexts; /* with a 64-bit clock, and maybe a page of their own for the ring */
+	bool has_pec_counters;
 	struct oa_registers oa;
 
 	void (*power_on)(struct gpu *gpu);
@@ -129,7 +136,7 @@ struct submission {
 	void (*engine_was_reset)(struct engine *engine);
 };
 
-extern const struct generation gen9, gen12;
+extern const struct generation gen9, gen12, xe2;
 extern const struct submission execlists_submission, guc_submission;
 
 struct gpu_model {
@@ -138,6 +145,7 @@ struct gpu_model {
 	uint16_t device_id;
 	uint8_t revision;
 	unsigned int engine_count;
+	bool suits_xe;
 };
 
 struct gpu {
@@ -155,12 +163,12 @@ struct gpu {
 	uint8_t config[PCI_CONFIG_SIZE];
 	struct ram_region ram[RAM_REGIONS];
 	uint32_t regs[MMIO_SIZE / 4];
-	uint64_t ggtt[GGTT_ENTRIES];
+	uint64_t *ggtt;
 	uint64_t scratch_page[GPU_PAGE_SIZE / 8];
 
 	struct engine engines[ENGINES_MAX];
 	struct oa_unit oa;
-	struct guc *guc;
+	struct guc *gucs[GTS_MAX];
 	uint32_t irq_identities[IRQ_BANKS][IRQ_BANK_SOURCES]; /* from Gen11: each source's causes */
 	bool irq_raised;
 	uint64_t idle_ns;
@@ -174,6 +182,16 @@ struct gpu {
 static inline uint32_t *gpu_reg(struct gpu *gpu, uint32_t offset)
 {
 	return &gpu->regs[offset % MMIO_SIZE / 4];
+}
+
+static inline unsigned int gt_at(uint32_t offset)
+{
+	return offset - MEDIA_GT < MEDIA_GT_SIZE;
+}
+
+static inline uint32_t gt_base(unsigned int gt)
+{
+	return gt * MEDIA_GT;
 }
 
 static inline uint32_t *engine_reg(struct engine *engine, uint32_t offset)
@@ -245,11 +263,18 @@ void context_switch_out(struct engine *engine);
 void context_reload_tail(struct engine *engine);
 uint32_t context_ring_dword(struct engine *engine, uint32_t offset);
 uint32_t context_ring_size(struct engine *engine);
+uint64_t context_ticks(const struct engine *engine);
 void *context_ppgtt(struct engine *engine, uint64_t address);
 
 /* streamer.c, alu.c */
 bool streamer_step(struct engine *engine);
+void streamer_run_restore_batch(struct engine *engine, uint32_t address);
 void alu_run(uint32_t *gpr_regs, const uint32_t *program, unsigned int length);
+
+/* gen12.c: for later generations, which keep most of its registers. */
+void gen12_power_on(struct gpu *gpu);
+uint32_t gen12_read(struct gpu *gpu, uint32_t offset);
+void gen12_write(struct gpu *gpu, uint32_t offset, uint32_t value);
 
 /* scheduler.c */
 void scheduler_init(struct gpu *gpu);

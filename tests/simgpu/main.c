@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /*
- * usage: simgpu [-m skl|adlp] [-n GPUS] [-l LOG] [-d DRAW_US] [-i LINGER_US] -- QEMU ARGS...
+ * usage: simgpu [-m MACHINE] [-n GPUS] [-l LOG] [-d DRAW_US] [-i LINGER_US] -- QEMU ARGS...
  *        simgpu -t
  *
  * Runs QEMU with simulated GPUs added to its arguments, and exits as it does.
@@ -14,6 +14,7 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
@@ -25,22 +26,27 @@
 #define MAX_GPUS      4
 #define QEMU_NICENESS 5
 #define FIRST_SLOT    2
-#define ADDED_ARGS    (2 * MAX_GPUS + 4)
+#define ADDED_ARGS    (6 * MAX_GPUS + 4)
 
 static const struct gpu_model skylake_gt2 = { &gen9, &execlists_submission, 0x1912, .revision = 6,
 					      .engine_count = 4 };
 static const struct gpu_model skylake_gt3 = { &gen9, &execlists_submission, 0x1926, .revision = 6,
 					      .engine_count = 5 };
-static const struct gpu_model alder_lake_p = { &gen12, &guc_submission, 0x46a6, .revision = 12,
-					       .engine_count = 5 };
+static const struct gpu_model alder_lake_p = {
+	&gen12, &guc_submission, 0x46a6, .revision = 12, .engine_count = 5, .suits_xe = true
+};
+static const struct gpu_model lunar_lake = { &xe2,	    &guc_submission,   0x64a0,
+					     .revision = 4, .engine_count = 6, .suits_xe = true };
 
-/* A machine's second GPU always has two video engines, and so can balance a load. */
+/* The GPUs of one machine share a clock, so they must have the same rate. */
 static const struct platform {
 	const char *name;
 	const struct gpu_model *model, *second;
 } platforms[] = {
 	{ "skl", &skylake_gt2, &skylake_gt3 },
 	{ "adlp", &alder_lake_p, &alder_lake_p },
+	{ "lnl", &lunar_lake, &lunar_lake },
+	{ "adlp+lnl", &alder_lake_p, &lunar_lake },
 };
 
 struct settings {
@@ -82,6 +88,27 @@ static int connect_qemu(int *qemu_fd)
 	return fds[0];
 }
 
+/*
+ * xe writes to each of a million entries as it starts. So the table is also the memory of a
+ * second device, which scripts/guest/run lays over that half of the GPU's BAR.
+ */
+static void share_ggtt(struct gpu *gpu)
+{
+	const size_t size = GGTT_ENTRIES * sizeof(*gpu->ggtt);
+	int fd = memfd_create("ggtt", 0);
+
+	if (fd < 0 || ftruncate(fd, (off_t)size) ||
+	    (gpu->ggtt = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0)) == MAP_FAILED)
+		err(1, "cannot allocate a GPU's page table");
+	if (!gpu->model->suits_xe)
+		return;
+	add_option("-object",
+		   "memory-backend-file,id=ggtt%u,mem-path=/proc/self/fd/%d,size=%zu,share=on",
+		   gpu->index, fd, size);
+	add_option("-device", "ivshmem-plain,memdev=ggtt%u,addr=%02x.0", gpu->index,
+		   FIRST_SLOT + MAX_GPUS + gpu->index);
+}
+
 static void add_gpu(unsigned int index, int irq_fd, const struct settings *settings)
 {
 	struct gpu *gpu = calloc(1, sizeof(*gpu));
@@ -99,7 +126,11 @@ static void add_gpu(unsigned int index, int irq_fd, const struct settings *setti
 	gpu->device_fd = connect_qemu(&qemu_fd);
 	pthread_mutex_init(&gpu->lock, NULL);
 	pthread_cond_init(&gpu->work, NULL);
+	share_ggtt(gpu);
 	pci_init(gpu);
+	for_each_engine(engine, gpu)
+		*engine = (struct engine){ &gpu->model->generation->engines[engine - gpu->engines],
+					   .gpu = gpu };
 	registers_init(gpu);
 	scheduler_init(gpu);
 

@@ -5,12 +5,11 @@
 
 #include "gpu.h"
 
-#define PTE_ADDRESS	0x7ffffff000ull
-#define PDE_2MIB_PAGE	BIT(7)
-#define PAGE_SHIFT	12
-#define LEVEL_BITS	9
-#define DIRECTORY_SHIFT (PAGE_SHIFT + LEVEL_BITS)
-#define TOP_LEVEL_SHIFT (PAGE_SHIFT + 3 * LEVEL_BITS)
+#define PTE_ADDRESS	   0x7ffffff000ull
+#define ENTRY_IS_PAGE	   BIT(7) /* of 2 MiB or 1 GiB */
+#define PAGE_SHIFT	   12
+#define LEVEL_BITS	   9
+#define LARGEST_PAGE_SHIFT 30
 
 void memory_set_region(struct gpu *gpu, unsigned int slot, uint64_t start, uint64_t size, int fd,
 		       uint64_t offset)
@@ -52,13 +51,15 @@ void *memory_ggtt(struct gpu *gpu, uint64_t address)
 
 void *memory_ppgtt(struct gpu *gpu, uint64_t root, uint64_t address)
 {
+	unsigned int top = PAGE_SHIFT +
+			   (gpu->model->generation->page_table_levels - 1) * LEVEL_BITS;
 	uint64_t entry = root;
 
-	for (unsigned int shift = TOP_LEVEL_SHIFT;; shift -= LEVEL_BITS) {
+	for (unsigned int shift = top;; shift -= LEVEL_BITS) {
 		const uint64_t *table = physical(gpu, entry & PTE_ADDRESS);
 
 		entry = table[(address >> shift) % BIT(LEVEL_BITS)];
-		if (shift == PAGE_SHIFT || (shift == DIRECTORY_SHIFT && (entry & PDE_2MIB_PAGE)))
+		if (shift == PAGE_SHIFT || (shift <= LARGEST_PAGE_SHIFT && (entry & ENTRY_IS_PAGE)))
 			return in_page(gpu, entry, shift, address);
 	}
 }

@@ -13,6 +13,7 @@
 
 #define GMCH_CTRL      0x50
 #define GMCH_GGTT_8MIB (3 << 6)
+#define GMCH_GGTT_2MIB (1 << 6)
 #define MSI_CAP	       0x90
 
 #define BAR_MMIO      PCI_BASE_ADDRESS_0
@@ -57,6 +58,9 @@ void pci_init(struct gpu *gpu)
 	}
 	memcpy(gpu->config + PCI_DEVICE_ID, &gpu->model->device_id, sizeof(uint16_t));
 	gpu->config[PCI_REVISION_ID] = gpu->model->revision;
+	/* xe clears each entry, which in lockdown is a round trip; see share_ggtt(). */
+	if (gpu->model->suits_xe)
+		gpu->config[GMCH_CTRL] = GMCH_GGTT_2MIB;
 }
 
 uint32_t pci_config_read(struct gpu *gpu, uint32_t offset, unsigned int size)

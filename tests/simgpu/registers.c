@@ -50,7 +50,11 @@ static uint32_t engine_read(struct engine *engine, uint32_t offset)
 	case RING_TIMESTAMP_UDW:
 		return clock_ticks() >> 32;
 	case RING_CTX_TIMESTAMP:
-		return clock_ticks() - engine->context_epoch_ticks;
+		return context_ticks(engine);
+	case RING_CTX_TIMESTAMP_UDW:
+		return context_ticks(engine) >> 32;
+	case RING_ENGINE_ID:
+		return ENGINE_ID(engine->info->class, engine->info->instance);
 	default:
 		return stored;
 	}
@@ -98,16 +102,18 @@ static void gt_write(struct gpu *gpu, uint32_t offset, uint32_t value)
 	const struct generation *generation = gpu->model->generation;
 	uint32_t *reg = gpu_reg(gpu, offset);
 
-	switch (offset) {
+	switch (offset - gt_base(gt_at(offset))) {
 	case FORCEWAKE_GT:
 		write_masked(gpu_reg(gpu, FORCEWAKE_ACK_GT), value);
+		generation->write(gpu, offset, value);
 		break;
 	case FORCEWAKE_RENDER:
 		write_masked(gpu_reg(gpu, FORCEWAKE_ACK_RENDER), value);
 		break;
 	case GDRST:
 		for_each_engine(engine, gpu)
-			if (value & (GDRST_FULL | engine->info->reset_domain))
+			if (engine->info->gt == gt_at(offset) &&
+			    (value & (GDRST_FULL | engine->info->reset_domain)))
 				scheduler_reset(engine);
 		generation->write(gpu, offset, value);
 		*reg = 0;

@@ -9,11 +9,8 @@
 
 void scheduler_init(struct gpu *gpu)
 {
-	for_each_engine(engine, gpu) {
-		engine->info = &gpu->model->generation->engines[engine - gpu->engines];
-		engine->gpu = gpu;
+	for_each_engine(engine, gpu)
 		scheduler_reset(engine);
-	}
 	gpu->idle_since_ns = clock_ns();
 }
 

@@ -3,13 +3,16 @@
  * The command streamer: it fetches from the ring or a batch, and carries out
  * the commands that touch memory, registers or control flow. It draws nothing.
  */
+#include <string.h>
+
 #include "commands.h"
 #include "gpu.h"
 
+#define OPERANDS_MAX 8
 #define ADDRESS_MASK ((1ull << 48) - 4)
 
 struct command {
-	uint32_t dw[COMMAND_LENGTH_MASK + COMMAND_LENGTH_BIAS];
+	uint32_t dw[MI_STORE_LENGTH_MASK + COMMAND_LENGTH_BIAS];
 	unsigned int length;
 };
 
@@ -110,7 +113,7 @@ static enum outcome store_data_imm(struct engine *engine, const struct command *
 	for (unsigned int i = 3; i < cmd->length; i++, address += 4)
 		*memory(engine, cmd->dw[0] & MI_USE_GGTT, address) = cmd->dw[i];
 
-	/* Just before a batch, the ring stores the request's seqno less one. */
+	/* Just before a batch, i915's ring stores the request's seqno less one. */
 	if (!engine->at.in_batch)
 		engine->at.seqno = cmd->dw[3] + 1;
 	return NEXT;
@@ -213,7 +216,7 @@ static enum outcome batch_buffer_end(struct engine *engine, const struct command
 /* A draw, or a frame of video, produces nothing but takes time. */
 static enum outcome draw(struct engine *engine)
 {
-	uint64_t now_ticks = clock_ticks() - engine->context_epoch_ticks;
+	uint64_t now_ticks = context_ticks(engine);
 	struct position *at = &engine->at;
 
 	allow_preemption(engine);
@@ -278,6 +281,8 @@ static unsigned int command_length(uint32_t header)
 			return 1;
 		if (header >> MI_OPCODE_SHIFT == MI_FLUSH_DW)
 			mask = MI_FLUSH_DW_LENGTH_MASK;
+		if (header >> MI_OPCODE_SHIFT == MI_STORE_DATA_IMM)
+			mask = MI_STORE_LENGTH_MASK;
 	} else if (COMMAND_TYPE(header) == COMMAND_TYPE_3D &&
 		   GFX_SUBTYPE(header) == GFX_SUBTYPE_SINGLE) {
 		return 1;
@@ -302,17 +307,39 @@ static void advance(struct engine *engine, int bytes)
 		engine->head = (engine->head + bytes) % context_ring_size(engine);
 }
 
+/* The operands that a short command lacks are 0. */
+static void fetch(struct engine *engine, struct command *cmd)
+{
+	memset(cmd->dw, 0, OPERANDS_MAX * sizeof(*cmd->dw));
+	cmd->dw[0] = fetch_dword(engine, 0);
+	cmd->length = command_length(cmd->dw[0]);
+	for (unsigned int i = 1; i < cmd->length; i++)
+		cmd->dw[i] = fetch_dword(engine, i);
+}
+
+/* The batch that a context's image names, which runs each time that the context is switched in. */
+void streamer_run_restore_batch(struct engine *engine, uint32_t address)
+{
+	struct command cmd;
+
+	engine->at = (struct position){ address, .in_batch = true };
+	for (int i = 0; i < COMMANDS_PER_TURN; i++) {
+		fetch(engine, &cmd);
+		if (cmd.dw[0] >> MI_OPCODE_SHIFT == MI_BATCH_BUFFER_END)
+			break;
+		advance(engine, 4 * (int)cmd.length);
+		execute(engine, &cmd);
+	}
+}
+
 /* Runs one command. Returns false when the engine should rest before the next. */
 bool streamer_step(struct engine *engine)
 {
-	struct command cmd = { .dw = { fetch_dword(engine, 0) } };
 	enum outcome outcome;
+	struct command cmd;
 	int bytes;
 
-	cmd.length = command_length(cmd.dw[0]);
-	for (unsigned int i = 1; i < cmd.length; i++)
-		cmd.dw[i] = fetch_dword(engine, i);
-
+	fetch(engine, &cmd);
 	clock_count_command();
 	bytes = 4 * (int)cmd.length;
 	engine->preemptible = false;

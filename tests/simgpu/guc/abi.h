@@ -52,8 +52,10 @@ enum action {
 	EVENT_DEREGISTER_DONE = 0x4600,
 	ACTION_REGISTER_PARALLEL = 0x4601,
 	ACTION_SET_USAGE_BUFFER = 0x550a,
+	ACTION_SET_ACTIVITY_BUFFER = 0x550c,
 	ACTION_INVALIDATE_TLB = 0x7000,
 	EVENT_TLB_DONE = 0x7001,
+	ACTION_INVALIDATE_ALL_TLBS = 0x7002,
 	EVENT_STATE_CAPTURED = 0x8002,
 };
 
@@ -73,7 +75,11 @@ enum klv_key {
 	KEY_PRIORITY,
 };
 
-#define HWCONFIG_MAX_SLICES 1
+#define HWCONFIG_MAX_SLICES    1
+#define HWCONFIG_MAX_SUBSLICES 70
+
+/* The other classes have the hardware's numbers. */
+#define GUC_CLASS_COMPUTE 4
 
 /* Addresses are pairs of words, of which the upper is always 0. */
 struct register_message {
@@ -105,6 +111,22 @@ struct usage_record {
 	uint32_t unused;
 	uint32_t total_ticks;
 	uint32_t reserved[4];
+};
+
+/* What xe reads in place of those. A share of ACTIVITY_WHOLE means that no virtual function has any. */
+#define ACTIVITY_WHOLE 0x8000
+
+struct activity_record {
+	uint16_t changes;
+	uint16_t share;
+	uint32_t switched_in_ticks;
+	uint64_t total_ticks;
+};
+
+struct activity_metadata {
+	uint32_t hz;
+	uint32_t lag_us;
+	uint32_t changes;
 };
 
 /* The first boot parameter places the log: a page of states, two sections, and the captures. */

@@ -20,16 +20,11 @@ static void configure(struct guc *guc, enum klv_key key, uint32_t value)
 /* Returns the table's size, which the driver first asks for with no room. */
 static uint32_t describe_hardware(struct guc *guc, uint32_t address, uint32_t room)
 {
-	static const uint32_t table[] = { HWCONFIG_MAX_SLICES, 1, 1 };
+	static const uint32_t table[] = { HWCONFIG_MAX_SLICES, 1, 2, HWCONFIG_MAX_SUBSLICES, 1, 8 };
 
 	for (size_t i = 0; room >= sizeof(table) && i < sizeof(table) / 4; i++)
 		*guc_word(guc, address + 4 * i) = table[i];
 	return sizeof(table);
-}
-
-static uint32_t ratio_of(uint32_t mhz)
-{
-	return mhz * 3 / 50;
 }
 
 /* The model has no governor, and runs at the lowest frequency that it is allowed. */
@@ -43,8 +38,8 @@ static void control_power(struct guc *guc, const uint32_t *message)
 		*guc_word(guc, message[2] + POWER_STATE_OFFSET) = 0;
 		break;
 	case POWER_QUERY:
-		*guc_word(guc, message[2] + POWER_LIMITS_OFFSET) = ratio_of(guc->max_mhz) |
-								   ratio_of(guc->min_mhz) << 8;
+		*guc_word(guc, message[2] + POWER_LIMITS_OFFSET) = RP_RATIO(guc->max_mhz) |
+								   RP_RATIO(guc->min_mhz) << 8;
 		break;
 	case POWER_SET:
 		if (message[2] == POWER_MIN_MHZ)
@@ -55,7 +50,7 @@ static void control_power(struct guc *guc, const uint32_t *message)
 	default:
 		break;
 	}
-	*gpu_reg(guc->gpu, RPNSWREQ) = ratio_of(guc->min_mhz) << RP_RATIO_SHIFT;
+	*guc_reg(guc, RPNSWREQ) = RP_RATIO(guc->min_mhz) << RP_RATIO_SHIFT;
 }
 
 static void register_context(struct guc *guc, const struct register_message *message)
@@ -143,7 +138,7 @@ uint32_t guc_act(struct guc *guc, const uint32_t *message, unsigned int length)
 		guc->has_rings = message[1];
 		break;
 	case ACTION_AUTHENTICATE_HUC:
-		*gpu_reg(guc->gpu, HUC_LOAD_INFO) = HUC_LOADED;
+		*guc_reg(guc, HUC_LOAD_INFO) = HUC_LOADED;
 		break;
 	case ACTION_POWER:
 		control_power(guc, message);
@@ -151,7 +146,11 @@ uint32_t guc_act(struct guc *guc, const uint32_t *message, unsigned int length)
 	case ACTION_SET_USAGE_BUFFER:
 		guc->usage_address = message[1];
 		break;
+	case ACTION_SET_ACTIVITY_BUFFER:
+		guc_usage_set_activity(guc, message[1], message[3]);
+		break;
 	case ACTION_INVALIDATE_TLB:
+	case ACTION_INVALIDATE_ALL_TLBS:
 		guc_send_event(guc, EVENT_TLB_DONE, message[1]);
 		break;
 	case ACTION_REGISTER:

@@ -2,6 +2,7 @@
 /* What the GuC tells the driver. */
 #include <stddef.h>
 
+#include "../irq_banks.h"
 #include "guc.h"
 
 #define MIB (1u << 20)
@@ -19,7 +20,7 @@ void guc_send(struct guc *guc, uint32_t fence, const uint32_t *message, unsigned
 		*guc_ring_word(guc, &guc->to_host, 4 * (at->tail + 1 + i)) = message[i];
 	__atomic_store_n(&at->tail, (at->tail + 1 + length) % (guc->to_host.size / 4),
 			 __ATOMIC_RELEASE);
-	guc->interrupt(guc->gpu);
+	irq_banks_post_from_guc(guc->gpu, guc->gt);
 }
 
 void guc_report_mode(struct guc *guc, const struct guc_context *context)
@@ -50,7 +51,7 @@ static void capture_state(struct guc *guc, const struct guc_context *context)
 		uint32_t owner, kind, image, id, registers;
 	} capture = {
 		.lists = 1,
-		.kind = CAPTURE_OF_ENGINE(info->class, info->instance),
+		.kind = CAPTURE_OF_ENGINE(guc_class_of(context->engines[0]), info->instance),
 		.image = context->images[0],
 		.id = guc_id_of(guc, context),
 	};

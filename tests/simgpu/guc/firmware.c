@@ -5,13 +5,13 @@
 
 #include "guc.h"
 
-struct guc *guc_create(struct gpu *gpu, void (*interrupt)(struct gpu *gpu))
+struct guc *guc_create(struct gpu *gpu, unsigned int gt)
 {
 	struct guc *guc = malloc(sizeof(*guc));
 
 	if (!guc)
 		err(1, "cannot allocate a GuC");
-	*guc = (struct guc){ gpu, .interrupt = interrupt };
+	*guc = (struct guc){ gpu, .gt = gt };
 	guc_reset(guc);
 	return guc;
 }
@@ -21,24 +21,24 @@ void guc_reset(struct guc *guc)
 	struct gpu *gpu = guc->gpu;
 
 	/* Nothing else would ever switch their contexts out. */
-	for_each_engine(engine, gpu)
+	for_each_guc_engine(engine, guc)
 		if (engine->descriptor)
 			scheduler_reset(engine);
 
 	free(guc->contexts);
-	*guc = (struct guc){ gpu, guc->interrupt, .min_mhz = MIN_MHZ, .max_mhz = MAX_MHZ };
+	*guc = (struct guc){ gpu, guc->gt, .min_mhz = MIN_MHZ, .max_mhz = MAX_MHZ };
 	TAILQ_INIT(&guc->waiting);
 	guc->contexts = calloc(GUC_CONTEXTS, sizeof(*guc->contexts));
 	if (!guc->contexts)
 		err(1, "cannot allocate a GuC's contexts");
-	*gpu_reg(gpu, GUC_STATUS) = GUC_IN_RESET;
-	*gpu_reg(gpu, HUC_LOAD_INFO) = 0;
+	*guc_reg(guc, GUC_STATUS) = GUC_IN_RESET;
+	*guc_reg(guc, HUC_LOAD_INFO) = 0;
 }
 
 void guc_boot(struct guc *guc, const uint32_t *parameters)
 {
 	guc->log_parameter = parameters[0];
-	*gpu_reg(guc->gpu, GUC_STATUS) = GUC_AUTHENTIC | GUC_READY | GUC_BOOT_ROM_PASSED;
+	*guc_reg(guc, GUC_STATUS) = GUC_AUTHENTIC | GUC_READY | GUC_BOOT_ROM_PASSED;
 }
 
 static void take_message(struct guc *guc, struct ring_descriptor *at)

@@ -42,13 +42,14 @@ struct guc_context {
 
 struct guc {
 	struct gpu *gpu;
-	void (*interrupt)(struct gpu *gpu);
+	unsigned int gt;
 
 	/* A reset clears the rest. */
 	struct guc_ring to_guc, to_host;
 	bool has_rings;
 	uint32_t log_parameter;
 	uint32_t usage_address;
+	uint32_t activity_address, activity_metadata_address;
 	uint32_t min_mhz, max_mhz;
 
 	struct guc_context *running[ENGINES_MAX];
@@ -67,13 +68,27 @@ static inline uint32_t *guc_ring_word(struct guc *guc, const struct guc_ring *ri
 	return guc_word(guc, ring->address + offset % ring->size);
 }
 
+#define for_each_guc_engine(e, guc)    \
+	for_each_engine(e, (guc)->gpu) \
+		if ((e)->info->gt == (guc)->gt)
+
+static inline uint32_t *guc_reg(struct guc *guc, uint32_t offset)
+{
+	return gpu_reg(guc->gpu, gt_base(guc->gt) + offset);
+}
+
+static inline uint32_t guc_class_of(const struct engine *engine)
+{
+	return engine->info->class == CLASS_COMPUTE ? GUC_CLASS_COMPUTE : engine->info->class;
+}
+
 static inline uint32_t guc_id_of(const struct guc *guc, const struct guc_context *context)
 {
 	return context - guc->contexts;
 }
 
 /* firmware.c */
-struct guc *guc_create(struct gpu *gpu, void (*interrupt)(struct gpu *gpu));
+struct guc *guc_create(struct gpu *gpu, unsigned int gt);
 void guc_reset(struct guc *guc);
 void guc_boot(struct guc *guc, const uint32_t *parameters);
 void guc_ring(struct guc *guc, uint32_t *mailbox);
@@ -91,6 +106,12 @@ void guc_report_hang(struct guc *guc, const struct guc_context *context);
 		const uint32_t words[] = { MESSAGE(MESSAGE_EVENT, event), __VA_ARGS__ }; \
 		guc_send(guc, 0, words, sizeof(words) / sizeof(*words));                 \
 	} while (0)
+
+/* usage.c */
+void guc_usage_begin(struct guc *guc, const struct engine *engine,
+		     const struct guc_context *context);
+void guc_usage_end(struct guc *guc, const struct engine *engine, const struct guc_context *context);
+void guc_usage_set_activity(struct guc *guc, uint32_t metadata_address, uint32_t address);
 
 /* scheduler.c */
 void guc_schedule(struct guc *guc, struct guc_context *context);

@@ -4,8 +4,6 @@
  * priority take turns of their quantum. One that does not yield within its
  * timeout is reset. A parallel context takes and leaves all of its engines at once.
  */
-#include <stddef.h>
-
 #include "guc.h"
 
 /* Where the hardware keeps the GuC's id for a context, which OA reports repeat. */
@@ -18,18 +16,6 @@ static struct guc_context **running_on(struct guc *guc, const struct engine *eng
 {
 	return &guc->running[engine - guc->gpu->engines];
 }
-
-/* Each word is found by itself, because a record may lie across two pages. */
-static uint32_t *usage_word(struct guc *guc, const struct engine *engine, size_t offset)
-{
-	uint32_t index = engine->info->class * USAGE_INSTANCES + engine->info->logical_instance;
-
-	if (!guc->usage_address)
-		return (uint32_t *)guc->gpu->scratch_page;
-	return guc_word(guc, guc->usage_address + index * sizeof(struct usage_record) + offset);
-}
-
-#define usage(guc, engine, member) (*usage_word(guc, engine, offsetof(struct usage_record, member)))
 
 void guc_unschedule(struct guc *guc, struct guc_context *context)
 {
@@ -73,7 +59,7 @@ void guc_schedule(struct guc *guc, struct guc_context *context)
 static bool can_use(const struct guc_context *context, unsigned int member,
 		    const struct engine *engine)
 {
-	return context->class == engine->info->class &&
+	return context->class == guc_class_of(engine) &&
 	       (context->engine_mask << member & BIT(engine->info->logical_instance));
 }
 
@@ -98,8 +84,7 @@ static void switch_in(struct guc *guc, struct guc_context *context, struct engin
 		*running_on(guc, engines[i]) = context;
 		context_switch_in(engines[i],
 				  (uint64_t)id << DESCRIPTOR_ID_SHIFT | context->images[i]);
-		usage(guc, engines[i], switched_in_ticks) = context->switched_in_ticks;
-		usage(guc, engines[i], context_id) = id;
+		guc_usage_begin(guc, engines[i], context);
 	}
 }
 
@@ -116,7 +101,7 @@ static void fill_idle_engines(struct guc *guc)
 
 		next = TAILQ_NEXT(context, link);
 		for_each_member(i, context) {
-			for_each_engine(engine, gpu) {
+			for_each_guc_engine(engine, guc) {
 				if (engines[i] || !can_use(context, i, engine) ||
 				    is_kept[engine - gpu->engines] || *running_on(guc, engine))
 					continue;
@@ -140,9 +125,7 @@ static void switch_out(struct guc *guc, struct guc_context *context,
 		*running_on(guc, engine) = NULL;
 		context->engines[i] = NULL;
 		leave(engine);
-		usage(guc, engine, context_id) = USAGE_NO_CONTEXT;
-		usage(guc, engine, switched_in_ticks) = 0;
-		usage(guc, engine, total_ticks) += clock_ticks() - context->switched_in_ticks;
+		guc_usage_end(guc, engine, context);
 	}
 	if (context->owes_mode_done)
 		guc_report_mode(guc, context);
@@ -223,13 +206,10 @@ static bool run_context(struct guc *guc, struct guc_context *context)
 	return !context->engines[0];
 }
 
-static bool take_turn(struct gpu *gpu)
+static void run_engines(struct guc *guc)
 {
-	struct guc *guc = gpu->guc;
-	bool is_busy = false;
-
 	fill_idle_engines(guc);
-	for_each_engine(engine, gpu) {
+	for_each_guc_engine(engine, guc) {
 		struct guc_context *const *context = running_on(guc, engine);
 
 		for (int i = 0;
@@ -240,15 +220,23 @@ static bool take_turn(struct gpu *gpu)
 			fill_idle_engines(guc);
 		}
 	}
+}
+
+static bool take_turn(struct gpu *gpu)
+{
+	bool is_busy = false;
+
+	for (unsigned int gt = 0; gt < GTS_MAX && gpu->gucs[gt]; gt++)
+		run_engines(gpu->gucs[gt]);
 	for_each_engine(engine, gpu)
-		is_busy |= *running_on(guc, engine) != NULL;
+		is_busy |= *running_on(gpu->gucs[engine->info->gt], engine) != NULL;
 	return is_busy;
 }
 
 /* The driver resets engines only with the GuC, which then forgets their contexts. */
 static void engine_was_reset(struct engine *engine)
 {
-	*running_on(engine->gpu->guc, engine) = NULL;
+	*running_on(engine->gpu->gucs[engine->info->gt], engine) = NULL;
 }
 
 const struct submission guc_submission = { take_turn, engine_was_reset };
