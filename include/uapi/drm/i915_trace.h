@@ -78,6 +78,21 @@ enum i915_trace_id {
 	I915_TRACE_FENCE_WAIT = 27,
 	I915_TRACE_DEPENDENCY = 28,
 	I915_TRACE_RUNTIME = 29,
+	I915_TRACE_OBJECT_MOVE = 30,
+};
+
+/* A submit that is not an ordinary one. */
+enum i915_trace_job {
+	I915_TRACE_JOB_BIND = 1, /* the driver's, to change a process's mappings */
+	I915_TRACE_JOB_KERNEL, /* the driver's, to clear or move a buffer, or for itself */
+	I915_TRACE_JOB_LONG_RUNNING, /* it has no fence, and so no further event */
+};
+
+enum i915_trace_region {
+	I915_TRACE_REGION_SYSTEM = 1, /* where the GPU cannot reach it */
+	I915_TRACE_REGION_GTT,
+	I915_TRACE_REGION_VRAM,
+	I915_TRACE_REGION_STOLEN,
 };
 
 /* What a thread waited through. */
@@ -184,6 +199,10 @@ enum i915_trace_word {
 	F(VIA,                "via",                NAME,     ARGS, 54,  3,  0) \
 	F(CALL,               "call",               NAME,     ARGS, 59,  5,  0) \
 	F(OUTCOME,            "outcome",            NAME,     ARGS, 57,  2,  0) \
+	F(JOB,                "job",                NAME,     ARGS, 54,  2,  0) \
+	F(FROM_REGION,        "from",               NAME,     ARGS,  0,  4,  0) \
+	F(TO_REGION,          "to",                 NAME,     ARGS,  4,  4,  0) \
+	F(BY_GPU,             "by_gpu",             FLAG,     ARGS, 55,  1,  0) \
 	F(ASLEEP_NS,          "asleep_ns",          OPTIONAL, OBJ,   0, 64,  0) \
 	F(ALSO,               "also",               FLAG,     ARGS, 54,  1,  0) \
 	F(ON_CTX,             "on_ctx",             OPTIONAL, OBJ,  32, 32,  0) \
@@ -223,7 +242,7 @@ enum i915_trace_word {
 	E(OBJECT_DESTROY, "object_destroy", "object_destroy", "", \
 	  I915_TRACE_F(OBJ), I915_TRACE_F(SIZE)) \
 	E(SUBMIT, "submit", "submit", "", \
-	  I915_TRACE_F(SEQNO), I915_TRACE_F_REQUEST) \
+	  I915_TRACE_F(SEQNO), I915_TRACE_F_REQUEST | I915_TRACE_F(JOB)) \
 	E(FLUSH, "flush", "flush", "", \
 	  I915_TRACE_F(SEQNO) | I915_TRACE_F(FLUSH_DOMAINS) | I915_TRACE_F(INVALIDATE_DOMAINS), \
 	  I915_TRACE_F(CTX)) \
@@ -254,7 +273,8 @@ enum i915_trace_word {
 	E(SHRINK, "shrink", "shrink", "", \
 	  0, I915_TRACE_F(WANTED) | I915_TRACE_F(ALL) | I915_TRACE_F(PID)) \
 	E(FAULT, "fault", "fault", "", \
-	  I915_TRACE_F(OBJ), I915_TRACE_F(PAGE) | I915_TRACE_F(WRITE) | I915_TRACE_F(PID)) \
+	  I915_TRACE_F(OBJ), \
+	  I915_TRACE_F(PAGE) | I915_TRACE_F(WRITE) | I915_TRACE_F(PID) | I915_TRACE_F(BY_GPU)) \
 	E(RESET, "reset", "reset", "", \
 	  I915_TRACE_F(SEQNO), I915_TRACE_F_REQUEST | I915_TRACE_F(GUILTY)) \
 	E(FENCE_WAIT, "fence_wait", "fence_wait", "", \
@@ -263,7 +283,9 @@ enum i915_trace_word {
 	E(DEPENDENCY, "dependency", "dependency", "", \
 	  I915_TRACE_F(SEQNO), I915_TRACE_F_REQUEST | I915_TRACE_F_SIGNALLER) \
 	E(RUNTIME, "runtime", "runtime", "", \
-	  I915_TRACE_F(SEQNO), I915_TRACE_F(CTX) | I915_TRACE_F(TICKS) | I915_TRACE_F(KHZ))
+	  I915_TRACE_F(SEQNO), I915_TRACE_F(CTX) | I915_TRACE_F(TICKS) | I915_TRACE_F(KHZ)) \
+	E(OBJECT_MOVE, "object_move", "object_move", "", \
+	  I915_TRACE_F(OBJ), I915_TRACE_F(FROM_REGION) | I915_TRACE_F(TO_REGION) | I915_TRACE_F(PID))
 
 /*
  * O(NAME, structure, member, size): what the module's "offsets" parameter may
@@ -310,6 +332,21 @@ enum i915_trace_field {
 	((I915_TRACE_EVENTS(__I915_TRACE_OR_BIT) 0) & \
 	 ~(I915_TRACE_BIT(I915_TRACE_LOSS) | I915_TRACE_BIT(I915_TRACE_MASK)))
 
+#define I915_TRACE_I915_EVENTS (I915_TRACE_ALL_EVENTS & ~I915_TRACE_BIT(I915_TRACE_OBJECT_MOVE))
+#define I915_TRACE_XE_EVENTS \
+	(I915_TRACE_ALL_EVENTS & \
+	 ~(I915_TRACE_BIT(I915_TRACE_OBJECT_CHANGE_DOMAIN) | \
+	   I915_TRACE_BIT(I915_TRACE_OBJECT_GET_FENCE) | I915_TRACE_BIT(I915_TRACE_FLUSH) | \
+	   I915_TRACE_BIT(I915_TRACE_PREEMPT) | I915_TRACE_BIT(I915_TRACE_SHRINK)))
+
+/* A set is printed as "*" if it is all that some driver offers. */
+static inline int i915_trace_is_everything(__u64 events)
+{
+	events &= I915_TRACE_ALL_EVENTS;
+	return events == I915_TRACE_ALL_EVENTS || events == I915_TRACE_I915_EVENTS ||
+	       events == I915_TRACE_XE_EVENTS;
+}
+
 /* clang-format on */
 
 /* The word for a value of a field whose style is NAME. */
@@ -320,6 +357,9 @@ static inline const char *i915_trace_name_of(enum i915_trace_field field, __u64 
 		{ "", "wait", "poll", "set_domain", "pread", "pwrite", "execbuffer", "throttle",
 		  "ioctl", "fault", "other" },
 		{ "", "signalled", "timed_out", "interrupted" },
+		{ "", "bind", "kernel", "long_running" },
+		{ "", "system", "gtt", "vram", "stolen" },
+		{ "", "system", "gtt", "vram", "stolen" },
 	};
 	const char *name = value < 11 ? names[field - I915_TRACE_FIELD_VIA][value] : "other";
 

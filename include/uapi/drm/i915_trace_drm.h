@@ -33,6 +33,9 @@ enum i915_trace_drm_target_id {
 
 /* clang-format on */
 
+/* Where a context's saved registers have CTX_TIMESTAMP, in bytes, on every GPU since Broadwell. */
+#define I915_TRACE_STATE_TIMESTAMP (0x23 * 4)
+
 /* Sync objects have had eventfds only since Linux 6.6. */
 #define I915_TRACE_DRM_OPTIONAL_TARGETS \
 	(1ULL << I915_TRACE_DRM_TARGET_syncobj_eventfd_entry_fence_func)

@@ -146,9 +146,6 @@ enum i915_trace_target_id {
 
 /* clang-format on */
 
-/* Where a context's saved registers have CTX_TIMESTAMP, in bytes, on every GPU since Broadwell. */
-#define I915_TRACE_STATE_TIMESTAMP (0x23 * 4)
-
 /* The rate of that counter. On Ice Lake it is not the GT's, and the driver keeps only its period. */
 static inline __u32 i915_trace_runtime_khz(__u32 gt_hz, __u32 period_ns)
 {

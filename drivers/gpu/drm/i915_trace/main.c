@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /*
- * Object and request events from an unmodified i915, in debugfs:
+ * Object and request events from an unmodified i915 or xe, in debugfs:
  *
  *	cat /sys/kernel/debug/dri/0/i915_trace_pipe		watch
  *	cat /sys/kernel/debug/dri/0/i915_trace > capture	save, for i915-trace
@@ -16,6 +16,7 @@
 #include "core/register.h"
 #include "drm/gem.h"
 #include "i915/table.h"
+#include "xe/table.h"
 
 static int __init i915_trace_init(void)
 {
@@ -23,7 +24,9 @@ static int __init i915_trace_init(void)
 
 	i915_trace_gem_init();
 
-	err = i915_trace_driver_register(&i915_trace_i915) ?: i915_trace_modules_init();
+	err = i915_trace_driver_register(&i915_trace_i915)	 ?:
+		      i915_trace_driver_register(&i915_trace_xe) ?:
+								   i915_trace_modules_init();
 	if (err)
 		goto err_drivers;
 	err = i915_trace_bus_init();
@@ -49,5 +52,5 @@ static void __exit i915_trace_exit(void)
 }
 module_exit(i915_trace_exit);
 
-MODULE_DESCRIPTION("Object and request tracing for the i915 driver");
+MODULE_DESCRIPTION("Object and request tracing for the i915 and xe drivers");
 MODULE_LICENSE("Dual MIT/GPL");

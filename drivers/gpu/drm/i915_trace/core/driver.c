@@ -53,3 +53,14 @@ bool i915_trace_driver_is_build(const struct i915_trace_driver *driver, const u8
 	rodata = i915_trace_module_rodata(driver->build->module, &length);
 	return has_build_note(rodata, length, id, size);
 }
+
+/* Registering a disabled kprobe is a module's one way to look up a symbol. It patches nothing. */
+unsigned long i915_trace_find_function(const char *name)
+{
+	struct kprobe kp = { .symbol_name = name, .flags = KPROBE_FLAG_DISABLED };
+
+	if (register_kprobe(&kp))
+		return 0;
+	unregister_kprobe(&kp);
+	return (unsigned long)kp.addr;
+}

@@ -3,6 +3,7 @@
 #ifndef I915_TRACE_DRIVER_H
 #define I915_TRACE_DRIVER_H
 
+#include <asm/ibt.h>
 #include <linux/kprobes.h>
 #include <linux/mutex.h>
 #include <uapi/drm/i915_trace_targets.h>
@@ -36,6 +37,7 @@ struct i915_trace_site {
  */
 struct i915_trace_probe {
 	unsigned int target; /* its row in the driver's targets */
+	u64 also_gives; /* events beside its target's of which it is the source */
 	u64 also_serves; /* events that need this probe, though it is not their source */
 
 	bool needs_check; /* it trusts its arguments, so the target's signature must have been checked */
@@ -47,7 +49,7 @@ struct i915_trace_probe {
 	size_t data_size;
 };
 
-/* What the "offsets" parameter says about one driver. */
+/* What a driver's parameter of offsets says. */
 struct i915_trace_given {
 	u8 build_id[I915_TRACE_BUILD_ID_MAX];
 	size_t build_id_size;
@@ -74,6 +76,8 @@ struct i915_trace_build {
  * struct i915_trace_driver - how to trace one GPU driver
  * @name: of its module, and of its PCI driver
  * @is_builtin: it is part of the kernel, and not a module
+ * @events: those that it has anything like, as a set
+ * @always_prompt: it signals each fence on time, asked or not
  * @targets: the functions and tracepoints that are probed
  * @target_count: how many there are; each has one probe
  * @optional_targets: a bit for each target that its event can do without
@@ -82,6 +86,7 @@ struct i915_trace_build {
  * @member_count: how many there are
  * @engine_members: a bit for each member that is needed to name an engine
  * @build: where the core keeps what the probes need to know of the running build
+ * @owners: who has been submitting on its fence contexts
  * @changed: optional; called under i915_trace_lock when the driver comes or goes
  * @site_of: gives no device for a fence that is not one of its requests; needs RCU-sched
  * @link: the core's own
@@ -90,6 +95,8 @@ struct i915_trace_build {
 struct i915_trace_driver {
 	const char *name;
 	bool is_builtin;
+	u64 events;
+	bool always_prompt;
 	const struct i915_trace_target *targets;
 	unsigned int target_count;
 	u64 optional_targets;
@@ -98,6 +105,7 @@ struct i915_trace_driver {
 	unsigned int member_count;
 	unsigned long engine_members;
 	struct i915_trace_build *build;
+	struct i915_trace_owner *owners;
 	void (*changed)(bool present);
 	struct i915_trace_site (*site_of)(struct dma_fence *fence);
 
@@ -111,5 +119,14 @@ extern struct list_head i915_trace_drivers;
 #define i915_trace_for_each_driver(driver) list_for_each_entry(driver, &i915_trace_drivers, link)
 
 bool i915_trace_driver_is_build(const struct i915_trace_driver *driver, const u8 *id, size_t size);
+
+/* For changed(). Returns 0 if there is no function @name, which may begin with "MODULE:". */
+unsigned long i915_trace_find_function(const char *name);
+
+/* A kprobe's address, which is what that gives, is past the function's ENDBR if it has one. */
+static inline bool i915_trace_is_function(u64 pointer, unsigned long found)
+{
+	return found && found - pointer <= ENDBR_INSN_SIZE;
+}
 
 #endif

@@ -12,6 +12,14 @@
 /* Waits and domain changes sleep until the GPU is done, so many may be under way at once. */
 #define CALLS_IN_FLIGHT 256
 
+/* The kernel's side of a probe. Drivers that have the same probe share one. */
+struct attachment {
+	unsigned int users;
+	const u8 *verdict;
+	struct kretprobe rp; /* a plain kprobe is its .kp */
+	char symbol[48];
+};
+
 struct i915_trace_hook {
 	const struct i915_trace_driver *driver;
 	const struct i915_trace_probe *probe;
@@ -21,9 +29,9 @@ struct i915_trace_hook {
 	bool attached;
 	int error;
 	struct tracepoint *tp;
-	struct kretprobe rp; /* a plain kprobe is its .kp */
 	unsigned long misses_told;
-	char symbol[48];
+	struct attachment *at;
+	struct attachment own;
 };
 
 /* Guards misses_told, and changes of attached. Reads take it, so it is not the slow mutex. */
@@ -31,6 +39,19 @@ static DEFINE_SPINLOCK(miss_lock);
 
 #define for_each_hook(hook, driver) \
 	for ((hook) = (driver)->hooks; (hook) < (driver)->hooks + (driver)->target_count; (hook)++)
+
+static struct attachment *attachment_for(struct i915_trace_hook *hook)
+{
+	const struct i915_trace_driver *driver;
+	struct i915_trace_hook *other;
+
+	i915_trace_for_each_driver(driver)
+		for_each_hook(other, driver)
+			if (other->probe == hook->probe)
+				return other->at;
+	hook->own.verdict = hook->verdict;
+	return &hook->own;
+}
 
 int i915_trace_hooks_create(struct i915_trace_driver *driver)
 {
@@ -50,6 +71,7 @@ int i915_trace_hooks_create(struct i915_trace_driver *driver)
 			hook->probe = probe;
 			hook->target = &driver->targets[probe->target];
 			hook->verdict = &driver->build->verdicts[probe->target];
+			hook->at = attachment_for(hook);
 		}
 	}
 	if (!WARN_ON(count != driver->target_count))
@@ -61,6 +83,7 @@ int i915_trace_hooks_create(struct i915_trace_driver *driver)
 void i915_trace_hooks_destroy(struct i915_trace_driver *driver)
 {
 	kvfree(driver->hooks);
+	driver->hooks = NULL;
 }
 
 static enum i915_trace_verdict verdict_on(const struct i915_trace_hook *hook)
@@ -71,7 +94,8 @@ static enum i915_trace_verdict verdict_on(const struct i915_trace_hook *hook)
 /* Whether the function that @kp is on is known to have the signature that its probe expects. */
 bool i915_trace_hook_is_checked(const struct kprobe *kp)
 {
-	return verdict_on(container_of(kp, struct i915_trace_hook, rp.kp)) == I915_TRACE_MATCHES;
+	return READ_ONCE(*container_of(kp, struct attachment, rp.kp)->verdict) ==
+	       I915_TRACE_MATCHES;
 }
 
 /* A kprobe cannot be registered a second time as the first left it. */
@@ -80,10 +104,10 @@ static void prepare_kprobe(struct i915_trace_hook *hook)
 	bool in_module = hook->target->kind == I915_TRACE_FUNCTION && !hook->driver->is_builtin;
 	const struct i915_trace_probe *probe = hook->probe;
 
-	snprintf(hook->symbol, sizeof(hook->symbol), "%s%s%s", in_module ? hook->driver->name : "",
-		 in_module ? ":" : "", hook->target->name);
-	hook->rp = (struct kretprobe){
-		.kp = { .symbol_name = hook->symbol, .pre_handler = probe->entry },
+	snprintf(hook->at->symbol, sizeof(hook->at->symbol), "%s%s%s",
+		 in_module ? hook->driver->name : "", in_module ? ":" : "", hook->target->name);
+	hook->at->rp = (struct kretprobe){
+		.kp = { .symbol_name = hook->at->symbol, .pre_handler = probe->entry },
 		.entry_handler = probe->enter,
 		.handler = probe->leave,
 		.data_size = probe->data_size,
@@ -104,7 +128,7 @@ static void offer_tracepoint(struct tracepoint *tp, void *data)
 	}
 }
 
-/* Registering a disabled kprobe is a module's one way to look up a symbol. It patches nothing. */
+/* As i915_trace_find_function(), with one grace period for all. */
 static void find_functions(const struct i915_trace_driver *driver)
 {
 	struct kprobe *registered[I915_TRACE_TARGETS_MAX];
@@ -112,14 +136,15 @@ static void find_functions(const struct i915_trace_driver *driver)
 	int count = 0;
 
 	for_each_hook(hook, driver) {
-		if (hook->probe->tracepoint)
+		hook->found |= hook->at->users;
+		if (hook->probe->tracepoint || hook->at->users)
 			continue;
 
 		prepare_kprobe(hook);
-		hook->rp.kp.flags = KPROBE_FLAG_DISABLED;
-		hook->found = !register_kprobe(&hook->rp.kp);
+		hook->at->rp.kp.flags = KPROBE_FLAG_DISABLED;
+		hook->found = !register_kprobe(&hook->at->rp.kp);
 		if (hook->found)
-			registered[count++] = &hook->rp.kp;
+			registered[count++] = &hook->at->rp.kp;
 	}
 	unregister_kprobes(registered, count);
 }
@@ -141,10 +166,15 @@ static bool is_silent(const struct i915_trace_hook *hook)
 	return !hook->probe->tracepoint && i915_trace_canary_is_silent();
 }
 
+static u64 events_of(const struct i915_trace_hook *hook)
+{
+	return I915_TRACE_BIT(hook->target->event) | hook->probe->also_gives;
+}
+
 /* An event needs all of its probes: with some of them, its counts would be wrong unnoticed. */
 static u64 usable_events(const struct i915_trace_driver *driver)
 {
-	u64 events = I915_TRACE_SWITCHES;
+	u64 events = driver->events | I915_TRACE_EVENT(PROMPT_COMPLETION);
 	struct i915_trace_hook *hook;
 
 	/* Fences are signalled with interrupts on there, so wake-ups cannot be matched to them. */
@@ -152,21 +182,26 @@ static u64 usable_events(const struct i915_trace_driver *driver)
 		events &= ~I915_TRACE_EVENT(FENCE_WAIT);
 	for_each_hook(hook, driver)
 		if (!is_usable(hook) && !is_optional(hook))
-			events &= ~I915_TRACE_BIT(hook->target->event);
+			events &= ~events_of(hook);
 	return events;
 }
 
 static bool is_needed(const struct i915_trace_hook *hook, u64 events)
 {
-	return is_usable(hook) &&
-	       (events & (I915_TRACE_BIT(hook->target->event) | hook->probe->also_serves));
+	return is_usable(hook) && (events & (events_of(hook) | hook->probe->also_serves));
+}
+
+static unsigned long misses_of(const struct i915_trace_hook *hook)
+{
+	return READ_ONCE(hook->at->rp.kp.nmissed) + READ_ONCE(hook->at->rp.nmissed);
 }
 
 static void set_attached(struct i915_trace_hook *hook, bool attached)
 {
 	spin_lock(&miss_lock);
 	hook->attached = attached;
-	hook->misses_told = 0;
+	hook->misses_told = hook->at->users ? misses_of(hook) : 0;
+	hook->at->users += attached ? 1 : -1;
 	spin_unlock(&miss_lock);
 }
 
@@ -174,13 +209,15 @@ static int attach(struct i915_trace_hook *hook)
 {
 	const struct i915_trace_probe *probe = hook->probe;
 
+	if (hook->at->users)
+		return 0;
 	if (probe->prepare)
 		probe->prepare();
 	if (probe->tracepoint)
 		return tracepoint_probe_register(hook->tp, probe->tracepoint, NULL);
 
 	prepare_kprobe(hook);
-	return probe->leave ? register_kretprobe(&hook->rp) : register_kprobe(&hook->rp.kp);
+	return probe->leave ? register_kretprobe(&hook->at->rp) : register_kprobe(&hook->at->rp.kp);
 }
 
 static bool involves_kprobes(const struct i915_trace_driver *driver, u64 events)
@@ -237,12 +274,14 @@ void i915_trace_hooks_trim(const struct i915_trace_driver *driver, u64 events, b
 			continue;
 
 		set_attached(hook, false);
+		if (hook->at->users)
+			continue;
 		if (probe->tracepoint)
 			tracepoint_probe_unregister(hook->tp, probe->tracepoint, NULL);
 		else if (probe->leave)
-			returns[return_count++] = &hook->rp;
+			returns[return_count++] = &hook->at->rp;
 		else
-			entries[entry_count++] = &hook->rp.kp;
+			entries[entry_count++] = &hook->at->rp.kp;
 	}
 	unregister_kretprobes(returns, return_count);
 	unregister_kprobes(entries, entry_count);
@@ -277,10 +316,11 @@ u64 i915_trace_hooks_available(const struct i915_trace_driver *driver)
 
 	for_each_hook(hook, driver)
 		if ((hook->error || is_silent(hook)) && !is_optional(hook))
-			events &= ~I915_TRACE_BIT(hook->target->event);
+			events &= ~events_of(hook);
 
 	/* It takes the fence's spinlock_t with preemption off, which on PREEMPT_RT could sleep. */
-	if (!(events & I915_TRACE_EVENT(SUBMIT)) || IS_ENABLED(CONFIG_PREEMPT_RT))
+	if (!driver->always_prompt &&
+	    (!(events & I915_TRACE_EVENT(SUBMIT)) || IS_ENABLED(CONFIG_PREEMPT_RT)))
 		events &= ~I915_TRACE_EVENT(PROMPT_COMPLETION);
 	return events;
 }
@@ -319,7 +359,8 @@ void i915_trace_hooks_explain(const struct i915_trace_driver *driver, u32 id, st
 	const struct i915_trace_hook *hook;
 
 	for_each_hook(hook, driver)
-		if (hook->target->event == id && is_missing(hook) && !is_optional(hook))
+		if ((events_of(hook) & I915_TRACE_BIT(id)) && is_missing(hook) &&
+		    !is_optional(hook))
 			return explain(hook, m);
 	seq_printf(m, "needs %sa kernel without PREEMPT_RT",
 		   id == I915_TRACE_PROMPT_COMPLETION ? "submit, and " : "");
@@ -347,7 +388,7 @@ unsigned int i915_trace_hooks_attached(bool only_kprobes)
 
 	i915_trace_for_each_driver(driver)
 		for_each_hook(hook, driver)
-			count += hook->attached && !(only_kprobes && hook->probe->tracepoint);
+			count += hook->own.users && !(only_kprobes && hook->probe->tracepoint);
 	return count;
 }
 
@@ -368,7 +409,7 @@ void i915_trace_hooks_collect_misses(const struct i915_trace_driver *driver,
 		if (!hook->attached)
 			continue;
 
-		misses = READ_ONCE(hook->rp.kp.nmissed) + READ_ONCE(hook->rp.nmissed);
+		misses = misses_of(hook);
 		if (misses > hook->misses_told) {
 			tell(driver, hook->target->event, misses - hook->misses_told);
 			hook->misses_told = misses;

@@ -108,9 +108,6 @@ static int parse_item(const struct i915_trace_driver *driver, char *value,
 	if (kstrtouint(value, 10, &number) || number > STRUCTURE_MAX)
 		return -EINVAL;
 
-	if (!driver)
-		return 0;
-
 	/* A newer command may know members and targets that this module has no use for. */
 	index = match_string(driver->members, driver->member_count, name);
 	if (index >= 0) {

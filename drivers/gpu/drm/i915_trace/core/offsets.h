@@ -13,7 +13,6 @@
 
 struct seq_file;
 
-/* With a NULL @driver, this only checks the syntax. */
 int i915_trace_offsets_parse(const struct i915_trace_driver *driver, const char *text,
 			     struct i915_trace_given *given);
 

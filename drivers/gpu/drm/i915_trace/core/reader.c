@@ -65,9 +65,14 @@ static void device_update(struct i915_trace_device *device, u64 available)
 	WRITE_ONCE(device->prompt_completion, wanted & I915_TRACE_EVENT(PROMPT_COMPLETION));
 	WRITE_ONCE(device->samples_runtime, wanted & I915_TRACE_EVENT(RUNTIME));
 
-	list_for_each_entry(reader, &device->readers, link)
-		if (reader->ring.events != (reader->wanted & available))
-			i915_trace_ring_set_events(&reader->ring, reader->wanted & available);
+	list_for_each_entry(reader, &device->readers, link) {
+		u64 events = reader->wanted & available;
+
+		if (device->driver->always_prompt && (events & I915_TRACE_EVENT(COMPLETE)))
+			events |= I915_TRACE_EVENT(PROMPT_COMPLETION);
+		if (reader->ring.events != events)
+			i915_trace_ring_set_events(&reader->ring, events);
+	}
 }
 
 /* Hooks go on before a mask record promises their events, and come off after. */

@@ -74,6 +74,16 @@ static __always_inline void i915_trace_emit(struct i915_trace_device *device,
 			i915_trace_ring_push(&reader->ring, event, blames);
 }
 
+/* For an event of @device that a probe had to leave out. Needs RCU-sched. */
+static inline void i915_trace_missed(struct i915_trace_device *device, u32 id)
+{
+	struct i915_trace_reader *reader;
+
+	list_for_each_entry_rcu(reader, &device->readers, link)
+		if (i915_trace_reader_wants(reader, I915_TRACE_BIT(id)))
+			i915_trace_ring_missed(&reader->ring, id, 1);
+}
+
 /* As i915_trace_emit(), for an event about @task that has fields in a second record. */
 static inline void i915_trace_emit_continued(struct i915_trace_device *device,
 					     const struct i915_trace_event *event,

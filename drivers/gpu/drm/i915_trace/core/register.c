@@ -1,30 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-/* The list of drivers, and the "offsets" parameter, which can be set before any is on it. */
-#include <linux/module.h>
+/* The list of drivers, and each one's parameter of offsets, which can be set before it is on that. */
+#include "register.h"
 
 #include "hooks.h"
 #include "offsets.h"
 #include "reader.h"
-#include "register.h"
 
-/* The parameters' lock guards this, and changes to the list of drivers. */
-static char offsets_text[I915_TRACE_OFFSETS_TEXT_MAX];
-
-static int give_offsets(const struct i915_trace_driver *driver)
-{
-	int err = i915_trace_offsets_parse(driver, offsets_text, &driver->build->given);
-
-	i915_trace_offsets_apply(driver);
-	return err;
-}
-
+/* The parameters' lock keeps these two apart from offsets_set(). */
 int i915_trace_driver_register(struct i915_trace_driver *driver)
 {
 	int err;
 
 	kernel_param_lock(THIS_MODULE);
 	mutex_lock(&i915_trace_lock);
-	err = give_offsets(driver) ?: i915_trace_hooks_create(driver);
+	i915_trace_offsets_apply(driver);
+	err = i915_trace_hooks_create(driver);
 	if (!err)
 		list_add_tail(&driver->link, &i915_trace_drivers);
 	mutex_unlock(&i915_trace_lock);
@@ -46,33 +36,34 @@ void i915_trace_drivers_unregister(void)
 
 static int offsets_set(const char *text, const struct kernel_param *kp)
 {
-	struct i915_trace_driver *driver;
-	struct i915_trace_given trial;
-	int err = i915_trace_offsets_parse(NULL, text, &trial);
+	const struct i915_trace_driver *driver = kp->arg;
+	struct i915_trace_given given;
+	int err = i915_trace_offsets_parse(driver, text, &given);
 
-	i915_trace_for_each_driver(driver)
-		err = err ?: i915_trace_offsets_parse(driver, text, &trial);
 	if (err)
 		return err;
 
-	strscpy(offsets_text, text, sizeof(offsets_text));
 	mutex_lock(&i915_trace_lock);
-	i915_trace_for_each_driver(driver)
-		give_offsets(driver);
-	i915_trace_devices_forget_engines();
-	i915_trace_readers_update();
+	driver->build->given = given;
+	if (driver->hooks) {
+		i915_trace_offsets_apply(driver);
+		i915_trace_devices_forget_engines();
+		i915_trace_readers_update();
+	}
 	mutex_unlock(&i915_trace_lock);
 	return 0;
 }
 
-static int print_given(const struct i915_trace_driver *driver, char *buffer, int length)
+static int offsets_get(char *buffer, const struct kernel_param *kp)
 {
+	const struct i915_trace_driver *driver = kp->arg;
 	const struct i915_trace_given *given = &driver->build->given;
 	unsigned int i;
+	int length = 0;
 
 	if (given->build_id_size)
-		length += scnprintf(buffer + length, PAGE_SIZE - length, "build_id:%*phN",
-				    (int)given->build_id_size, given->build_id);
+		length = scnprintf(buffer, PAGE_SIZE, "build_id:%*phN", (int)given->build_id_size,
+				   given->build_id);
 	for_each_set_bit(i, &given->known, driver->member_count)
 		length += scnprintf(buffer + length, PAGE_SIZE - length, ",%s:%d",
 				    driver->members[i], given->offsets[i]);
@@ -83,19 +74,7 @@ static int print_given(const struct i915_trace_driver *driver, char *buffer, int
 	return length + scnprintf(buffer + length, PAGE_SIZE - length, "\n");
 }
 
-static int offsets_get(char *buffer, const struct kernel_param *kp)
-{
-	struct i915_trace_driver *driver;
-	int length = 0;
-
-	i915_trace_for_each_driver(driver)
-		length = print_given(driver, buffer, length);
-	return length;
-}
-
-static const struct kernel_param_ops offsets_ops = {
+const struct kernel_param_ops i915_trace_offsets_ops = {
 	.set = offsets_set,
 	.get = offsets_get,
 };
-module_param_cb(offsets, &offsets_ops, NULL, 0600);
-MODULE_PARM_DESC(offsets, "What the driver's BTF says, as \"i915-trace load\" gives it");

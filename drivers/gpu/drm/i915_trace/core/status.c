@@ -20,6 +20,8 @@ static void show_events(struct seq_file *m, const struct i915_trace_device *devi
 		seq_printf(m, "%s: ", i915_trace_events[id].name);
 		if (available & I915_TRACE_BIT(id)) {
 			seq_puts(m, device->default_events & I915_TRACE_BIT(id) ? "on\n" : "off\n");
+		} else if (I915_TRACE_BIT(id) & I915_TRACE_ALL_EVENTS & ~device->driver->events) {
+			seq_printf(m, "absent (%s has no such event)\n", device->driver->name);
 		} else {
 			seq_puts(m, "unavailable (");
 			i915_trace_hooks_explain(device->driver, id, m);

@@ -27,7 +27,7 @@ static __printf(2, 3) void put(struct i915_trace_text *text, const char *format,
 /* Writes a command that gives @events when none is on. */
 void i915_trace_text_format_set(char *buffer, size_t size, u64 events)
 {
-	bool all = (events & I915_TRACE_ALL_EVENTS) == I915_TRACE_ALL_EVENTS;
+	bool all = i915_trace_is_everything(events);
 	int length = scnprintf(buffer, size, "%s", all ? "*" : events ? "" : "!");
 	unsigned int id;
 

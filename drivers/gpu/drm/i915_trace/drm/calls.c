@@ -2,33 +2,13 @@
 /* The registers saved on entry to the kernel say which call a thread is in, with no probe. */
 #include <asm/syscall.h>
 #include <linux/sched/task_stack.h>
-#include <uapi/drm/i915_drm.h>
+#include <uapi/drm/drm.h>
 
 #include "calls.h"
 
 #define IA32_NR_IOCTL 54
 
-static enum i915_trace_call ioctl_call(unsigned int command)
-{
-	switch (_IOC_TYPE(command) == DRM_IOCTL_BASE ? _IOC_NR(command) - DRM_COMMAND_BASE : 0) {
-	case DRM_I915_GEM_WAIT:
-		return I915_TRACE_CALL_WAIT;
-	case DRM_I915_GEM_SET_DOMAIN:
-		return I915_TRACE_CALL_SET_DOMAIN;
-	case DRM_I915_GEM_PREAD:
-		return I915_TRACE_CALL_PREAD;
-	case DRM_I915_GEM_PWRITE:
-		return I915_TRACE_CALL_PWRITE;
-	case DRM_I915_GEM_EXECBUFFER2:
-		return I915_TRACE_CALL_EXECBUFFER;
-	case DRM_I915_GEM_THROTTLE:
-		return I915_TRACE_CALL_THROTTLE;
-	default:
-		return I915_TRACE_CALL_IOCTL;
-	}
-}
-
-static enum i915_trace_call current_call(void)
+static enum i915_trace_call current_call(i915_trace_ioctl_namer *name_ioctl)
 {
 	struct pt_regs *regs = task_pt_regs(current);
 	int number = syscall_get_nr(current, regs);
@@ -39,15 +19,17 @@ static enum i915_trace_call current_call(void)
 	if (number != (in_ia32_syscall() ? IA32_NR_IOCTL : __NR_ioctl))
 		return I915_TRACE_CALL_OTHER;
 	syscall_get_arguments(current, regs, arguments);
-	return ioctl_call(arguments[1]);
+	if (_IOC_TYPE(arguments[1]) != DRM_IOCTL_BASE)
+		return I915_TRACE_CALL_IOCTL;
+	return name_ioctl(_IOC_NR(arguments[1]) - DRM_COMMAND_BASE);
 }
 
-void i915_trace_set_call(struct i915_trace_event *event)
+void i915_trace_set_call(struct i915_trace_event *event, i915_trace_ioctl_namer *name_ioctl)
 {
 	if (current->flags & PF_KTHREAD) {
 		i915_trace_set(event, I915_TRACE_FIELD_VIA, I915_TRACE_VIA_KERNEL);
 	} else {
 		i915_trace_set(event, I915_TRACE_FIELD_VIA, I915_TRACE_VIA_GEM);
-		i915_trace_set(event, I915_TRACE_FIELD_CALL, current_call());
+		i915_trace_set(event, I915_TRACE_FIELD_CALL, current_call(name_ioctl));
 	}
 }

@@ -4,7 +4,10 @@
 
 #include <uapi/drm/i915_trace.h>
 
-/* Sets the fields that say what the running thread, which is waiting in i915, was doing. */
-void i915_trace_set_call(struct i915_trace_event *event);
+/* Takes the number of one of a driver's own ioctls. */
+typedef enum i915_trace_call i915_trace_ioctl_namer(unsigned int number);
+
+/* Sets the via and the call of a wait that the running thread makes inside a driver. */
+void i915_trace_set_call(struct i915_trace_event *event, i915_trace_ioctl_namer *name_ioctl);
 
 #endif

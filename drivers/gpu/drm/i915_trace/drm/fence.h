@@ -20,13 +20,13 @@ struct i915_trace_owner {
 	u32 last_seqno; /* the driver's own requests may follow on the same context */
 };
 
-extern struct i915_trace_owner i915_trace_owners[I915_TRACE_OWNER_SLOTS];
+/* Each driver has a table of I915_TRACE_OWNER_SLOTS. */
+void i915_trace_owners_forget(struct i915_trace_owner *owners);
 
-void i915_trace_owners_forget(void);
-
-static __always_inline void i915_trace_owner_note(u32 ctx, u32 seqno, u32 pid)
+static __always_inline void i915_trace_owner_note(struct i915_trace_owner *owners, u32 ctx,
+						  u32 seqno, u32 pid)
 {
-	struct i915_trace_owner *owner = &i915_trace_owners[ctx % I915_TRACE_OWNER_SLOTS];
+	struct i915_trace_owner *owner = &owners[ctx % I915_TRACE_OWNER_SLOTS];
 	u64 key = (u64)ctx << 32 | pid;
 
 	WRITE_ONCE(owner->last_seqno, seqno);
@@ -38,9 +38,10 @@ static __always_inline void i915_trace_owner_note(u32 ctx, u32 seqno, u32 pid)
 	smp_store_release(&owner->ctx_and_pid, key);
 }
 
-static __always_inline u32 i915_trace_owner_find(u32 ctx, u32 seqno)
+static __always_inline u32 i915_trace_owner_find(struct i915_trace_owner *owners, u32 ctx,
+						 u32 seqno)
 {
-	struct i915_trace_owner *owner = &i915_trace_owners[ctx % I915_TRACE_OWNER_SLOTS];
+	struct i915_trace_owner *owner = &owners[ctx % I915_TRACE_OWNER_SLOTS];
 	/* Pairs with the release in i915_trace_owner_note(). */
 	u64 key = smp_load_acquire(&owner->ctx_and_pid);
 	u32 since = READ_ONCE(owner->since_seqno);
@@ -63,5 +64,7 @@ static __always_inline struct i915_trace_event i915_trace_fence_event(u32 id, u3
 /* These need RCU-sched. A site has no device if the fence is no request of a driver that we trace. */
 struct i915_trace_site i915_trace_fence_site(struct dma_fence *fence);
 unsigned int i915_trace_fence_members(struct dma_fence **fence, struct dma_fence ***members);
+void i915_trace_emit_dependency(const struct dma_fence *request, struct i915_trace_site site,
+				struct dma_fence *signaller, bool has_lower_priority);
 
 #endif

@@ -216,7 +216,8 @@ static int enter_dma_buf_callback(struct kretprobe_instance *call, struct pt_reg
 	return enter_callback(call, regs, I915_TRACE_VIA_DMA_BUF);
 }
 
-static int enter_ioctl(struct kretprobe_instance *call, struct pt_regs *regs)
+int i915_trace_wait_enter(struct kretprobe_instance *call, struct pt_regs *regs,
+			  enum i915_trace_via via)
 {
 	const void *drm = (const void *)regs_get_kernel_argument(regs, 0);
 	struct kretprobe *probe = get_kretprobe(call);
@@ -234,9 +235,14 @@ static int enter_ioctl(struct kretprobe_instance *call, struct pt_regs *regs)
 		probe->nmissed++;
 		return 1;
 	}
-	slot_of(current)->begun = (struct wait){ { drm }, I915_TRACE_VIA_SYNCOBJ };
+	slot_of(current)->begun = (struct wait){ { drm }, via };
 	slot_of(current)->untold.count = 0;
 	return 0;
+}
+
+static int enter_ioctl(struct kretprobe_instance *call, struct pt_regs *regs)
+{
+	return i915_trace_wait_enter(call, regs, I915_TRACE_VIA_SYNCOBJ);
 }
 
 /* Only a request whose signal ended the wait is to blame for it. Another driver's fence may have. */
@@ -253,7 +259,7 @@ static void end_ioctl_wait(struct thread *thread, int ret)
 	     &(struct i915_trace_event){});
 }
 
-static int leave_ioctl(struct kretprobe_instance *call, struct pt_regs *regs)
+int i915_trace_wait_leave(struct kretprobe_instance *call, struct pt_regs *regs)
 {
 	enum thread_state state = state_of(current);
 
@@ -288,8 +294,9 @@ const struct i915_trace_probe i915_trace_wait_probes[] = {
 	{ AT(sched_waking), .tracepoint = on_waking },
 	{ AT(dma_fence_add_callback), .entry = on_add_callback },
 	{ AT(dma_fence_chain_cb), .entry = on_chain_callback },
-	{ AT(drm_syncobj_wait_ioctl), .enter = enter_ioctl, .leave = leave_ioctl },
-	{ AT(drm_syncobj_timeline_wait_ioctl), .enter = enter_ioctl, .leave = leave_ioctl },
+	{ AT(drm_syncobj_wait_ioctl), .enter = enter_ioctl, .leave = i915_trace_wait_leave },
+	{ AT(drm_syncobj_timeline_wait_ioctl), .enter = enter_ioctl,
+	  .leave = i915_trace_wait_leave },
 	{ AT(syncobj_wait_fence_func), .enter = enter_syncobj_callback, .leave = leave_callback },
 	{ AT(syncobj_eventfd_entry_fence_func), .enter = enter_syncobj_callback,
 	  .leave = leave_callback },

@@ -6,4 +6,9 @@
 
 extern const struct i915_trace_probe i915_trace_wait_probes[];
 
+/* A return probe's two handlers, for a driver's own ioctl that sleeps until something is signalled. */
+int i915_trace_wait_enter(struct kretprobe_instance *call, struct pt_regs *regs,
+			  enum i915_trace_via via);
+int i915_trace_wait_leave(struct kretprobe_instance *call, struct pt_regs *regs);
+
 #endif

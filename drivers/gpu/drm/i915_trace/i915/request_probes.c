@@ -1,14 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Events about requests. An i915 request begins with its dma_fence. */
-#include <asm/ibt.h>
 #include <linux/dma-fence.h>
 #include <linux/sched/signal.h>
+#include <uapi/drm/i915_drm.h>
 
 #include "../core/compat.h"
 #include "../core/hooks.h"
 #include "../core/reader.h"
+#include "../drm/calls.h"
 #include "../drm/fence.h"
-#include "calls.h"
 #include "engine.h"
 #include "probes.h"
 #include "runtime.h"
@@ -32,27 +32,29 @@ struct i915_request;
 
 static unsigned long request_namer; /* the get_driver_name() of a request's ops */
 
-void i915_trace_request_probes_reset(bool present)
-{
-	struct kprobe kp = { .symbol_name = IS_MODULE(CONFIG_DRM_I915) ? "i915:" NAMER : NAMER,
-			     .flags = KPROBE_FLAG_DISABLED };
+struct i915_trace_owner i915_trace_i915_owners[I915_TRACE_OWNER_SLOTS];
 
-	request_namer = 0;
-	if (!present || register_kprobe(&kp))
-		return;
-	unregister_kprobe(&kp);
-	request_namer = (unsigned long)kp.addr;
+static void forget_owners(void)
+{
+	i915_trace_owners_forget(i915_trace_i915_owners);
 }
 
-/* @fence may point anywhere. A kprobe's address is past the function's ENDBR, if it has one. */
+void i915_trace_request_probes_reset(bool present)
+{
+	request_namer = present ? i915_trace_find_function(
+					  IS_MODULE(CONFIG_DRM_I915) ? "i915:" NAMER : NAMER) :
+				  0;
+}
+
+/* @fence may point anywhere. */
 static bool is_request(const struct dma_fence *fence)
 {
 	u64 ops, namer;
 
-	return request_namer && i915_trace_read(&fence->ops, sizeof(ops), &ops) &&
+	return i915_trace_read(&fence->ops, sizeof(ops), &ops) &&
 	       i915_trace_read(&((const struct dma_fence_ops *)ops)->get_driver_name, sizeof(namer),
 			       &namer) &&
-	       request_namer - namer <= ENDBR_INSN_SIZE;
+	       i915_trace_is_function(namer, request_namer);
 }
 
 static bool driver_may_own(const void *address)
@@ -70,7 +72,7 @@ static __always_inline void tell_add(struct dma_fence *fence, struct i915_trace_
 	struct i915_trace_reader *reader;
 
 	i915_trace_set(&event, I915_TRACE_FIELD_PID, current->tgid);
-	i915_trace_owner_note(fence->context, fence->seqno, current->tgid);
+	i915_trace_owner_note(i915_trace_i915_owners, fence->context, fence->seqno, current->tgid);
 
 	list_for_each_entry_rcu(reader, &site.device->readers, link) {
 		if (likely(i915_trace_reader_wants(reader, I915_TRACE_EVENT(SUBMIT))))
@@ -102,7 +104,8 @@ static __always_inline void tell_owned(u32 id, struct dma_fence *fence, struct i
 	struct i915_trace_event event = i915_trace_fence_event(id, fence->context, fence->seqno,
 							       site.engine_id);
 
-	i915_trace_set(&event, I915_TRACE_FIELD_PID, i915_trace_owner_find(event.ctx, event.seqno));
+	i915_trace_set(&event, I915_TRACE_FIELD_PID,
+		       i915_trace_owner_find(i915_trace_i915_owners, event.ctx, event.seqno));
 	i915_trace_set(&event, I915_TRACE_FIELD_GUILTY, guilty);
 	if (I915_TRACE_BIT(id) & SAMPLED_EVENTS)
 		i915_trace_sample_runtime(site.device, fence);
@@ -133,6 +136,26 @@ static void on_retire(void *data, struct i915_request *request)
 	emit_owned(I915_TRACE_RETIRE, request, false);
 }
 
+static enum i915_trace_call ioctl_call(unsigned int number)
+{
+	switch (number) {
+	case DRM_I915_GEM_WAIT:
+		return I915_TRACE_CALL_WAIT;
+	case DRM_I915_GEM_SET_DOMAIN:
+		return I915_TRACE_CALL_SET_DOMAIN;
+	case DRM_I915_GEM_PREAD:
+		return I915_TRACE_CALL_PREAD;
+	case DRM_I915_GEM_PWRITE:
+		return I915_TRACE_CALL_PWRITE;
+	case DRM_I915_GEM_EXECBUFFER2:
+		return I915_TRACE_CALL_EXECBUFFER;
+	case DRM_I915_GEM_THROTTLE:
+		return I915_TRACE_CALL_THROTTLE;
+	default:
+		return I915_TRACE_CALL_IOCTL;
+	}
+}
+
 static void emit_wait(u32 id, void *request, u32 outcome)
 {
 	struct dma_fence *fence = request;
@@ -144,7 +167,7 @@ static void emit_wait(u32 id, void *request, u32 outcome)
 	event = i915_trace_fence_event(id, fence->context, fence->seqno, site.engine_id);
 	i915_trace_set(&event, I915_TRACE_FIELD_TID, current->pid);
 	i915_trace_set(&event, I915_TRACE_FIELD_OUTCOME, outcome);
-	i915_trace_set_call(&event);
+	i915_trace_set_call(&event, ioctl_call);
 	i915_trace_emit(site.device, &event, i915_trace_blame(&event));
 	rcu_read_unlock_sched();
 }
@@ -185,7 +208,8 @@ static int on_submit_notify(struct kprobe *kp, struct pt_regs *regs)
 
 	engine = i915_trace_engine_of(fence);
 	event = i915_trace_fence_event(I915_TRACE_READY, ctx, seqno, i915_trace_engine_id(engine));
-	i915_trace_set(&event, I915_TRACE_FIELD_PID, i915_trace_owner_find(ctx, seqno));
+	i915_trace_set(&event, I915_TRACE_FIELD_PID,
+		       i915_trace_owner_find(i915_trace_i915_owners, ctx, seqno));
 	i915 = i915_trace_peek_pointer(engine, I915_TRACE_OFFSET_ENGINE_I915);
 
 	rcu_read_lock_sched();
@@ -253,34 +277,16 @@ static bool priority_of(const struct dma_fence *request, s32 *priority)
 
 static void emit_dependency(struct dma_fence *request, struct dma_fence *signaller)
 {
-	struct i915_trace_site site = i915_trace_site_of(request),
-			       on = i915_trace_request_site(signaller);
-	struct i915_trace_event event = i915_trace_fence_event(I915_TRACE_DEPENDENCY,
-							       request->context, request->seqno,
-							       site.engine_id);
-	struct i915_trace_event more = {};
+	bool is_request = i915_trace_request_site(signaller).device;
 	s32 priority, on_priority;
 
 	/* The driver skips it too, and so nothing may signal it for a long time. */
-	if (on.device && has_completed(signaller))
+	if (is_request && has_completed(signaller))
 		return;
-
-	i915_trace_set(&event, I915_TRACE_FIELD_PID, current->tgid);
-	i915_trace_set(&more, I915_TRACE_FIELD_ON_CTX, signaller->context);
-	i915_trace_set(&more, I915_TRACE_FIELD_ON_SEQNO, signaller->seqno);
-	if (on.device)
-		i915_trace_set(&more, I915_TRACE_FIELD_ON_PID,
-			       i915_trace_owner_find(signaller->context, signaller->seqno));
-	if (on.device == site.device) {
-		i915_trace_set(&more, I915_TRACE_FIELD_ON_ENGINE, on.engine_id);
-		i915_trace_set(&more, I915_TRACE_FIELD_ON_LOWER_PRIORITY,
-			       priority_of(request, &priority) &&
-				       priority_of(signaller, &on_priority) &&
-				       on_priority < priority);
-	} else {
-		i915_trace_set(&more, I915_TRACE_FIELD_ON_FOREIGN, true);
-	}
-	i915_trace_emit_continued(site.device, &event, &more, current);
+	i915_trace_emit_dependency(request, i915_trace_site_of(request), signaller,
+				   is_request && priority_of(request, &priority) &&
+					   priority_of(signaller, &on_priority) &&
+					   on_priority < priority);
 }
 
 /* Implicit fences, in-fences and sync objects all come here, before the driver chooses a semaphore. */
@@ -340,7 +346,7 @@ const struct i915_trace_probe i915_trace_request_probes[] = {
 	{ I915_TRACE_AT(i915_request_add),
 	  .also_serves = OWNED_EVENTS | I915_TRACE_EVENT(DEPENDENCY) |
 			 I915_TRACE_EVENT(PROMPT_COMPLETION),
-	  .prepare = i915_trace_owners_forget, .tracepoint = on_add },
+	  .prepare = forget_owners, .tracepoint = on_add },
 	{ I915_TRACE_AT(dma_fence_signaled), .also_serves = I915_TRACE_EVENT(RUNTIME),
 	  .tracepoint = on_signaled },
 	{ I915_TRACE_AT(i915_request_retire), .also_serves = I915_TRACE_EVENT(RUNTIME),

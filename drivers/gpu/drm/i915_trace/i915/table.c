@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 #include "table.h"
 
+#include "../core/register.h"
 #include "../drm/waits.h"
 #include "probes.h"
 
@@ -19,6 +20,7 @@ static_assert(ARRAY_SIZE(targets) <= I915_TRACE_TARGETS_MAX);
 struct i915_trace_driver i915_trace_i915 = {
 	.name = "i915",
 	.is_builtin = IS_BUILTIN(CONFIG_DRM_I915),
+	.events = I915_TRACE_I915_EVENTS,
 	.targets = targets,
 	.target_count = ARRAY_SIZE(targets),
 	.optional_targets = I915_TRACE_OPTIONAL_TARGETS,
@@ -27,6 +29,10 @@ struct i915_trace_driver i915_trace_i915 = {
 	.member_count = ARRAY_SIZE(members),
 	.engine_members = I915_TRACE_M_ENGINE,
 	.build = &i915_trace_i915_build,
+	.owners = i915_trace_i915_owners,
 	.site_of = i915_trace_request_site,
 	.changed = i915_trace_request_probes_reset,
 };
+
+module_param_cb(offsets, &i915_trace_offsets_ops, &i915_trace_i915, 0600);
+MODULE_PARM_DESC(offsets, "What i915's BTF says, as \"i915-trace load\" gives it");

@@ -1,0 +1,155 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/* Events about buffers and queues. An xe buffer begins with its TTM and GEM objects. */
+#include <drm/drm_gem.h>
+#include <drm/ttm/ttm_placement.h>
+
+#include "../core/reader.h"
+#include "../drm/gem.h"
+#include "probes.h"
+
+struct xe_bo;
+struct xe_exec_queue;
+struct xe_vma;
+
+#define TTM_BO_TYPE_KERNEL 1
+#define TILES_MAX	   2
+
+/* Other drivers use TTM too, and i915 is one of them. */
+static bool is_xes(const void *obj)
+{
+	const struct i915_trace_device *device;
+	bool is_xes = false;
+	u64 drm;
+
+	rcu_read_lock_sched();
+	if (i915_trace_read(obj + offsetof(struct drm_gem_object, dev), sizeof(void *), &drm)) {
+		device = i915_trace_device_of_drm((const void *)(unsigned long)drm);
+		is_xes = device && device->driver->build == &i915_trace_xe_build;
+	}
+	rcu_read_unlock_sched();
+	return is_xes;
+}
+
+/* The driver makes its own buffers in whatever task needs them. */
+static int on_create(struct kprobe *kp, struct pt_regs *regs)
+{
+	const void *obj = (const void *)regs_get_kernel_argument(regs, 1);
+
+	if (is_xes(obj))
+		i915_trace_emit_sized(I915_TRACE_OBJECT_CREATE, obj,
+				      (u32)regs_get_kernel_argument(regs, 2) != TTM_BO_TYPE_KERNEL);
+	return 0;
+}
+
+static int on_destroy(struct kprobe *kp, struct pt_regs *regs)
+{
+	i915_trace_emit_sized(I915_TRACE_OBJECT_DESTROY,
+			      (const void *)regs_get_kernel_argument(regs, 0), false);
+	return 0;
+}
+
+static enum i915_trace_region region_of(u32 placement)
+{
+	if (placement < TTM_PL_VRAM)
+		return placement == TTM_PL_TT ? I915_TRACE_REGION_GTT : I915_TRACE_REGION_SYSTEM;
+	return placement < TTM_PL_VRAM + TILES_MAX ? I915_TRACE_REGION_VRAM :
+						     I915_TRACE_REGION_STOLEN;
+}
+
+static void on_move(void *data, struct xe_bo *bo, u32 to, u32 from, bool lacks_source)
+{
+	struct i915_trace_event event = { .id = I915_TRACE_OBJECT_MOVE };
+
+	i915_trace_set(&event, I915_TRACE_FIELD_FROM_REGION, region_of(from));
+	i915_trace_set(&event, I915_TRACE_FIELD_TO_REGION, region_of(to));
+	i915_trace_emit_object(bo, &event, true);
+}
+
+/* A mapping of a process's own memory has no buffer, and so no event. */
+static void emit_mapping(u32 id, const struct xe_vma *vma)
+{
+	struct i915_trace_event event = { .id = id };
+
+	i915_trace_set(&event, I915_TRACE_FIELD_PAGES, xe_peek(vma, VMA_SIZE) / SZ_4K);
+	i915_trace_emit_object(xe_follow(vma, VMA_OBJECT), &event, true);
+}
+
+static void on_bind(void *data, struct xe_vma *vma)
+{
+	emit_mapping(I915_TRACE_OBJECT_BIND, vma);
+}
+
+static void on_unbind(void *data, struct xe_vma *vma)
+{
+	emit_mapping(I915_TRACE_OBJECT_UNBIND, vma);
+}
+
+static void on_evict(void *data, struct xe_vma *vma)
+{
+	const void *obj = xe_follow(vma, VMA_OBJECT);
+	struct i915_trace_event event = { .id = I915_TRACE_EVICT };
+	u64 drm;
+
+	i915_trace_set(&event, I915_TRACE_FIELD_WANTED, xe_peek(vma, VMA_SIZE) / SZ_4K);
+	if (i915_trace_read(obj + offsetof(struct drm_gem_object, dev), sizeof(void *), &drm))
+		i915_trace_emit_on((const void *)(unsigned long)drm, &event, true);
+}
+
+/* The driver fills the whole mapping, so this gives its first page. A worker does so for the GPU. */
+static void on_gpu_fault(void *data, struct xe_vma *vma)
+{
+	struct i915_trace_event event = { .id = I915_TRACE_FAULT };
+
+	i915_trace_set(&event, I915_TRACE_FIELD_PAGE, xe_peek(vma, VMA_OFFSET) / SZ_4K);
+	i915_trace_set(&event, I915_TRACE_FIELD_BY_GPU, true);
+	i915_trace_emit_object(xe_follow(vma, VMA_OBJECT), &event, false);
+}
+
+static int on_cpu_fault(struct kprobe *kp, struct pt_regs *regs)
+{
+	const struct vm_fault *fault = (const struct vm_fault *)regs_get_kernel_argument(regs, 0);
+	struct drm_gem_object *obj = fault->vma->vm_private_data;
+	struct i915_trace_event event = { .id = I915_TRACE_FAULT };
+
+	if (!is_xes(obj))
+		return 0;
+	i915_trace_set(&event, I915_TRACE_FIELD_PAGE,
+		       fault->pgoff - drm_vma_node_start(&obj->vma_node));
+	i915_trace_set(&event, I915_TRACE_FIELD_WRITE, !!(fault->flags & FAULT_FLAG_WRITE));
+	i915_trace_emit_object(obj, &event, true);
+	return 0;
+}
+
+static void emit_queue(u32 id, const struct xe_exec_queue *queue)
+{
+	struct i915_trace_event event = { .id = id, .obj = i915_trace_opaque_id(queue) };
+
+	rcu_read_lock_sched();
+	i915_trace_emit(i915_trace_xe_queue_site(queue).device, &event,
+			id == I915_TRACE_CONTEXT_CREATE && i915_trace_blame(&event));
+	rcu_read_unlock_sched();
+}
+
+static void on_queue_create(void *data, struct xe_exec_queue *queue)
+{
+	emit_queue(I915_TRACE_CONTEXT_CREATE, queue);
+}
+
+static void on_queue_destroy(void *data, struct xe_exec_queue *queue)
+{
+	emit_queue(I915_TRACE_CONTEXT_FREE, queue);
+}
+
+const struct i915_trace_probe i915_trace_xe_object_probes[] = {
+	{ I915_TRACE_XE_AT(ttm_bo_init_reserved), .entry = on_create },
+	{ I915_TRACE_XE_AT(xe_ttm_bo_destroy), .entry = on_destroy },
+	{ I915_TRACE_XE_AT(xe_bo_move), .tracepoint = on_move },
+	{ I915_TRACE_XE_AT(xe_vma_bind), .tracepoint = on_bind },
+	{ I915_TRACE_XE_AT(xe_vma_unbind), .tracepoint = on_unbind },
+	{ I915_TRACE_XE_AT(xe_vma_evict), .tracepoint = on_evict },
+	{ I915_TRACE_XE_AT(xe_vma_pagefault), .tracepoint = on_gpu_fault },
+	{ I915_TRACE_XE_AT(ttm_bo_vm_fault_reserved), .entry = on_cpu_fault },
+	{ I915_TRACE_XE_AT(xe_exec_queue_create), .tracepoint = on_queue_create },
+	{ I915_TRACE_XE_AT(xe_exec_queue_destroy), .tracepoint = on_queue_destroy },
+	{},
+};
