@@ -75,9 +75,7 @@ same() {
 	fails 1 'two copies' i915-trace report in
 }
 
-@test "xe's events, and what cat printed, are named for what they are" {
-	echo 'app-7 [000] 1.0: xe_sched_job_exec: dev=0000:03:00.0, fence=0, seqno=1' >in
-	fails 1 'that xe drives' i915-trace report in
+@test "what cat printed is named for what it is" {
 	for format in text classic json csv; do
 		i915-trace cat "$data/stream-v0.bin" --format $format >in
 		fails 1 'i915-trace record -o FILE' i915-trace report in

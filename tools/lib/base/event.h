@@ -23,9 +23,6 @@
 
 #define DEVICE_UNKNOWN UINT32_MAX
 
-#define IS_FROM_XE \
-	"is from a GPU that xe drives, and has no i915 events\nOf our commands, only top works with xe."
-
 /* The PCI subsystem of the simulated GPU. */
 #define SIMULATED_SUBSYSTEM 0x12340915
 
@@ -57,10 +54,11 @@ enum {
 	IMPORTED_FIELDS(__I915_TRACE_FIELD_ID)
 	FIELD_COUNT,
 
-	/* Internal fields, never printed. import/normalise.c sets them for the model. */
+	/* Internal fields, never printed. The importers set them for the model. */
 	FIELD(QUEUE_ID) = FIELD_COUNT, /* distinguishes seqno sequences that share a ctx */
 	FIELD(OVERTAKES), /* the request runs before the one that entered its engine last */
 	FIELD(FINISHED_NS), /* when the GPU finished the request, if earlier than this event */
+	FIELD(IS_PROMPT), /* the fence was signalled as soon as the GPU finished */
 	FIELD_LIMIT
 };
 

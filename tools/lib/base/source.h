@@ -37,12 +37,12 @@ struct source {
 	const char *kind; /* the format's name, shown in reports */
 	bool simulated; /* for a recording, valid only after the first next() */
 	bool is_imported; /* from another tracer, so its events need normalise() */
+	bool has_xe; /* from another tracer, with xe's events */
 	bool is_text; /* parsing text is slow enough to be worth a thread */
 	uint64_t damaged_lines;
 	uint64_t unpaired_marks; /* span begins without an end, and ends without a begin */
 
 	bool is_cut_short;
-	bool has_xe; /* the capture has xe events, which are skipped */
 	/* Set only for a recording. */
 	uint64_t damaged_places;
 	uint64_t end_ns; /* when recording stopped */

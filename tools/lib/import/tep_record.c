@@ -41,3 +41,20 @@ bool tep_record_event(struct tep_event *type, struct tep_record *record, struct 
 	event->time_ns = record->ts;
 	return !firing.foreign && tracepoint_event(tracepoint, &firing, event);
 }
+
+bool tep_record_step(struct tep_event *type, struct tep_record *record, struct trace_seq *fields,
+		     struct event *event, struct xe_step *step)
+{
+	struct firing firing = { .tid = tep_data_pid(type->tep, record) };
+
+	if (!xe_step_kind_of(type->name, strlen(type->name)))
+		return false;
+
+	trace_seq_reset(fields);
+	tep_print_event(type->tep, fields, record, "%s", TEP_PRINT_INFO);
+	trace_seq_terminate(fields);
+	firing.comm = tep_data_comm_from_pid(type->tep, (int)firing.tid);
+	event->time_ns = record->ts;
+	firing_task_event(&firing, event);
+	return xe_step_parse(type->name, strlen(type->name), fields->buffer, step);
+}

@@ -22,12 +22,14 @@
 #include "import/tep_record.h"
 #include "import/trace_dat_options.h"
 #include "import/tracepoint.h"
+#include "import/xe_jobs.h"
 
 #define CPU_SECONDS	 10
 #define BYTES_PER_SECOND (256 << 10)
 
 struct message {
-	struct event event; /* an id of 0 reports that the file has xe events */
+	struct event event;
+	struct xe_step step;
 	char comm[32];
 	unsigned int buffer;
 	char clock[DAT_CLOCK_SIZE];
@@ -42,6 +44,7 @@ struct trace_dat {
 	char clock[DAT_CLOCK_SIZE]; /* of the events so far */
 	struct dat_options options;
 	struct duplicates duplicates;
+	struct xe_jobs xe;
 	struct message message;
 };
 
@@ -49,7 +52,7 @@ struct child {
 	FILE *out;
 	struct tracecmd_input *handles[DAT_BUFFERS_MAX];
 	const char *clocks[DAT_BUFFERS_MAX];
-	bool has_told_of_xe;
+	struct trace_seq fields;
 };
 
 static void send_event(FILE *out, struct message *message)
@@ -75,15 +78,12 @@ static int on_record(struct tracecmd_input *handle, struct tep_record *record, i
 	/* A record of an undescribed type means that the file is damaged. */
 	if (!type)
 		_exit(EXIT_FAILURE);
-	if (!child->has_told_of_xe && tracepoint_is_xes(type->name)) {
-		send_event(child->out, &message);
-		child->has_told_of_xe = true;
-	}
 	if (record->missed_events) {
 		event_make_loss(&message.event, record->ts, record->missed_events);
 		send_event(child->out, &message);
 	}
-	if (tep_record_event(type, record, &message.event))
+	if (tep_record_event(type, record, &message.event) ||
+	    tep_record_step(type, record, &child->fields, &message.event, &message.step))
 		send_event(child->out, &message);
 	return 0;
 }
@@ -106,6 +106,7 @@ __attribute__((noreturn)) static void read_in_child(int fd, int pipe_fd,
 	dup2(quiet, STDOUT_FILENO);
 	dup2(quiet, STDERR_FILENO);
 
+	trace_seq_init(&child.fields);
 	handles[0] = tracecmd_open_fd(fd, TRACECMD_FL_LOAD_NO_PLUGINS);
 	if (!handles[0])
 		_exit(EXIT_FAILURE);
@@ -142,28 +143,30 @@ static int check_clock(struct trace_dat *dat, const char *clock)
 }
 
 /* Returns 1 if the message is an event to be used, 0 if not, or an error. */
-static int take_message(struct trace_dat *dat, struct event *event)
+static int take_message(struct trace_dat *dat, struct event *event, struct xe_step *step)
 {
 	const struct message *message = &dat->message;
 
 	*event = message->event;
 	event->comm = *message->comm ? message->comm : NULL;
-	dat->source.has_xe |= !event->id;
-	if (!event->id || event->id == I915_TRACE_LOSS)
-		return !!event->id;
+	if (event->id == I915_TRACE_LOSS)
+		return 1;
+	if (message->step.kind >= XE_STEP_QUEUED && !dat->xe.state)
+		return 0;
 
+	*step = message->step;
 	dat->has_events = true;
 	return check_clock(dat, message->clock) ?:
-		       !duplicates_is_copy(&dat->duplicates, event, message->buffer);
+		       step->kind || !duplicates_is_copy(&dat->duplicates, event, message->buffer);
 }
 
-static int trace_dat_next(struct source *source, struct event *event)
+static int read_next(struct source *source, struct event *event, struct xe_step *step)
 {
 	struct trace_dat *dat = container_of(source, struct trace_dat, source);
 	int status = 0;
 
 	while (fread(&dat->message, sizeof(dat->message), 1, dat->pipe)) {
-		int ret = take_message(dat, event);
+		int ret = take_message(dat, event, step);
 
 		if (ret)
 			return ret;
@@ -181,16 +184,20 @@ static int trace_dat_next(struct source *source, struct event *event)
 			"%s is a trace.dat that is damaged or cut short\n"
 			"Copy it again, or see what \"trace-cmd report\" can save of it, and give that.",
 			dat->name);
-	if (!dat->has_events && source->has_xe)
-		return fail(ENODATA, "%s " IS_FROM_XE, dat->name);
 	return dat->has_events ? 0 :
 				 fail(ENODATA, "%s has no i915 events\n" HOW_TO_TRACE, dat->name);
+}
+
+static int trace_dat_next(struct source *source, struct event *event)
+{
+	return xe_jobs_next(&container_of(source, struct trace_dat, source)->xe, source, event);
 }
 
 static void trace_dat_close(struct source *source)
 {
 	struct trace_dat *dat = container_of(source, struct trace_dat, source);
 
+	xe_jobs_free(&dat->xe);
 	fclose(dat->pipe);
 	if (dat->child) {
 		kill(dat->child, SIGKILL);
@@ -250,6 +257,7 @@ int trace_dat_open(struct input *input, struct source **source)
 		*dat = (struct trace_dat){
 			.source = { trace_dat_next, trace_dat_close, .kind = "trace.dat",
 				    .is_imported = true },
+			.xe.read = read_next,
 			.name = input->name,
 			.child = child,
 			.options = options,

@@ -19,6 +19,9 @@
 #define GUESSES		   8
 #define SECONDS_DIGITS_MAX 10
 
+#define BAD_FIELD \
+	"A field is missing or is no number, as when lines have been wrapped, cut or joined."
+
 /* Returns the end of the number, which is @at if there is none. */
 static ALWAYS_INLINE char *parse_number(char *at, bool hex, uint64_t *value)
 {
@@ -256,8 +259,7 @@ static enum line_kind parse_event(const struct parts *parts, const struct tracep
 	/* The driver's debug prints can begin with a tracepoint's name. They are not damage. */
 	if (!parse_fields(parts->fields, tracepoint, &firing) ||
 	    (tracepoint->required & ~firing.present)) {
-		facts->why =
-			"A field is missing or is no number, as when lines have been wrapped, cut or joined.";
+		facts->why = BAD_FIELD;
 		return firing.foreign || (!firing.present && strstr(parts->fields, "fence ")) ?
 			       LINE_UNRELATED :
 			       LINE_DAMAGED;
@@ -271,6 +273,21 @@ static enum line_kind parse_event(const struct parts *parts, const struct tracep
 				0;
 	tracepoint_event(tracepoint, &firing, event);
 	return LINE_EVENT;
+}
+
+static enum line_kind parse_step(const struct parts *parts, struct event *event,
+				 struct line_facts *facts)
+{
+	struct firing firing = { 0 };
+
+	facts->why = BAD_FIELD;
+	if (!xe_step_parse(parts->name, parts->name_end - parts->name, parts->fields,
+			   &facts->step) ||
+	    strstr(parts->fields, ": xe"))
+		return LINE_DAMAGED;
+	trace_task_parse(parts->line, parts->time, parts->comm_width, &firing);
+	firing_task_event(&firing, event);
+	return LINE_XE;
 }
 
 static enum line_kind make_loss(struct event *event, const char *count)
@@ -345,8 +362,8 @@ enum line_kind trace_line_parse(char *line, const char *end, struct event *event
 			return parse_event(&parts, tracepoint, event, facts);
 		if (!strncmp(colon, ": PERF_RECORD_LOST lost ", 24))
 			return make_loss(event, colon + 24);
-		if (tracepoint_is_xes(parts.name))
-			return LINE_XE;
+		if (*parts.name_end && xe_step_kind_of(parts.name, parts.name_end - parts.name))
+			return parse_step(&parts, event, facts);
 
 		/* This "time" may be part of the task's name, so try the later colons too. */
 		is_timed = true;

@@ -4,13 +4,14 @@
 #define IMPORT_TRACE_LINE_H
 
 #include "base/event.h"
+#include "import/xe_step.h"
 
 enum line_kind {
 	LINE_EVENT,
 	LINE_LOSS, /* fills in a loss event, but not its time */
 	LINE_BUFFER_STARTED, /* one CPU's events before this were overwritten */
 	LINE_UNRELATED, /* a comment, another subsystem's event, a stack */
-	LINE_XE, /* an event of the xe driver */
+	LINE_XE, /* fills in the step, and the event's time and task */
 	LINE_UNKNOWN, /* ignored before the first event; damage after it */
 	LINE_DAMAGED, /* one of our events, but unreadable */
 };
@@ -19,6 +20,8 @@ struct line_facts {
 	/* Set for LINE_EVENT. */
 	unsigned int buffer; /* 0 unless the line names one, and below 64 */
 	bool is_perfs;
+	/* Set for LINE_XE. */
+	struct xe_step step;
 	/* Set for LINE_DAMAGED: an explanation for the user. */
 	const char *why;
 };

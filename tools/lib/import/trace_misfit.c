@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: MIT
-/* Distinguishes i915 events in an unsupported layout from unrelated lines. */
+/* Distinguishes our events in an unsupported layout from unrelated lines. */
 #include <string.h>
 
 #include "base/util.h"
 #include "import/trace_line_private.h"
+#include "import/xe_step.h"
 
 static bool has_field(const char *text, const char *key)
 {
@@ -23,7 +24,7 @@ static const char *find_name(const char *line)
 	for (const char *word = line; *word; word += strcspn(word, NAME_LETTERS)) {
 		size_t length = strspn(word, NAME_LETTERS);
 
-		if (tracepoint_find(word, length))
+		if (tracepoint_find(word, length) || xe_step_kind_of(word, length))
 			return word;
 		word += length;
 	}

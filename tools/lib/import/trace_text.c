@@ -11,6 +11,7 @@
 #include "import/import.h"
 #include "import/trace_line.h"
 #include "import/tracepoint.h"
+#include "import/xe_jobs.h"
 #include "spans/utrace.h"
 
 #define QUOTE_SIZE     120
@@ -26,6 +27,7 @@ struct trace_text {
 	bool is_our_output;
 	unsigned int steps_back;
 	struct duplicates duplicates;
+	struct xe_jobs xe;
 	const char *why; /* explains the first damaged line, or NULL */
 	uint64_t first_damaged;
 	char quote[QUOTE_SIZE];
@@ -58,8 +60,6 @@ static int explain_no_events(const struct trace_text *text)
 {
 	const char *name = text->lines.input->name;
 
-	if (text->source.has_xe)
-		return fail(ENODATA, "%s " IS_FROM_XE, name);
 	if (text->is_our_output)
 		return fail(
 			ENODATA,
@@ -156,10 +156,10 @@ static int take_event(struct trace_text *text, const struct event *event,
 			lines->input->name, lines->cut_offset);
 	text->has_events = true;
 	text->last_time_ns = event->time_ns;
-	return !duplicates_is_copy(&text->duplicates, event, facts->buffer);
+	return !event->id || !duplicates_is_copy(&text->duplicates, event, facts->buffer);
 }
 
-static int take_line(struct trace_text *text, struct event *event)
+static int take_line(struct trace_text *text, struct event *event, struct xe_step *step)
 {
 	struct line_facts facts;
 
@@ -179,8 +179,10 @@ static int take_line(struct trace_text *text, struct event *event)
 		event_make_loss(event, text->last_time_ns, text->has_counted_loss ? 0 : -1);
 		return 1;
 	case LINE_XE:
-		text->source.has_xe = true;
-		break;
+		if (facts.step.kind >= XE_STEP_QUEUED && !text->xe.state)
+			break;
+		*step = facts.step;
+		return take_event(text, event, &facts);
 	case LINE_UNKNOWN:
 		if (text->has_events)
 			note_damage(text, NULL);
@@ -194,7 +196,7 @@ static int take_line(struct trace_text *text, struct event *event)
 	return 0;
 }
 
-static int trace_text_next(struct source *source, struct event *event)
+static int read_next(struct source *source, struct event *event, struct xe_step *step)
 {
 	struct trace_text *text = container_of(source, struct trace_text, source);
 	int ret;
@@ -205,7 +207,7 @@ static int trace_text_next(struct source *source, struct event *event)
 			if (is_utrace(text))
 				continue;
 		}
-		ret = take_line(text, event);
+		ret = take_line(text, event, step);
 		if (ret)
 			return ret;
 	}
@@ -215,10 +217,16 @@ static int trace_text_next(struct source *source, struct event *event)
 								    finish(text);
 }
 
+static int trace_text_next(struct source *source, struct event *event)
+{
+	return xe_jobs_next(&container_of(source, struct trace_text, source)->xe, source, event);
+}
+
 static void trace_text_close(struct source *source)
 {
 	struct trace_text *text = container_of(source, struct trace_text, source);
 
+	xe_jobs_free(&text->xe);
 	utrace_free(text->utrace);
 	free(text);
 }
@@ -228,6 +236,7 @@ int trace_text_open(struct input *input, struct source **source)
 	struct trace_text *text = xalloc(sizeof(*text));
 
 	text->lines.input = input;
+	text->xe.read = read_next;
 	text->source = (struct source){ trace_text_next, trace_text_close, .kind = "trace text",
 					.is_imported = true, .is_text = true };
 	text->utrace = utrace_new(&text->source.sink, NULL);

@@ -161,11 +161,6 @@ enum key tracepoint_key(const char *name, size_t length)
 	return find(key_index, word_at(name, length), name, length)->row;
 }
 
-bool tracepoint_is_xes(const char *name)
-{
-	return !strncmp(name, "xe_", strlen("xe_"));
-}
-
 static bool equals(const char *text, size_t length, const char *word)
 {
 	return length == strlen(word) && !memcmp(text, word, length);
@@ -294,6 +289,16 @@ static bool is_name(const char *comm)
 	return *comm != '<' || strcmp(comm, "<...>") != 0;
 }
 
+static void set_task(struct event *event, const struct firing *firing)
+{
+	if (firing->pid)
+		event_set(event, FIELD(PID), firing->pid);
+	if (firing->tid)
+		event_set(event, FIELD(TID), firing->tid);
+	if (is_name(firing->comm))
+		event->comm = firing->comm;
+}
+
 bool tracepoint_event(const struct tracepoint *tracepoint, const struct firing *firing,
 		      struct event *event)
 {
@@ -308,15 +313,15 @@ bool tracepoint_event(const struct tracepoint *tracepoint, const struct firing *
 		copy(event, FIELD(OBJ), firing, KEY_OBJ);
 	set_fields(event, firing);
 
-	if (tracepoint->by_current) {
-		if (firing->pid)
-			event_set(event, FIELD(PID), firing->pid);
-		if (firing->tid)
-			event_set(event, FIELD(TID), firing->tid);
-		if (is_name(firing->comm))
-			event->comm = firing->comm;
-	}
+	if (tracepoint->by_current)
+		set_task(event, firing);
 	return true;
+}
+
+void firing_task_event(const struct firing *firing, struct event *event)
+{
+	*event = (struct event){ event->time_ns, .device = DEVICE_UNKNOWN };
+	set_task(event, firing);
 }
 
 void event_make_loss(struct event *event, uint64_t time_ns, int64_t count)

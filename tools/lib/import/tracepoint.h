@@ -66,15 +66,15 @@ static inline void firing_set(struct firing *firing, enum key key, uint64_t valu
 const struct tracepoint *tracepoint_find(const char *name, size_t length);
 enum key tracepoint_key(const char *name, size_t length);
 
-/* Whether @name is a tracepoint of the xe driver. */
-bool tracepoint_is_xes(const char *name);
-
 /* Sets @firing->foreign from a fence's driver or timeline name. The first word is enough. */
 void firing_set_text(struct firing *firing, enum key key, const char *text, size_t length);
 
 /* Fills all of @event but its time. Returns false if a required key is missing. */
 bool tracepoint_event(const struct tracepoint *tracepoint, const struct firing *firing,
 		      struct event *event);
+
+/* Makes @event, but for its time, one with no id that has only the task of @firing. */
+void firing_task_event(const struct firing *firing, struct event *event);
 
 /* Pass a negative @count if the number of lost events is unknown. */
 void event_make_loss(struct event *event, uint64_t time_ns, int64_t count);
