@@ -23,7 +23,7 @@
 #define ENGINES_MAX	 6
 #define GTS_MAX		 2
 #define ELSP_PORTS	 2
-#define OA_COUNTERS	 52
+#define OA_COUNTERS	 64
 #define IRQ_BANKS	 2
 #define IRQ_BANK_SOURCES 32
 #define MIN_MHZ		 300

@@ -179,7 +179,35 @@ oa_is() {
 	done
 }
 
-@test "xe's recorder is named" {
-	perl -e 'print pack "LSSLL", 4, 0, 16, 1, 0; print pack "LSSx336", 5, 0, 344' >in
-	fails 1 "xe's counters" i915-trace oa report in
+# xe_recording [FORMAT]: a Battlemage's, with the same clocks. PEC N gains N + 1 in each of two intervals.
+xe_recording() {
+	perl -e 'sub record { print pack("LSS", $_[0], 0, 8 + length $_[1]), $_[1] }
+		record(4, pack("LL", 1, 0));
+		record(5, pack("QL7a256a40L", 1e6, 0xe20b, 0, 1e8, 1e9, 0, 0, $ARGV[0], "Test", "test-uuid", 0));
+		record(6, pack("S8C8", 0, 1, 1, 8, 1, 1, 2, 1, 1, 1, 255));
+		record(7, pack("QQ", 5e9, 2**40));
+		for my $n (0 .. 2) { record(1, pack("Q72", 1 << 19, 2**40 + $n * 1000, 7, $n * 5e5, map { 2**50 + $n * ($_ + 1) } 0 .. 63)) }
+		record(3, "")' "${1:-11}"
+}
+
+@test "xe's recorder has its own record types and format numbers" {
+	xe_recording >in
+	oa_is '[.format, .reports, .lost_buffers, .start_ns, .metrics]' \
+		'["PEC64u64",3,1,5000000000,{"GpuTime":2000000,"GpuCoreClocks":1000000,"AvgGpuCoreFrequency":500000000}]'
+	oa_is '[.metrics.PEC0, .metrics.PEC63, .metrics.A0]' '[2,128,null]' --raw
+	fails 1 'i915-trace oa report' i915-trace report in
+	xe_recording 13 >in
+	fails 1 'PEC64u32' i915-trace oa report in
+}
+
+@test "Xe2's equations read the PEC bank, and what counts engines is unknown" {
+	xe_recording >in
+	cat >oa-bmg.xml <<-'END'
+		<metrics><set symbol_name="Test" chipset="BMG" hw_config_guid="test-uuid">
+		<counter symbol_name="Late" data_type="uint64" equation="PEC 60 READ $VectorEngineTotalCount UMUL"/>
+		<counter symbol_name="Old" data_type="uint64" equation="A 0 READ"/>
+		<counter symbol_name="Each" data_type="uint64" equation="PEC 1 READ $ComputeEngineTotalCount UDIV"/>
+		</set></metrics>
+	END
+	oa_is .metrics '{"Late":976,"Old":null,"Each":null}' --metrics oa-bmg.xml
 }

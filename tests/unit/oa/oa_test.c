@@ -29,6 +29,7 @@ static const struct layout {
 	{ "OAM_MPEC8u32_B8_C8", 8, 32, 32, 64, 96, 64 },
 	{ "A36u64_B8_C8", 36, 32, 64, 320, 352, 64 },
 	{ "A38u64_R2u64_B8_C8", 38, 32, 64, 352, 384, 64 },
+	{ "PEC64u64", 64, 32, 64, 0, 0, 64 },
 };
 
 static struct place place_of(const struct layout *layout, unsigned int i)
@@ -59,7 +60,7 @@ static void check_layout(const struct layout *layout, uint64_t seed)
 	struct oa_deltas deltas = { 0 };
 	const struct oa_format *format;
 
-	assert_int_equal(oa_format_find(0, layout->name, &format), 0);
+	assert_int_equal(oa_format_find(NULL, layout->name, &format), 0);
 	for (unsigned int i = 0; i < OA_VALUES; i++)
 		counters[i] = next_random(&seed);
 

@@ -50,7 +50,7 @@ static int run(int argc, char **argv)
 		path = optarg;
 
 	writer_init(&writer, STDOUT_FILENO);
-	sets = metric_set_built_in(0, true);
+	sets = metric_set_built_in(0, NULL);
 	err = metric_sets_load(path, &sets->next);
 	for (const struct metric_set *set = sets; !err && set; set = set->next) {
 		if (!argv[optind] || !strcmp(argv[optind], set->symbol)) {

@@ -46,8 +46,9 @@ static int write_correlation(struct recorder *recorder)
 	int err = oa_stream_correlate(&recorder->sampler.stream, &correlation);
 
 	if (!err)
-		writer_commit(writer, oa_put_record(writer->next, OA_RECORD_CORRELATION,
-						    &correlation, sizeof(correlation)));
+		writer_commit(writer, oa_stream_put_record(&recorder->sampler.stream, writer->next,
+							   OA_RECORD_CORRELATION, &correlation,
+							   sizeof(correlation)));
 	return err;
 }
 

@@ -168,7 +168,7 @@ static void tell_doubts(const struct job *job, const struct equations *equations
 			" intervals have a count that the GPU's clock makes impossible; the first is number %" PRIu64
 			", in %s",
 			split->impossible, split->first_impossible,
-			oa_value_name(name, split->first_impossible_value));
+			oa_value_name(name, job->file.format, split->first_impossible_value));
 
 	for (size_t i = 0; i < equations->result_count; i++)
 		if (equations->results[i].was_implausible)
@@ -217,10 +217,9 @@ static int add_up(struct job *job, const struct metric_set *set)
 
 static int report_on(struct job *job)
 {
-	struct metric_set *sets =
-		job->raw ? metric_set_raw(job->file.format) :
-			   metric_set_built_in(job->file.device.pci_id,
-					       !strstr(job->file.format->name, "OAM"));
+	struct metric_set *sets = job->raw ? metric_set_raw(job->file.format) :
+					     metric_set_built_in(job->file.device.pci_id,
+								 job->file.format);
 	int err = job->raw ? 0 : metric_sets_load(job->metrics, &sets->next);
 	struct equations equations = { 0 };
 	const struct metric_set *set = sets;

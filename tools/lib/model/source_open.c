@@ -8,7 +8,6 @@
 #include "base/unpack.h"
 #include "capture/stream.h"
 #include "import/import.h"
-#include "oa/file.h"
 #include "recording/chunk_reader.h"
 #include "recording/reader.h"
 
@@ -32,6 +31,8 @@ static const struct {
 	{ 0, MAGIC("\xff\xfe"), "UTF-16 text" CONVERT "iconv -f UTF-16 -t UTF-8 FILE > TEXT" },
 	{ 0, MAGIC("\xfe\xff"), "UTF-16 text" CONVERT "iconv -f UTF-16 -t UTF-8 FILE > TEXT" },
 	{ 0, MAGIC("\0\0\1\0\0\0\x10\0"),
+	  "a recording of OA counters\nRead it with: i915-trace oa report" },
+	{ 0, MAGIC("\4\0\0\0\0\0\x10\0"),
 	  "a recording of OA counters\nRead it with: i915-trace oa report" },
 	{ 0, MAGIC("PK\3\4"), "a zip archive" UNPACK },
 	{ 0, MAGIC("7z\xbc\xaf"), "a 7z archive" UNPACK },
@@ -76,8 +77,6 @@ static int open_by_content(struct input *input, struct source **source)
 		return stream_open(input, source);
 	if (has_at(input, 0, MAGIC("\x17\x08\x44tracing")))
 		return trace_dat_open(input, source);
-	if (oa_file_is_xes(input))
-		return fail(ENOTSUP, "%s is " XE_OA_FILE, input->name);
 
 	for (size_t i = 0; i < ARRAY_SIZE(unreadable); i++)
 		if (has_at(input, unreadable[i].offset, unreadable[i].magic, unreadable[i].size))

@@ -3,6 +3,7 @@
 #include "oa/equations.h"
 
 #include <errno.h>
+#include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -38,11 +39,8 @@ static const struct {
 	unsigned int first;
 	unsigned int count;
 } banks[] = {
-	{ "A", OA_A, OA_B - OA_A },
-	{ "B", OA_B, 8 },
-	{ "C", OA_C, 8 },
-	{ "GPU_TIME", OA_TICKS, 1 },
-	{ "GPU_CLOCK", OA_CLOCKS, 1 },
+	{ "A", OA_A, OA_B - OA_A }, { "PEC", OA_A, OA_B - OA_A }, { "B", OA_B, 8 },
+	{ "C", OA_C, 8 },	    { "GPU_TIME", OA_TICKS, 1 },  { "GPU_CLOCK", OA_CLOCKS, 1 },
 	{ "PERFCNT", 0, 0 },
 };
 
@@ -137,7 +135,9 @@ static int read_counter(struct compiler *compiler, int bank, int index_slot)
 	__uint128_t index = compiler->slots[index_slot].whole;
 	unsigned int at = banks[bank].first + (unsigned int)index;
 
-	if (index >= banks[bank].count || !compiler->format || !oa_format_has(compiler->format, at))
+	if (index >= banks[bank].count || !compiler->format ||
+	    !oa_format_has(compiler->format, at) ||
+	    strcmp(banks[bank].name, oa_bank_name(compiler->format, at)) != 0)
 		return UNKNOWN;
 	return add_slot(compiler, (struct step){ OP_READ, 0, at, 0 }, (union number){ 0 }, false);
 }
@@ -229,6 +229,11 @@ static int compile_operand(struct compiler *compiler, const char *word, int *slo
 			return err;
 		}
 	}
+
+	/* Xe2's sets also count engines, pipes and cache banks, which no recording describes. */
+	*slot = UNKNOWN;
+	if (!fnmatch("$*TotalCount", word, 0))
+		return 0;
 
 	if (!strcmp(word, "true"))
 		word = "1";

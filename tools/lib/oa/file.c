@@ -108,31 +108,26 @@ static void take(struct oa_file *file, const struct oa_record_header *header)
 {
 	const char *body = file->input->next + sizeof(*header);
 	size_t size = header->size - sizeof(*header);
+	uint32_t type = header->type;
 
-	if (header->type == OA_RECORD_REPORT_LOST) {
+	if (file->device.is_xe && type > OA_RECORD_BUFFER_LOST)
+		type += OA_XE_TYPE_OFFSET;
+
+	if (type == OA_RECORD_REPORT_LOST) {
 		file->lost_reports++;
-	} else if (header->type == OA_RECORD_BUFFER_LOST) {
+	} else if (type == OA_RECORD_BUFFER_LOST) {
 		file->lost_buffers++;
 		file->after_gap = true;
-	} else if (header->type == OA_RECORD_CORRELATION && size >= sizeof(*file->correlations)) {
+	} else if (type == OA_RECORD_CORRELATION && size >= sizeof(*file->correlations)) {
 		take_correlation(file, body);
-	} else if (header->type == OA_RECORD_DEVICE && !file->format) {
+	} else if (type == OA_RECORD_DEVICE && !file->format) {
 		take_device(&file->device, body, size);
-	} else if (header->type == OA_RECORD_TOPOLOGY && !file->format &&
+	} else if (type == OA_RECORD_TOPOLOGY && !file->format &&
 		   !oa_device_set_topology(&file->device, body, size)) {
 		warning("%s has a damaged topology, so metrics that need it are unknown",
 			file->input->name);
 	}
 	file->input->next += header->size;
-}
-
-/* xe's recorder numbers its own record types from 4, and i915's from 65536. */
-bool oa_file_is_xes(const struct input *input)
-{
-	static const char version_record[] = "\4\0\0\0\0\0\x10\0\1\0\0";
-
-	return input_available(input) >= sizeof(version_record) &&
-	       !memcmp(input->next, version_record, sizeof(version_record));
 }
 
 int oa_file_open(struct oa_file *file, struct input *input, const char *layout)
@@ -149,9 +144,9 @@ int oa_file_open(struct oa_file *file, struct input *input, const char *layout)
 	if (have < 0)
 		return (int)have;
 	memcpy(&first, input->next, MIN((size_t)have, sizeof(first)));
-	if (oa_file_is_xes(input))
-		return fail(ENOTSUP, "%s is " XE_OA_FILE, input->name);
-	if (first.header.type != OA_RECORD_VERSION)
+	file->device.is_xe = first.header.type == OA_RECORD_VERSION - OA_XE_TYPE_OFFSET &&
+			     first.header.size == sizeof(first.header) + sizeof(uint64_t);
+	if (first.header.type != OA_RECORD_VERSION && !file->device.is_xe)
 		return fail(EINVAL, "%s is %s\n" HOW_TO_RECORD, input->name,
 			    have ? "not an OA recording" : "empty");
 	if ((size_t)have >= sizeof(first) && first.version != OA_FILE_VERSION)
@@ -169,7 +164,7 @@ int oa_file_open(struct oa_file *file, struct input *input, const char *layout)
 			    input->name);
 
 	file->platform = oa_platform_of(file->device.pci_id);
-	return oa_format_find(file->device.format_id, layout, &file->format);
+	return oa_format_find(&file->device, layout, &file->format);
 }
 
 static void decode_header(struct oa_file *file, const char *bytes, struct oa_report *report)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Reads OA reports from a file in i915-perf-recorder's format, which oa record also writes. */
+/* Reads OA reports from a file in the format of IGT's recorders, which oa record also writes. */
 #ifndef OA_FILE_H
 #define OA_FILE_H
 
@@ -26,12 +26,6 @@ struct oa_file {
 	struct oa_correlation correlations[2]; /* the last two, oldest first */
 	uint64_t correlation_count;
 };
-
-#define XE_OA_FILE \
-	"a recording of xe's counters, and this program reads only i915's\nRead it with IGT's xe-perf-reader."
-
-/* Call input_fill() first. */
-bool oa_file_is_xes(const struct input *input);
 
 /* Reads up to the first report. @layout, if not NULL, overrides the file's OA format by name. */
 int oa_file_open(struct oa_file *file, struct input *input, const char *layout);

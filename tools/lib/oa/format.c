@@ -14,27 +14,38 @@
 #define U64(first, count, offset)       { first, count, OA_U64, offset, 0 }
 #define B8_C8(offset)                   U32(OA_B, 16, offset)
 #define A32U40_A4U32_B8_C8              { U40(0, 32), U32(32, 4, 144), B8_C8(192) }
-#define UNKNOWN(format_name, format_id) { .name = format_name, .id = format_id }
+#define UNKNOWN(text, i915, xe)         { .name = text, .id = i915, .xe_id = xe }
 
 const struct oa_format oa_formats[] = {
-	{ "A13",       1,  64, OA_HEADER_HASWELL, { U32(0, 13, 12) } },
-	{ "A29",       2, 128, OA_HEADER_HASWELL, { U32(0, 29, 12) } },
-	{ "A13_B8_C8", 3, 128, OA_HEADER_HASWELL, { U32(0, 13, 12), B8_C8(64) } },
-	{ "A45_B8_C8", 5, 256, OA_HEADER_HASWELL, { U32(0, 45, 12), B8_C8(192) } },
-	{ "A32u40_A4u32_B8_C8",     10, 256, OA_HEADER_32, A32U40_A4U32_B8_C8 },
-	{ "OAR_A32u40_A4u32_B8_C8", 11, 256, OA_HEADER_32, A32U40_A4U32_B8_C8 },
-	{ "A24u40_A14u32_B8_C8",    12, 256, OA_HEADER_32, {
+	{ "A13",       1, 0,  64, OA_HEADER_HASWELL, { U32(0, 13, 12) } },
+	{ "A29",       2, 0, 128, OA_HEADER_HASWELL, { U32(0, 29, 12) } },
+	{ "A13_B8_C8", 3, 0, 128, OA_HEADER_HASWELL, { U32(0, 13, 12), B8_C8(64) } },
+	{ "A45_B8_C8", 5, 0, 256, OA_HEADER_HASWELL, { U32(0, 45, 12), B8_C8(192) } },
+	{ "A32u40_A4u32_B8_C8",     10, 4, 256, OA_HEADER_32, A32U40_A4U32_B8_C8 },
+	{ "OAR_A32u40_A4u32_B8_C8", 11, 5, 256, OA_HEADER_32, A32U40_A4U32_B8_C8 },
+	{ "A24u40_A14u32_B8_C8",    12, 6, 256, OA_HEADER_32, {
 		U32(0, 4, 16), U40(4, 20), U32(24, 4, 112), U40(28, 4), U32(32, 4, 144),
 		U32(36, 1, 160), U32(37, 1, 184), B8_C8(192) } },
-	{ "OAM_MPEC8u64_B8_C8", 13, 192, OA_HEADER_64, { U64(0, 8, 32), B8_C8(96) } },
-	{ "OAM_MPEC8u32_B8_C8", 14, 128, OA_HEADER_64, { U32(0, 8, 32), B8_C8(64) } },
-	{ "A36u64_B8_C8",        0, 384, OA_HEADER_64, { U64(0, 36, 32), B8_C8(320) } },
-	{ "A38u64_R2u64_B8_C8",  0, 448, OA_HEADER_64, { U64(0, 38, 32), B8_C8(352) } },
-	UNKNOWN("B4_C8", 4),
-	UNKNOWN("B4_C8_A16", 6),
-	UNKNOWN("C4_B8", 7),
-	UNKNOWN("A12", 8),
-	UNKNOWN("A12_B8_C8", 9),
+	{ "OAM_MPEC8u64_B8_C8", 13,  9, 192, OA_HEADER_64, { U64(0, 8, 32), B8_C8(96) } },
+	{ "OAM_MPEC8u32_B8_C8", 14, 10, 128, OA_HEADER_64, { U32(0, 8, 32), B8_C8(64) } },
+	{ "A36u64_B8_C8",        0,  0, 384, OA_HEADER_64, { U64(0, 36, 32), B8_C8(320) } },
+	{ "A38u64_R2u64_B8_C8",  0,  0, 448, OA_HEADER_64, { U64(0, 38, 32), B8_C8(352) } },
+	{ "PEC64u64",            0, 11, 576, OA_HEADER_64, { U64(0, 64, 32) } },
+	UNKNOWN("B4_C8", 4, 0),
+	UNKNOWN("B4_C8_A16", 6, 0),
+	UNKNOWN("C4_B8", 7, 1),
+	UNKNOWN("A12", 8, 2),
+	UNKNOWN("A12_B8_C8", 9, 3),
+	UNKNOWN("OAC_A24u64_B8_C8", 0, 7),
+	UNKNOWN("OAC_A22u32_R2u32_B8_C8", 0, 8),
+	UNKNOWN("PEC64u64_B8_C8", 0, 12),
+	UNKNOWN("PEC64u32", 0, 13),
+	UNKNOWN("PEC32u64_G1", 0, 14),
+	UNKNOWN("PEC32u32_G1", 0, 15),
+	UNKNOWN("PEC32u64_G2", 0, 16),
+	UNKNOWN("PEC32u32_G2", 0, 17),
+	UNKNOWN("PEC36u64_G1_32_G2_4", 0, 18),
+	UNKNOWN("PEC36u64_G1_4_G2_32", 0, 19),
 };
 
 /* The first row that matches the masked PCI id wins. */
@@ -60,16 +71,24 @@ static const struct {
 	{ 0x5600, 0xff00, { "ACM",     12,  0, 1, 8, 8 } },
 	{ 0x7d00, 0xff00, { "MTL",     12,  0, 1, 8, 8 } },
 	{ 0xb600, 0xff00, { "MTL",     12,  0, 1, 8, 8 } },
+	{ 0x6400, 0xff00, { "LNL",      0,  0, 0, 8, 8 } },
+	{ 0xe200, 0xff00, { "BMG",      0,  0, 0, 8, 8 } },
+	{ 0xb000, 0xff00, { "PTL",      0,  0, 0, 8, 10 } },
+	{ 0xfd80, 0xfffe, { "PTL",      0,  0, 0, 8, 10 } },
 	{ 0x0000, 0x0000, { "TGL RKL DG1 ADL", 10, 16, 0, 8, 7 } },
 };
 /* clang-format on */
 
 const size_t oa_format_count = ARRAY_SIZE(oa_formats);
 
-int oa_format_find(unsigned int id, const char *name, const struct oa_format **format)
+int oa_format_find(const struct oa_device *device, const char *name,
+		   const struct oa_format **format)
 {
+	unsigned int id = name ? 0 : device->format_id;
+
 	for (*format = oa_formats; *format < oa_formats + oa_format_count; ++*format) {
-		if (name ? strcmp(name, (*format)->name) != 0 : !id || id != (*format)->id)
+		if (name ? strcmp(name, (*format)->name) != 0 :
+			   !id || id != (device->is_xe ? (*format)->xe_id : (*format)->id))
 			continue;
 		if (!(*format)->size)
 			return fail(
@@ -95,18 +114,33 @@ bool oa_format_has(const struct oa_format *format, unsigned int index)
 	return index == OA_TICKS || (index == OA_CLOCKS && format->header != OA_HEADER_HASWELL);
 }
 
-const char *oa_value_name(char out[16], unsigned int index)
+bool oa_format_is_pec(const struct oa_format *format)
 {
-	unsigned int bank = index >= OA_C ? OA_C : index >= OA_B ? OA_B : OA_A;
+	return !strncmp(format->name, "PEC", 3);
+}
 
+const char *oa_bank_name(const struct oa_format *format, unsigned int index)
+{
+	if (index >= OA_TICKS)
+		return index == OA_TICKS ? "GPU_TIME" : "GPU_CLOCK";
+	if (index >= OA_B)
+		return index >= OA_C ? "C" : "B";
+	return oa_format_is_pec(format) ? "PEC" : "A";
+}
+
+unsigned int oa_index_in_bank(unsigned int index)
+{
+	if (index >= OA_TICKS)
+		return 0;
+	return index - (index >= OA_C ? OA_C : index >= OA_B ? OA_B : OA_A);
+}
+
+const char *oa_value_name(char out[16], const struct oa_format *format, unsigned int index)
+{
 	if (index >= OA_TICKS)
 		snprintf(out, 16, index == OA_TICKS ? "ticks" : "clocks");
 	else
-		snprintf(out, 16, "%c%u",
-			 bank == OA_A ? 'A' :
-			 bank == OA_B ? 'B' :
-					'C',
-			 index - bank);
+		snprintf(out, 16, "%s%u", oa_bank_name(format, index), oa_index_in_bank(index));
 	return out;
 }
 

@@ -7,15 +7,15 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define OA_REPORT_MAX 448
+#define OA_REPORT_MAX 576
 #define OA_NO_CONTEXT UINT32_MAX
 
-/* Where each bank begins in an array of deltas. */
+/* Where each bank begins in an array of deltas. From Xe2 on, the PEC bank takes the place of A. */
 enum {
 	OA_A = 0,
-	OA_B = 48,
-	OA_C = 56,
-	OA_TICKS = 64,
+	OA_B = 64,
+	OA_C = 72,
+	OA_TICKS = 80,
 	OA_CLOCKS,
 	OA_VALUES
 };
@@ -43,6 +43,7 @@ enum oa_header {
 struct oa_format {
 	const char *name;
 	unsigned int id; /* enum drm_i915_oa_format, or 0 if i915 lacks it */
+	unsigned int xe_id; /* as xe-perf-recorder numbers it, or 0 if xe lacks it */
 	unsigned int size; /* 0 if the layout is not known */
 	enum oa_header header;
 	struct oa_run runs[10]; /* terminated by a count of 0 */
@@ -51,16 +52,24 @@ struct oa_format {
 extern const struct oa_format oa_formats[];
 extern const size_t oa_format_count;
 
-/* Finds a format by @name or, if that is NULL, by @id. Fails if its layout is unknown. */
-int oa_format_find(unsigned int id, const char *name, const struct oa_format **format);
+struct oa_device;
+
+/* Finds a format by @name or, if that is NULL, @device's. Fails if its layout is unknown. */
+int oa_format_find(const struct oa_device *device, const char *name,
+		   const struct oa_format **format);
 bool oa_format_has(const struct oa_format *format, unsigned int index);
+bool oa_format_is_pec(const struct oa_format *format);
+
+/* The name that equations have for the bank of a counter, such as "A". */
+const char *oa_bank_name(const struct oa_format *format, unsigned int index);
+unsigned int oa_index_in_bank(unsigned int index);
 
 /* Writes a name such as "A12". Returns @out. */
-const char *oa_value_name(char out[16], unsigned int index);
+const char *oa_value_name(char out[16], const struct oa_format *format, unsigned int index);
 
 struct oa_platform {
 	const char *chipsets; /* prefixes of the metric XML's chipset names, space-separated */
-	unsigned int format_id;
+	unsigned int format_id; /* i915's, or 0 if that has never driven it */
 	unsigned int context_valid_bit; /* 0 if there is none */
 	unsigned int timestamp_shift;
 	unsigned int subslice_bits; /* bits per slice in $SubsliceMask */
@@ -77,7 +86,8 @@ struct oa_device {
 	uint32_t revision;
 	uint64_t min_hz;
 	uint64_t max_hz;
-	uint32_t format_id;
+	bool is_xe;
+	uint32_t format_id; /* in that driver's numbering */
 	char set_name[256];
 	char set_uuid[40];
 

@@ -186,7 +186,7 @@ int metric_sets_load(const char *path, struct metric_set **sets)
 	return err;
 }
 
-struct metric_set *metric_set_built_in(unsigned int pci_id, bool with_busy)
+struct metric_set *metric_set_built_in(unsigned int pci_id, const struct oa_format *format)
 {
 	static const char *const metrics[][5] = {
 		{ "GpuTime", "GPU time", "ns", "uint64",
@@ -198,7 +198,10 @@ struct metric_set *metric_set_built_in(unsigned int pci_id, bool with_busy)
 		  "100 A 0 READ UMUL GPU_CLOCK 0 READ FDIV" },
 	};
 	const struct oa_platform *platform = oa_platform_of(pci_id);
-	bool is_gen12 = platform->timestamp_shift || strstr(platform->chipsets, "TGL");
+	bool is_gen12 = platform->timestamp_shift || !platform->format_id ||
+			strstr(platform->chipsets, "TGL");
+	/* A0 has a fixed meaning. The media unit and Xe2 have no such counter. */
+	bool with_busy = !format || !strstr(format->name, "PEC");
 	struct metric_set *set;
 	struct loader loader = { .tail = &set };
 
@@ -227,12 +230,10 @@ struct metric_set *metric_set_raw(const struct oa_format *format)
 
 	begin_element(&loader, "set", (const char *[]){ "symbol_name", "Raw", NULL });
 	for (unsigned int i = 0; i < OA_VALUES; i++) {
-		struct path equation;
+		struct path equation = path_of("%s %u READ", oa_bank_name(format, i),
+					       oa_index_in_bank(i));
 
-		oa_value_name(name, i);
-		equation = i < OA_TICKS ?
-				   path_of("%c %s READ", *name, name + 1) :
-				   path_of("%s 0 READ", i == OA_TICKS ? "GPU_TIME" : "GPU_CLOCK");
+		oa_value_name(name, format, i);
 		if (oa_format_has(format, i))
 			begin_element(&loader, "counter",
 				      (const char *[]){ "symbol_name", name, "equation",

@@ -8,10 +8,10 @@
 #define BUILT_IN_UUID "5a1e0c0d-0915-4ace-9e7a-6275696c7469"
 
 /*
- * Time, clocks, frequency and busy need no configuration from Gen8 on. Clear @with_busy for the
- * media OA unit, where A0 is not busy clocks.
+ * Time, clocks, frequency and busy need no configuration from Gen8 on. Busy is left out if reports
+ * of @format, which may be NULL, have no counter for it.
  */
-struct metric_set *metric_set_built_in(unsigned int pci_id, bool with_busy);
+struct metric_set *metric_set_built_in(unsigned int pci_id, const struct oa_format *format);
 
 /* Returns a set with one metric for each raw counter of @format. */
 struct metric_set *metric_set_raw(const struct oa_format *format);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The file format of IGT's i915-perf-recorder: a series of records, each with this header. */
+/* The file format of IGT's i915-perf-recorder and xe-perf-recorder: a series of records. */
 #ifndef OA_RECORDS_H
 #define OA_RECORDS_H
 
@@ -18,6 +18,9 @@ enum oa_record_type {
 	OA_RECORD_TOPOLOGY,
 	OA_RECORD_CORRELATION,
 };
+
+/* xe's recorder numbers the last four from 4. */
+#define OA_XE_TYPE_OFFSET (OA_RECORD_VERSION - 4)
 
 struct oa_record_header {
 	uint32_t type;

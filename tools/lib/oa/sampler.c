@@ -67,7 +67,7 @@ static __attribute__((nonnull)) int choose_set(const struct oa_sampler *sampler,
 	if (strstr((*chosen)->format, "MPEC"))
 		return fail(
 			ENOTSUP,
-			"%s is for the media OA unit, which we decode but do not record\nRecord it with i915-perf-recorder.",
+			"%s is for the media OA unit, which we decode but do not record\nRecord it with i915-perf-recorder or xe-perf-recorder.",
 			name);
 	return 0;
 }
@@ -102,7 +102,7 @@ int oa_sampler_open(struct oa_sampler *sampler, const struct gpu *gpu)
 {
 	int err = oa_stream_prepare(&sampler->stream, gpu);
 
-	sampler->sets = metric_set_built_in(sampler->stream.device.pci_id, true);
+	sampler->sets = metric_set_built_in(sampler->stream.device.pci_id, sampler->stream.format);
 	err = err ?: metric_sets_load(sampler->metrics, &sampler->sets->next);
 	err = err ?: choose_set(sampler, sampler->sets, &sampler->set);
 	err = err ?: oa_stream_correlate(&sampler->stream, &sampler->first);
@@ -131,28 +131,25 @@ int oa_sampler_try(const struct gpu *gpu)
 	return err;
 }
 
-char *oa_put_record(char *out, uint32_t type, const void *body, size_t size)
-{
-	struct oa_record_header header = { type, 0, sizeof(header) + size };
-
-	return mempcpy(mempcpy(out, &header, sizeof(header)), body, size);
-}
-
 size_t oa_sampler_head(const struct oa_sampler *sampler, const struct oa_correlation *correlation,
 		       char out[OA_HEAD_MAX])
 {
 	const struct oa_stream *stream = &sampler->stream;
 	const uint32_t version[] = { OA_FILE_VERSION, 0 };
-	char *end = oa_put_record(out, OA_RECORD_VERSION, version, sizeof(version));
+	char *end = oa_stream_put_record(stream, out, OA_RECORD_VERSION, version, sizeof(version));
 
-	end = oa_put_record(end, OA_RECORD_DEVICE, &stream->record, sizeof(stream->record));
-	end = oa_put_record(end, OA_RECORD_TOPOLOGY, stream->topology, stream->topology_size);
-	return oa_put_record(end, OA_RECORD_CORRELATION, correlation, sizeof(*correlation)) - out;
+	end = oa_stream_put_record(stream, end, OA_RECORD_DEVICE, &stream->record,
+				   sizeof(stream->record));
+	end = oa_stream_put_record(stream, end, OA_RECORD_TOPOLOGY, stream->topology,
+				   stream->topology_size);
+	return oa_stream_put_record(stream, end, OA_RECORD_CORRELATION, correlation,
+				    sizeof(*correlation)) -
+	       out;
 }
 
 ssize_t oa_sampler_read(struct oa_sampler *sampler, char *out, size_t room)
 {
-	ssize_t size = read(sampler->stream.fd, out, room);
+	ssize_t size = oa_stream_read(&sampler->stream, out, room);
 	struct oa_record_header header;
 
 	if (size < 0)

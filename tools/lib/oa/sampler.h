@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Runs an OA stream and produces i915-perf-recorder records, for oa record and record --oa. */
+/* Runs an OA stream and produces the records of IGT's recorders, for oa record and record --oa. */
 #ifndef OA_SAMPLER_H
 #define OA_SAMPLER_H
 
@@ -36,8 +36,5 @@ size_t oa_sampler_head(const struct oa_sampler *sampler, const struct oa_correla
 
 /* Reads the complete records that are ready into @out. Returns their size, or an error. */
 ssize_t oa_sampler_read(struct oa_sampler *sampler, char *out, size_t room);
-
-/* Writes one record to @out, and returns its end. */
-char *oa_put_record(char *out, uint32_t type, const void *body, size_t size);
 
 #endif

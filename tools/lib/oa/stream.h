@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: MIT */
-/* An OA stream, through i915's perf ioctls. */
+/* An OA stream, from either driver. */
 #ifndef OA_STREAM_H
 #define OA_STREAM_H
+
+#include <sys/types.h>
 
 #include "device/gpu.h"
 #include "oa/format.h"
@@ -11,9 +13,11 @@
 struct oa_stream {
 	const struct gpu *gpu;
 	int drm_fd;
-	int fd; /* non-blocking; yields sample, report-lost and buffer-lost records */
+	int fd; /* for poll() */
+	uint64_t report_hz; /* the rate of the clock that times and stamps reports */
 	uint64_t added_config; /* the configuration to remove at close, or 0 */
 	struct oa_device device;
+	const struct oa_format *format;
 	struct oa_record_device record;
 	char topology[4096];
 	size_t topology_size;
@@ -25,6 +29,11 @@ int oa_stream_prepare(struct oa_stream *stream, const struct gpu *gpu);
 /* Uploads @registers under @set's UUID, and starts sampling at about @period_ns. */
 int oa_stream_start(struct oa_stream *stream, const struct metric_set *set,
 		    const struct register_list registers[REGISTER_KINDS], uint64_t period_ns);
+/* As read(), and does not block. Gives whole sample, report-lost and buffer-lost records. */
+ssize_t oa_stream_read(const struct oa_stream *stream, char *out, size_t room);
+/* Writes one record to @out, with its type as this driver's recorder numbers it. Returns its end. */
+char *oa_stream_put_record(const struct oa_stream *stream, char *out, uint32_t type,
+			   const void *body, size_t size);
 int oa_stream_correlate(const struct oa_stream *stream, struct oa_correlation *correlation);
 
 /* Also removes the OA configuration, if oa_stream_start() added it. */

@@ -26,10 +26,9 @@ int oa_feed_open(struct oa_feed *feed, const struct gpu *gpu)
 	int err = oa_sampler_open(sampler, gpu);
 	char head[OA_HEAD_MAX];
 
-	err = err ?: oa_format_find(sampler->stream.device.format_id, NULL, &feed->format);
 	err = err   ?:
 		      equations_compile(&feed->equations, sampler->set, &sampler->stream.device,
-					feed->format);
+					sampler->stream.format);
 	if (err)
 		return err;
 
@@ -41,19 +40,20 @@ int oa_feed_open(struct oa_feed *feed, const struct gpu *gpu)
 	return 0;
 }
 
-/* Every format that we record has its timestamp in the second 32-bit word. */
 static void accumulate(struct oa_feed *feed, const char *report)
 {
-	uint32_t before[2], after[2];
+	const struct oa_stream *stream = &feed->sampler.stream;
+	/* The word that has the low half of the timestamp. */
+	size_t stamp = stream->format->header == OA_HEADER_64 ? 2 : 1;
+	uint32_t before[3], after[3];
 
 	memcpy(before, feed->last, sizeof(before));
 	memcpy(after, report, sizeof(after));
 	if (feed->has_last)
-		oa_deltas_add(&feed->deltas, feed->format, feed->last, report,
-			      (after[1] - before[1]) >>
-				      oa_platform_of(feed->sampler.stream.device.pci_id)
-					      ->timestamp_shift);
-	memcpy(feed->last, report, feed->format->size);
+		oa_deltas_add(&feed->deltas, stream->format, feed->last, report,
+			      (after[stamp] - before[stamp]) >>
+				      oa_platform_of(stream->device.pci_id)->timestamp_shift);
+	memcpy(feed->last, report, stream->format->size);
 	feed->has_last = true;
 }
 
@@ -91,7 +91,8 @@ void oa_feed_correlate(struct oa_feed *feed, const struct oa_correlation *correl
 {
 	char record[sizeof(struct oa_record_header) + sizeof(*correlation)];
 
-	oa_put_record(record, OA_RECORD_CORRELATION, correlation, sizeof(*correlation));
+	oa_stream_put_record(&feed->sampler.stream, record, OA_RECORD_CORRELATION, correlation,
+			     sizeof(*correlation));
 	recording_add(feed->recording, PART_OA, record, sizeof(record));
 	feed->correlations[1] = *correlation;
 }

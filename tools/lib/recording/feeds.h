@@ -62,7 +62,6 @@ struct oa_feed {
 	struct oa_sampler sampler;
 	struct oa_correlation correlations[2]; /* as of the last chunk's end, and the latest */
 
-	const struct oa_format *format;
 	struct equations equations;
 	struct oa_deltas deltas;
 	bool has_last;
