@@ -27,7 +27,8 @@ static const char usage[] =
 	"  -m                   memory regions\n"
 	"  -f, --format FORMAT  text, json, csv or prometheus, for all GPUs\n"
 	"  --listen [HOST:]PORT serve /metrics, by default to this machine only\n"
-	"  --prompt-completion  exact latencies, at the cost of more interrupts\n";
+	"  --prompt-completion  exact latencies, at the cost of more interrupts\n"
+	"  --no-wake            leave xe's PMU closed, as it keeps the GPU awake (--listen does)\n";
 
 #define PERIOD_MS	  1000
 #define COMMAND_PERIOD_MS 100
@@ -37,6 +38,7 @@ static const char usage[] =
 
 enum {
 	OPTION_LISTEN = 256,
+	OPTION_NO_WAKE,
 	OPTION_PROMPT
 };
 
@@ -62,6 +64,7 @@ struct top {
 	char **command;
 	bool list;
 	bool prompt;
+	bool no_wake;
 	uint64_t period_ms;
 	uint64_t limit;
 	struct sample_printer printer;
@@ -145,6 +148,10 @@ static int parse_option(struct top *top, int option)
 		break;
 	case OPTION_LISTEN:
 		top->listen = optarg;
+		top->no_wake = true;
+		break;
+	case OPTION_NO_WAKE:
+		top->no_wake = true;
 		break;
 	default:
 		top->list |= option == 'L';
@@ -161,6 +168,7 @@ static int parse_arguments(struct top *top, int argc, char **argv)
 		{ "format", required_argument, NULL, 'f' },
 		{ "device", required_argument, NULL, 'd' },
 		{ "listen", required_argument, NULL, OPTION_LISTEN },
+		{ "no-wake", no_argument, NULL, OPTION_NO_WAKE },
 		{ "prompt-completion", no_argument, NULL, OPTION_PROMPT },
 		{ 0 },
 	};
@@ -293,7 +301,7 @@ static int run(int argc, char **argv)
 	one_gpu = top.format && top.format->is_igts;
 	session_open(&session, one_gpu ? best_of(gpus, count) : gpus, one_gpu ? 1 : count,
 		     (struct session_options){ top.period_ms * NS_PER_MS, top.command, !one_gpu,
-					       top.prompt });
+					       top.prompt, top.no_wake });
 	if (is_alias() && top.limit != 1 && session.options.period_ns > ALIAS_FIRST_PERIOD_NS)
 		session.due_ns -= session.options.period_ns - ALIAS_FIRST_PERIOD_NS;
 	ret = show(&top, &session);

@@ -180,7 +180,7 @@ arc() {
 	equal "$(across sh -c 'sleep 0.5; sed -i "s/ 1000$/ 2000/; s/ 100$/ 900/; s/ 500$/ 400/" root/proc/7/fdinfo/3' |
 		jq -c '[.gts[0].actual_mhz, (.engines[] | .name, (.busy_percent | round)), .clients[0].memory_bytes]')" \
 		'[2000,"rcs0",0,"vcs",40,null]'
-	grep -q 'driven by xe' errors
+	grep -q 'has no xe PMU' errors
 }
 
 @test "real cards' sysfs trees and xe's fdinfo are understood" {

@@ -93,7 +93,7 @@ void session_open(struct session *session, const struct gpu *gpus, size_t count,
 				     .feeds = xalloc(count * sizeof(*session->feeds)) };
 	for (size_t i = 0; options.requests && i < count; i++)
 		open_feed(&session->feeds[i], &gpus[i], options.prompt_completion);
-	session->monitor = monitor_new(gpus, count, options.cumulative);
+	session->monitor = monitor_new(gpus, count, options.cumulative, !options.no_wake);
 	session->due_ns = monotonic_ns() + options.period_ns;
 
 	/* What came while the counters were being opened belongs to no period. */

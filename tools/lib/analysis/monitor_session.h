@@ -10,6 +10,7 @@ struct session_options {
 	bool cumulative;
 	bool requests;
 	bool prompt_completion;
+	bool no_wake; /* open nothing that keeps a GPU awake */
 };
 
 struct session {

@@ -29,6 +29,13 @@ static uint64_t parse_config(const char *folder, char *terms)
 
 int counter_open_perf(struct counter *counter, const char *pmu, const char *event, double scale)
 {
+	return counter_open_perf_with(counter, pmu, event, "", scale);
+}
+
+int counter_open_perf_with(struct counter *counter, const char *pmu, const char *event,
+			   const char *more_terms, double scale)
+{
+	struct path more = path_of("%s", more_terms);
 	struct path folder = path_of("%s/sys/bus/event_source/devices/%s", sysfs_root(), pmu);
 	struct perf_event_attr attr = { .size = sizeof(attr),
 					.read_format = PERF_FORMAT_TOTAL_TIME_ENABLED };
@@ -46,7 +53,8 @@ int counter_open_perf(struct counter *counter, const char *pmu, const char *even
 		return ENOENT;
 
 	attr.type = (uint32_t)type;
-	attr.config = parse_config(folder.text, terms);
+	attr.config = parse_config(folder.text, terms) |
+		      (*more.text ? parse_config(folder.text, more.text) : 0);
 	fd = (int)syscall(SYS_perf_event_open, &attr, -1, isnan(cpu) ? 0 : (int)cpu, -1,
 			  PERF_FLAG_FD_CLOEXEC);
 	if (fd < 0)

@@ -30,6 +30,9 @@ struct counter {
  * or the errno of perf_event_open(). A missing event is not an error.
  */
 int counter_open_perf(struct counter *counter, const char *pmu, const char *event, double scale);
+/* @more_terms is as perf takes them, such as "gt=1,engine_class=2". */
+int counter_open_perf_with(struct counter *counter, const char *pmu, const char *event,
+			   const char *more_terms, double scale);
 
 /* These do not read the file, and do nothing if the counter is already open. */
 void counter_open_total(struct counter *counter, struct path path, double scale);

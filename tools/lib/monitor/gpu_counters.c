@@ -21,6 +21,8 @@
 struct gpu_counters {
 	const struct gpu *gpu;
 	struct gpu_sample *sample;
+	bool may_hold_awake;
+	bool waits_for_wake; /* to open xe's PMU */
 	int pmu_error;
 	char *note;
 	glob_t throttles[GTS_MAX];
@@ -32,6 +34,7 @@ struct gpu_counters {
 		struct counter counter;
 		struct reading *reading;
 		bool adds; /* add to the previous binding's reading */
+		bool divides; /* divide that by this one */
 	} bindings[BINDINGS_MAX];
 	size_t count;
 };
@@ -71,6 +74,48 @@ static void open_engine(struct gpu_counters *counters, unsigned int class, int i
 		 NS_AS_PERCENT);
 	sample->has_class[class] = true;
 	sample->engine_count++;
+}
+
+/* xe counts an engine's busy ticks and all its ticks. It refuses an engine that the GT lacks. */
+static void open_xe_engine(struct gpu_counters *counters, unsigned int gt, unsigned int class,
+			   int instance)
+{
+	struct path terms = path_of("gt=%u,engine_class=%u,engine_instance=%d", gt, class,
+				    instance);
+	struct gpu_sample *sample = counters->sample;
+	struct engine_sample *engine = &sample->engines[sample->engine_count];
+	const char *pmu = counters->gpu->pmu;
+	struct counter busy = { 0 };
+	int error = counter_open_perf_with(&busy, pmu, "engine-active-ticks", terms.text, 100);
+
+	if (error && error != ENOENT)
+		counters->pmu_error = error;
+	if (!busy.kind)
+		return;
+
+	*engine = (struct engine_sample){ class, .instance = instance };
+	*bind_to(counters, &engine->busy_percent) = busy;
+	counters->bindings[counters->count].divides = true;
+	counter_open_perf_with(bind_to(counters, &engine->busy_percent), pmu, "engine-total-ticks",
+			       terms.text, 1);
+	sample->engine_count++;
+}
+
+static void open_class(struct gpu_counters *counters, unsigned int class)
+{
+	glob_t xe = sysfs_glob(path_of("%s/device/tile*/gt*/engines/%s",
+				       gpu_folder(counters->gpu).text, engine_classes[class].name));
+	const char *gt = xe.gl_pathc ? strstr(strstr(xe.gl_pathv[0], "/device/tile"), "/gt") : NULL;
+
+	counters->sample->has_class[class] = gt;
+	for (int instance = 0; instance < INSTANCES_MAX; instance++) {
+		if (!gt)
+			open_engine(counters, class, instance);
+		else if (counters->may_hold_awake)
+			open_xe_engine(counters, strtoul(gt + strlen("/gt"), NULL, 10), class,
+				       instance);
+	}
+	globfree(&xe);
 }
 
 /* The sources of each per-GT value, in order of preference. */
@@ -202,31 +247,55 @@ static char *explain_no_pmu(const struct gpu_counters *counters)
 	int error = counters->pmu_error;
 	struct privileges user = privileges_read();
 
+	if (*gpu->pmu && !strcmp(gpu->driver, "xe") && !counters->may_hold_awake)
+		return xasprintf(
+			"xe's PMU is left closed, as it would keep card%u awake\n" WITHOUT_PMU,
+			gpu->card);
 	if (!*gpu->pmu)
-		return xasprintf("card%u has no i915 PMU, as it %s\n" WITHOUT_PMU, gpu->card,
-				 !strcmp(gpu->driver, "xe") ?
-					 "is driven by xe" :
-				 gpu_is_virtual_function(gpu) ?
-					 "is an SR-IOV virtual function" :
-					 "is not in /sys/bus/event_source/devices");
+		return xasprintf(
+			"card%u has no %s PMU, as it %s\n" WITHOUT_PMU, gpu->card, gpu->driver,
+			!strcmp(gpu->driver, "xe")   ? "needs Linux 6.15 or later for one" :
+			gpu_is_virtual_function(gpu) ? "is an SR-IOV virtual function" :
+						       "is not in /sys/bus/event_source/devices");
 
 	if ((error == EACCES || error == EPERM) && !user.may_monitor)
 		return xasprintf(
-			"cannot open the i915 PMU: perf_event_paranoid is %s and this process lacks CAP_PERFMON\n" WITHOUT_PMU
+			"cannot open the %s PMU: perf_event_paranoid is %s and this process lacks CAP_PERFMON\n" WITHOUT_PMU
 			" For those, run as root, give a container CAP_PERFMON (above 2, CAP_SYS_ADMIN), or: sysctl kernel.perf_event_paranoid=0\n"
 			"setcap refuses a symlink. The manual's page on top says what to do instead.",
+			gpu->driver,
 			isnan(user.perf_event_paranoid) ?
 				"unknown" :
 				path_of("%.0f", user.perf_event_paranoid).text);
 	return xasprintf(
-		"cannot open the i915 PMU: %s%s\n" WITHOUT_PMU,
+		"cannot open the %s PMU: %s%s\n" WITHOUT_PMU, gpu->driver,
 		error ? strerror(error) : "it has no engine events",
 		error == EACCES || error == EPERM ?
 			"; a seccomp filter or a user namespace may forbid perf_event_open" :
 			"");
 }
 
-struct gpu_counters *gpu_counters_open(const struct gpu *gpu, struct gpu_sample *sample)
+static void open_engines(struct gpu_counters *counters)
+{
+	struct gpu_sample *sample = counters->sample;
+
+	sample->engine_count = 0;
+	for (unsigned int class = 0; class < ENGINE_CLASSES; ++class)
+		open_class(counters, class);
+
+	free(counters->note);
+	counters->note = NULL;
+	sample->engines_from_clients = !sample->engine_count;
+	if (sample->engines_from_clients)
+		counters->note = explain_no_pmu(counters);
+	else if (!strcmp(counters->gpu->driver, "xe"))
+		counters->note = xasprintf(
+			"xe keeps the GPU awake while its PMU is open, so RC6 is lower and power higher than they would be\n"
+			"With --no-wake, engine use is the sum of the visible processes instead.");
+}
+
+struct gpu_counters *gpu_counters_open(const struct gpu *gpu, struct gpu_sample *sample,
+				       enum waking waking)
 {
 	struct gpu_counters *counters = xalloc(sizeof(*counters));
 
@@ -237,24 +306,15 @@ struct gpu_counters *gpu_counters_open(const struct gpu *gpu, struct gpu_sample 
 	counters->active_ms = NAN;
 	counters->gpu = gpu;
 	counters->sample = sample;
+	counters->waits_for_wake = waking == WAKING_HOLDS && sample->is_asleep &&
+				   !strcmp(gpu->driver, "xe");
+	counters->may_hold_awake = waking != WAKING_NEVER && !counters->waits_for_wake;
 
-	for (unsigned int class = 0; class < ENGINE_CLASSES; ++class) {
-		glob_t xe = sysfs_glob(path_of("%s/device/tile*/gt*/engines/%s",
-					       gpu_folder(gpu).text, engine_classes[class].name));
-
-		sample->has_class[class] = xe.gl_pathc;
-		globfree(&xe);
-		for (int instance = 0; instance < INSTANCES_MAX; instance++)
-			open_engine(counters, class, instance);
-	}
+	open_engines(counters);
 	while (sample->gt_count < GTS_MAX && open_gt(counters, sample->gt_count))
 		sample->gt_count++;
 	open_pmu(counters, bind_to(counters, &sample->interrupts_per_s), path_of("interrupts"), 1);
 	open_platform(counters);
-
-	sample->engines_from_clients = !sample->engine_count;
-	if (sample->engines_from_clients)
-		counters->note = explain_no_pmu(counters);
 	return counters;
 }
 
@@ -307,6 +367,8 @@ static void read_binding(struct binding *binding, bool is_asleep, bool cumulativ
 		reading = counter_read(&binding->counter, cumulative);
 	if (binding->adds)
 		reading.value += binding->reading->value;
+	if (binding->divides)
+		reading.value = reading.value > 0 ? binding->reading->value / reading.value : NAN;
 	*binding->reading = reading;
 }
 
@@ -341,6 +403,11 @@ void gpu_counters_read(struct gpu_counters *counters, bool cumulative)
 	struct gpu_sample *sample = counters->sample;
 
 	read_sleep(counters, cumulative);
+	if (counters->waits_for_wake && !sample->is_asleep) {
+		counters->waits_for_wake = false;
+		counters->may_hold_awake = true;
+		open_engines(counters);
+	}
 	for (size_t i = 0; i < counters->count; i++)
 		read_binding(&counters->bindings[i], sample->is_asleep, cumulative);
 	read_energy(counters, cumulative);

@@ -316,8 +316,13 @@ static void find_xe_cards(struct monitor *monitor)
 	}
 }
 
-struct monitor *monitor_new(const struct gpu *gpus, size_t count, bool cumulative)
+struct monitor *monitor_new(const struct gpu *gpus, size_t count, bool cumulative,
+			    bool may_hold_awake)
 {
+	/* A sum over a whole run needs its counters from the start. */
+	enum waking waking = !may_hold_awake ? WAKING_NEVER :
+			     cumulative	     ? WAKING_AT_ONCE :
+					       WAKING_HOLDS;
 	struct monitor *monitor = xalloc(sizeof(*monitor));
 
 	monitor->cumulative = cumulative;
@@ -327,7 +332,7 @@ struct monitor *monitor_new(const struct gpu *gpus, size_t count, bool cumulativ
 	for (size_t i = 0; i < count; i++) {
 		monitor->gpus[i].gpu = gpus[i];
 		monitor->gpus[i].counters = gpu_counters_open(&monitor->gpus[i].gpu,
-							      &monitor->samples[i]);
+							      &monitor->samples[i], waking);
 	}
 	find_xe_cards(monitor);
 	monitor_sample(monitor);

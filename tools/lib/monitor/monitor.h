@@ -12,7 +12,8 @@ struct monitor;
  * Starts the first period. With @cumulative, each sample covers all the time since this call,
  * includes clients that have closed, and reports peak memory.
  */
-struct monitor *monitor_new(const struct gpu *gpus, size_t count, bool cumulative);
+struct monitor *monitor_new(const struct gpu *gpus, size_t count, bool cumulative,
+			    bool may_hold_awake);
 void monitor_free(struct monitor *monitor);
 
 /* Returns a sample per GPU, valid until the next call. Use clients_sum() to fill in processes. */
