@@ -32,6 +32,13 @@ struct i915_span_batch;
  */
 int i915_span_device_open(int drm_fd, uint64_t gpu_address, struct i915_span_device **device);
 
+/*
+ * The same under xe, where the library binds its own buffers in the address space @vm_id.
+ * i915_span_batch_object() then has nothing to store.
+ */
+int i915_span_device_open_xe(int drm_fd, uint32_t vm_id, uint64_t gpu_address,
+			     struct i915_span_device **device);
+
 /* Each of its batches must have been submitted or discarded. This waits until they are printed. */
 void i915_span_device_close(struct i915_span_device *device);
 

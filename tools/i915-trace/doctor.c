@@ -7,17 +7,17 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "capture/tracefs/probes.h"
 #include "cli.h"
 #include "device/health.h"
 #include "device/module.h"
-#include "capture/tracefs/probes.h"
 #include "oa/sampler.h"
 
 static const char usage[] =
 	"usage: i915-trace doctor [-d DEV]\n"
 	"\n"
 	"Checks what the commands need, says which will work, and how to mend the rest.\n"
-	"It changes nothing. Exits with 1 if a command cannot work at all.\n"
+	"It leaves nothing changed. Exits with 1 if a command cannot work at all.\n"
 	"\n"
 	"  -d, --device DEV  a card number, a device node or a PCI address\n";
 
@@ -25,7 +25,7 @@ static struct writer writer;
 
 PRINTF(3, 4) static void check(bool is_fine, const char *what, const char *format, ...)
 {
-	char finding[640];
+	char finding[1024];
 	va_list args;
 
 	va_start(args, format);
@@ -50,9 +50,9 @@ static void check_gpu(const struct health *health)
 	else
 		check(*health->unbound, "device", "%s",
 		      *health->unbound ? health->unbound : "no Intel GPU");
-	check(health->is_i915, "driver", "%s, on Linux %s", health->has_gpu ? gpu->driver : "none",
+	check(health->has_gpu, "driver", "%s, on Linux %s", health->has_gpu ? gpu->driver : "none",
 	      health->release);
-	if (health->is_i915)
+	if (health->has_gpu)
 		check(health->submission, "submission", "%s", submissions[health->submission]);
 }
 
@@ -65,7 +65,7 @@ static bool may_use_pmu(const struct health *health)
 
 static bool may_use_oa(const struct health *health)
 {
-	return health->user.may_monitor || health->user.perf_stream_paranoid == 0;
+	return health->user.may_monitor || health->oa_paranoid == 0;
 }
 
 static void check_setting(const char *name, double value, bool allows)
@@ -98,30 +98,36 @@ static uint64_t lost_by_btf(const struct health *health)
 
 static uint64_t lost_by_switches(const struct health *health)
 {
-	return health->ftrace_is_off || health->kprobes_are_off ? driver_kprobe_events() : 0;
+	return health->ftrace_is_off || health->kprobes_are_off ?
+		       driver_kprobe_events(health->driver) :
+		       0;
 }
 
 static bool knows_engines(const struct health *health)
 {
-	for_each_bit(member, health->btf_is_checked ? I915_TRACE_M_ENGINE : 0)
-		if (health->btf.members[member].verdict != I915_TRACE_MATCHES)
+	for_each_bit(member, health->btf_is_checked ? health->driver->engine_members : 0)
+		if (health->btf.members[health->driver->first_member + member].verdict !=
+		    I915_TRACE_MATCHES)
 			return false;
 	return health->btf_is_checked;
 }
 
 static void check_probes(const struct health *health)
 {
+	const struct driver *driver = health->driver;
 	char name[EVENT_NAME_SIZE];
 
-	for (size_t i = 0; health->btf_is_checked && i < I915_TRACE_TARGET_COUNT; i++) {
+	for (size_t i = driver->first_target;
+	     health->btf_is_checked && i < driver->first_target + driver->target_count; i++) {
 		/* An older kernel has no such way to wait, so nothing is lost. */
-		if ((I915_TRACE_DRM_OPTIONAL_TARGETS >> i & 1) &&
+		if ((I915_TRACE_DRM_OPTIONAL_TARGETS >> (i - driver->first_target) & 1) &&
 		    health->btf.targets[i].verdict == I915_TRACE_ABSENT)
 			continue;
 		check_finding(event_name(name, driver_targets[i].event), driver_targets[i].name,
 			      &health->btf.targets[i], driver_targets[i].signature);
 	}
-	for (size_t i = 0; health->btf_is_checked && i < I915_TRACE_OFFSET_COUNT; i++)
+	for (size_t i = driver->first_member;
+	     health->btf_is_checked && i < driver->first_member + driver->member_count; i++)
 		check_finding(
 			"member",
 			path_of("%s.%s", driver_members[i].structure, driver_members[i].name).text,
@@ -151,13 +157,13 @@ static void check_machine(const struct health *health)
 	      health->has_headers ? "installed" :
 	      has_module	  ? "none, but the module is built" :
 				    "not installed");
-	if (health->i915_is_loaded)
+	if (health->driver_is_loaded)
 		check(health->btf_is_checked, "BTF", "%s",
 		      health->btf_is_checked ? "present" :
 		      health->has_btf	     ? "present, but it cannot be read" :
-					       "none for i915");
+					       "none for the driver");
 	else
-		check(false, "BTF", "unknown until i915 is loaded");
+		check(false, "BTF", "unknown until %s is loaded", health->driver->name);
 	check_probes(health);
 	check(health->has_debugfs, "debugfs", "%s",
 	      health->has_debugfs ? "mounted" : "not mounted");
@@ -168,8 +174,7 @@ static void check_machine(const struct health *health)
 	check(health->has_tracefs, "tracefs", "%s",
 	      health->has_tracefs ? "mounted" : "not mounted");
 	check_setting("perf_event_paranoid", health->user.perf_event_paranoid, may_use_pmu(health));
-	check_setting("perf_stream_paranoid", health->user.perf_stream_paranoid,
-		      may_use_oa(health));
+	check_setting(basename(health->driver->paranoid), health->oa_paranoid, may_use_oa(health));
 }
 
 /* Prints whether @commands work, and returns @work. @lack is what they will be missing, or NULL. */
@@ -189,14 +194,11 @@ static bool verdict(const char *commands, bool work, const char *lack)
 static void fix_driver(const struct health *health)
 {
 	FIX(*health->unbound && !health->has_gpu, "%s",
-	    !health->i915_is_loaded ?
-		    "Load the driver: sudo modprobe i915" :
-		    "i915 has not taken it. For why, see: sudo dmesg | grep i915\n    It may need i915.force_probe, a newer kernel, or nomodeset taken off the command line.");
+	    !health->driver_is_loaded ?
+		    "Load the driver: sudo modprobe i915, or from Lunar Lake on: sudo modprobe xe" :
+		    "The driver has not taken it. For why, see: sudo dmesg | grep -wE 'i915|xe'\n    It may need the other driver, force_probe, a newer kernel, or nomodeset taken off the command line.");
 	FIX(!*health->unbound && !health->has_gpu,
 	    "There is no GPU to watch. For a simulated one, in the source tree: make demo");
-	FIX(health->has_gpu && !health->is_i915,
-	    "This needs i915. If that supports the GPU, boot with: xe.force_probe=!%04x i915.force_probe=%04x",
-	    health->gpu.device_id, health->gpu.device_id);
 }
 
 /* Lists what the module cannot trace on this machine, or returns NULL. */
@@ -225,9 +227,13 @@ static const char *lack_of_tracefs(const struct health *health)
 
 	if (!(by_kprobes & EVENT_BIT(HANDOVER)))
 		TEXT_APPEND(lack, "busy and run times, ");
-	for_each_bit(id, driver_kprobe_events() & ~by_kprobes)
+	for_each_bit(id,
+		     health->driver->events & ~probes_traced_events(health->driver) & ~by_kprobes)
 		TEXT_APPEND(lack, "%s, ", event_name(name, id));
-	TEXT_APPEND(lack, I915_TRACE_PROMPT_WORD " (from tracefs)");
+	if (health->driver == DRIVER_I915)
+		TEXT_APPEND(lack, I915_TRACE_PROMPT_WORD ", ");
+	lack[strlen(lack) - strlen(", ")] = '\0';
+	TEXT_APPEND(lack, " (from tracefs)");
 	return lack;
 }
 
@@ -248,7 +254,7 @@ static void tell_of_lockdown(const struct health *health, bool with_tracefs)
 static bool judge_tracing(const struct health *health)
 {
 	bool has_module = health->module_is_loaded || health->module_is_installed,
-	     may_trace = health->is_i915 && health->user.is_root;
+	     may_trace = health->has_gpu && health->user.is_root;
 	bool with_module = may_trace && has_module && health->has_debugfs && !health->lockdown;
 	bool may_use_tracefs = health->has_tracefs && health->lockdown != LOCKDOWN_CONFIDENTIALITY;
 	bool with_tracefs = may_trace && may_use_tracefs,
@@ -257,7 +263,7 @@ static bool judge_tracing(const struct health *health)
 			    with_module ? lack_of_module(health) : lack_of_tracefs(health));
 
 	verdict("events, load", with_module, NULL);
-	if (!health->is_i915)
+	if (!health->has_gpu)
 		return false;
 	FIX(!health->user.is_root, "Run them with sudo.");
 	tell_of_lockdown(health, may_use_tracefs);
@@ -276,7 +282,8 @@ static bool judge_tracing(const struct health *health)
 	    "This kernel's BTF may be too new for the installed libbpf. Update that.");
 	FIX(!health->has_btf, "For engines, boot a kernel with CONFIG_DEBUG_INFO_BTF_MODULES=y.");
 	FIX(lost_by_btf(health) || (health->btf_is_checked && !knows_engines(health)),
-	    "This kernel's i915 differs from what this release expects. Update i915-trace, or report the lines above.");
+	    "This kernel's %s differs from what this release expects. Update i915-trace, or report the lines above.",
+	    health->driver->name);
 	return work && with_module;
 }
 
@@ -295,7 +302,7 @@ static bool judge_top(const struct health *health)
 					     NULL))
 		return false;
 	FIX(!*health->gpu.pmu,
-	    "It has no i915 PMU, as under xe or for an SR-IOV function. Choose any other with -d.");
+	    "It has no PMU, as under an older xe or for an SR-IOV function. Choose any other with -d.");
 	FIX(!may_use_pmu(health), "%s, or: sudo sysctl kernel.perf_event_paranoid=0",
 	    how_to_gain(health));
 	FIX(has_pmu && !health->user.is_root, "Run it with sudo.");
@@ -304,20 +311,20 @@ static bool judge_top(const struct health *health)
 
 static bool judge_oa(const struct health *health)
 {
-	bool has_oa = !isnan(health->user.perf_stream_paranoid);
-	bool may_try = health->is_i915 && has_oa && may_use_oa(health) && health->may_open_card;
+	bool has_oa = !isnan(health->oa_paranoid);
+	bool may_try = health->has_gpu && has_oa && may_use_oa(health) && health->may_open_card;
 	int err = may_try && !*sysfs_root() ? oa_sampler_try(&health->gpu) : 0;
 	bool work = verdict("oa record", may_try && !err, NULL);
 
-	if (!health->is_i915)
+	if (!health->has_gpu)
 		return false;
 	for (const char *line = err ? error_message() : ""; *line; line += *line == '\n') {
 		writer_printf(&writer, "    %.*s\n", (int)strcspn(line, "\n"), line);
 		line += strcspn(line, "\n");
 	}
 	FIX(!has_oa, "This driver has no OA support.");
-	FIX(has_oa && !may_use_oa(health), "%s, or: sudo sysctl dev.i915.perf_stream_paranoid=0",
-	    how_to_gain(health));
+	FIX(has_oa && !may_use_oa(health), "%s, or: sudo sysctl dev.%s.%s=0", how_to_gain(health),
+	    health->driver->name, basename(health->driver->paranoid));
 	FIX(!health->may_open_card,
 	    "To open the card, run it with sudo, or log in again after: sudo adduser $USER video");
 	return work;

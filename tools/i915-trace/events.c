@@ -20,7 +20,7 @@ static const char usage[] =
 
 static void print_event(void *writer, const char *name, enum event_state state, const char *why)
 {
-	static const char *const states[] = { "off", "on", "unavailable: " };
+	static const char *const states[] = { "off", "on", "unavailable: ", "absent: " };
 	char *line = xasprintf("%-22s%s%s\n", name, states[state], why);
 
 	writer_write(writer, line, strlen(line));

@@ -31,7 +31,10 @@ static int run(int argc, char **argv)
 	free(options);
 	if (err)
 		return cli_failure();
-	module_give_offsets();
+	/* With neither driver, this says what is missing. */
+	for (size_t i = 0; i < DRIVER_COUNT; i++)
+		if (driver_is_loaded(&drivers[i], "") || (!i && !driver_is_loaded(DRIVER_XE, "")))
+			module_give_offsets(&drivers[i]);
 	return EXIT_SUCCESS;
 }
 

@@ -63,7 +63,8 @@ static void collect(struct i915_span_batch *batch)
 	bool busy;
 
 	for (useconds_t us = POLL_MIN_US;
-	     (busy = stamps_are_busy(batch->device, batch->stamps)) && polls_at_exit < EXIT_POLLS;
+	     (busy = stamps_are_busy(batch->device, batch->stamps, batch->count)) &&
+	     polls_at_exit < EXIT_POLLS;
 	     us = MIN(2 * us, POLL_MAX_US)) {
 		polls_at_exit += collector_is_absent();
 		usleep(us);

@@ -19,6 +19,9 @@ void device_put(struct i915_span_device *device)
 	if (__atomic_sub_fetch(&device->references, 1, __ATOMIC_ACQ_REL))
 		return;
 	for (unsigned int i = 0; i < device->count; i++) {
+		if (device->vm)
+			gpu_bind(device->fd, device->vm, 0, device->buffers[i].address,
+				 STAMPS_SIZE);
 		munmap(device->buffers[i].map, STAMPS_SIZE);
 		drmCloseBufferHandle(device->fd, device->buffers[i].handle);
 	}
@@ -29,18 +32,19 @@ void device_put(struct i915_span_device *device)
 
 static struct stamps *create(struct i915_span_device *device)
 {
-	struct drm_i915_gem_create buffer = { .size = STAMPS_SIZE };
+	uint32_t handle = device->count < BUFFERS_MAX ? gpu_create(device->fd, STAMPS_SIZE) : 0;
 	struct stamps *stamps = &device->buffers[device->count];
 
-	if (device->count == BUFFERS_MAX ||
-	    drmIoctl(device->fd, DRM_IOCTL_I915_GEM_CREATE, &buffer))
+	if (!handle)
 		return NULL;
-	*stamps = (struct stamps){
-		buffer.handle, device->address + (uint64_t)device->count * STAMPS_SIZE,
-		.map = gpu_map(device->fd, buffer.handle, STAMPS_SIZE, I915_MMAP_OFFSET_WC)
-	};
-	if (stamps->map == MAP_FAILED) {
-		drmCloseBufferHandle(device->fd, buffer.handle);
+	*stamps = (struct stamps){ handle, device->address + (uint64_t)device->count * STAMPS_SIZE,
+				   .map = gpu_map(device->fd, handle, STAMPS_SIZE,
+						  I915_MMAP_OFFSET_WC) };
+	if (stamps->map == MAP_FAILED || (device->vm && gpu_bind(device->fd, device->vm, handle,
+								 stamps->address, STAMPS_SIZE))) {
+		if (stamps->map != MAP_FAILED)
+			munmap(stamps->map, STAMPS_SIZE);
+		drmCloseBufferHandle(device->fd, handle);
 		return NULL;
 	}
 	device->count++;
@@ -73,9 +77,14 @@ void stamps_return(struct i915_span_device *device, struct stamps *stamps, unsig
 }
 
 /* Poll, because a GEM wait would boost the GPU's frequency and appear in traces as the program's. */
-bool stamps_are_busy(const struct i915_span_device *device, const struct stamps *stamps)
+bool stamps_are_busy(const struct i915_span_device *device, const struct stamps *stamps,
+		     unsigned int used)
 {
 	struct drm_i915_gem_busy busy = { .handle = stamps->handle };
 
+	/* xe does not know which buffers a job uses, so go by the last stamp. */
+	if (device->vm)
+		return used &&
+		       !__atomic_load_n(&stamps->map[stamp_place(used - 1)], __ATOMIC_ACQUIRE);
 	return !drmIoctl(device->fd, DRM_IOCTL_I915_GEM_BUSY, &busy) && busy.busy;
 }

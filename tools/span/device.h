@@ -21,6 +21,7 @@ struct stamps {
 
 struct i915_span_device {
 	int fd;
+	uint32_t vm; /* xe's; 0 under i915 */
 	uint64_t address;
 	uint64_t hz;
 	unsigned int references; /* one for the program, and one for each batch */
@@ -44,6 +45,8 @@ void device_put(struct i915_span_device *device);
 struct stamps *stamps_take(struct i915_span_device *device);
 /* Clears the first @used timestamps, and returns the buffer to the pool. */
 void stamps_return(struct i915_span_device *device, struct stamps *stamps, unsigned int used);
-bool stamps_are_busy(const struct i915_span_device *device, const struct stamps *stamps);
+/* @used is as for stamps_return(). */
+bool stamps_are_busy(const struct i915_span_device *device, const struct stamps *stamps,
+		     unsigned int used);
 
 #endif

@@ -191,7 +191,7 @@ void i915_span_batch_end(struct i915_span_batch *batch, uint32_t **cs)
 unsigned int i915_span_batch_object(const struct i915_span_batch *batch,
 				    struct drm_i915_gem_exec_object2 *object)
 {
-	if (!batch || !batch->count)
+	if (!batch || !batch->count || batch->device->vm)
 		return 0;
 
 	*object = (struct drm_i915_gem_exec_object2){

@@ -5,13 +5,13 @@
 load ../common
 load ../machine
 
-# The BTF of a real kernel, its DRM and its i915.
+# The BTF of a real kernel, its DRM and its drivers.
 setup_file() {
 	local kernel
 
 	kernel=$("$BATS_TEST_DIRNAME/../../../scripts/fetch" 6.12)
 	cd "$BATS_FILE_TMPDIR" || return
-	for module in i915/i915 drm; do
+	for module in i915/i915 xe/xe scheduler/gpu-sched ttm/ttm drm; do
 		xz -dc "$kernel"/lib/modules/*/kernel/drivers/gpu/drm/$module.ko.xz >module.ko
 		objcopy --dump-section .BTF="${module#*/}" module.ko /dev/null
 	done
@@ -54,6 +54,18 @@ says() {
 	healthy
 	says 0
 	equal "$(sed '1,/^$/d' <<<"$output")" $'record, cat will work\nevents, load will work\ntop will work\noa record will work\nwhatever reads a file will work'
+}
+
+@test "xe is checked against its own table, and has its own setting" {
+	healthy xe
+	rm -r root/sys/module/i915 root/proc/sys/dev/i915 root/sys/kernel/btf/i915
+	put sys/module/xe/initstate ''
+	put proc/sys/dev/xe/observation_paranoid 1
+	cp "$BATS_FILE_TMPDIR"/{xe,ttm} root/sys/kernel/btf
+	cp "$BATS_FILE_TMPDIR"/gpu-sched root/sys/kernel/btf/gpu_sched
+	says 0 'driver xe' 'observation_paranoid 1' $'record, cat will work\n' $'oa record will work\n'
+	"$top/build/selftests/btf-edit" "$BATS_FILE_TMPDIR"/{vmlinux,xe} -xe_sched_job_push >root/sys/kernel/btf/xe
+	says 0 'record, cat will work, without' "This kernel's xe differs"
 }
 
 @test "an ordinary user is told of sudo and of each setting" {
@@ -122,14 +134,13 @@ says() {
 	says 0 '-- BTF present, but it cannot be read' 'without engines'
 }
 
-@test "xe, a GPU with no driver and no GPU each get their own advice" {
-	healthy xe
-	says 1 'top will work' 'record, cat will not work' 'i915.force_probe=56a5'
+@test "a GPU with no driver and no GPU each get their own advice" {
+	healthy
 	rm -r root/sys/class
 	says 1 'no Intel GPU' 'make demo'
 	put sys/bus/pci/devices/0000:00:02.0/vendor 0x8086
 	put sys/bus/pci/devices/0000:00:02.0/class 0x030000
-	says 1 'i915 has not taken it'
+	says 1 'The driver has not taken it'
 	rm -r root/sys/module/i915
 	put sys/kernel/btf/vmlinux ''
 	says 1 'modprobe i915' 'BTF unknown until i915 is loaded'

@@ -19,15 +19,15 @@ static uint64_t with_option(const char *words)
 TEST(bare_first_name_means_only_these)
 {
 	assert_int_equal(with_option("submit,wait_*"), 1 << 7 | 1 << 11 | 1 << 12);
-	assert_int_equal(with_option("object_*, -object_bind"), 0x7a);
+	assert_int_equal(with_option("object_*, -object_bind"), 0x4000007a);
 }
 
 TEST(signed_first_name_changes_the_rest)
 {
-	assert_int_equal(with_option("-object_*"), 0x1bfe1f80);
-	assert_int_equal(with_option("+submit"), 0x3bfe1ffe);
-	assert_int_equal(with_option("prompt_completion"), 1ull << 63 | 0x3bfe1ffe);
-	assert_int_equal(with_option("prompt_completion,-flush"), 1ull << 63 | 0x1bfe1efe);
+	assert_int_equal(with_option("-object_*"), 0x3bfe1f80);
+	assert_int_equal(with_option("+submit"), 0x7bfe1ffe);
+	assert_int_equal(with_option("prompt_completion"), 1ull << 63 | 0x7bfe1ffe);
+	assert_int_equal(with_option("prompt_completion,-flush"), 1ull << 63 | 0x7bfe1efe);
 }
 
 TEST(bad_word_is_named_with_the_good_ones)

@@ -66,6 +66,7 @@ void details_add(struct recording *recording, const struct record_options *optio
 	recording_add_detail(recording, "recorder", "i915-trace " VERSION);
 	recording_add_detail(recording, "kernel", system.release);
 	recording_add_detail(recording, "card", path_of("%u", gpu->card).text);
+	recording_add_detail(recording, "driver", gpu->driver);
 	recording_add_detail(recording, "address", gpu->address);
 	recording_add_detail(recording, "pci_id",
 			     path_of("%04x:%04x", gpu->vendor_id, gpu->device_id).text);

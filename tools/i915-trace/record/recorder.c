@@ -359,7 +359,7 @@ static int open_feeds(struct recorder *recorder)
 	if (!err && options->with_spans)
 		err = span_feed_open(&recorder->spans, recorder->destination.owner);
 	if (!err && options->period_ns)
-		recorder->counters.monitor = monitor_new(recorder->gpu, 1, false);
+		recorder->counters.monitor = monitor_new(recorder->gpu, 1, false, false);
 	return err   ?:
 		       event_feed_open(&recorder->events, recorder->gpu, &options->selection,
 				       options->without_module);

@@ -98,7 +98,8 @@ void cross_check_describe(const struct report *report)
 	    !scope_has(&report->scope, COUNTING_EVENTS) ||
 	    (report->scope.coverage.partial & COUNTING_EVENTS))
 		return;
-	for (unsigned int class = 0; class < ENGINE_CLASSES; ++class)
+	/* xe's PMU would keep the GPU awake, so the engines in its recordings are sums of fdinfo. */
+	for (unsigned int class = 0; !report->scope.is_xes && class < ENGINE_CLASSES; ++class)
 		check_class(report, list, class);
 	for (size_t i = 0; i < report->usages.process_count; i++) {
 		const struct process_usage *usage = report->usages.processes[i];

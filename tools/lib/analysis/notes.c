@@ -5,6 +5,7 @@
 #include "analysis/sections.h"
 #include "base/text.h"
 
+#define NOT_IN_XES  "xe has no tracepoint for them, so use: i915-trace record"
 #define STREAM_FILE "/sys/kernel/debug/dri/N/i915_trace"
 
 #define NOTE_IF(condition, ...) ((condition) ? add_note(notes, xasprintf(__VA_ARGS__)) : (void)0)
@@ -38,8 +39,6 @@ static void note_file(struct figure *notes, const struct report *report)
 			"The file is cut short, and what came after is missing.");
 	NOTE_IF(report->counters.overflowed, "Only the first %d counters are kept.",
 		COUNTER_ROWS_MAX);
-	NOTE_IF(report->provenance.source.has_xe,
-		"The events of a GPU that xe drives are left out.");
 }
 
 static void note_spans(struct figure *notes, const struct report *report)
@@ -158,6 +157,14 @@ static const char *about_execution(const struct report *report)
 {
 	if (!report->usages.engine_count)
 		return NULL;
+	if (report->provenance.source.has_xe && has_unplaced(report))
+		return "Requests that may run on any engine of a class, or whose engine the capture does not name, have no "
+		       "busy, queue or run time. Capture all of xe's events, or use: i915-trace record";
+	if (report->provenance.source.has_xe)
+		return report->usages.total.busy_basis == BASIS_UNKNOWN ?
+			       "Busy, queue and run times are unknown. Capture all of xe's events: trace-cmd record -e xe -e gpu_scheduler" :
+			       "xe's tracepoints do not show time slices, so time may be given to the wrong process. "
+			       "To measure it, use: i915-trace record";
 	if (has_unplaced(report) && !scope_has(&report->scope, COUNTING_EVENTS))
 		return "Under GuC, load-balanced requests run on engines that the firmware does not name. Their busy, "
 		       "queue and run times are unknown, and so is any sum that they are in. The runtime event has them.";
@@ -224,9 +231,11 @@ static void note_objects(struct figure *notes, const struct report *report)
 	const struct object_totals *totals = &report->objects.totals;
 	bool has_lives = scope_has(&report->scope, LIFE_EVENTS);
 
-	NOTE_IF(!has_lives,
-		"Object lifetimes are unknown. Capture object_*, or i915_gem_object_create and _destroy.");
-	NOTE_IF(report->objects.has_nameless,
+	NOTE_IF(!has_lives, "Object lifetimes are unknown. %s",
+		report->provenance.source.has_xe ?
+			NOT_IN_XES :
+			"Capture object_*, or i915_gem_object_create and _destroy.");
+	NOTE_IF(report->objects.has_nameless && !report->provenance.source.has_xe,
 		"The kernel hid its pointers, so objects are counted but cannot be told apart. It does that "
 		"until it has random numbers, soon after boot; a trace.dat has them.");
 	NOTE_IF(has_lives && totals->doubtful,
@@ -270,6 +279,19 @@ static void note_requests(struct figure *notes, const struct report *report)
 	NOTE_IF(report->usages.innocent_resets && !report->usages.total.resets,
 		"A GPU reset caught %" PRIu64 " requests that did not cause it.",
 		report->usages.innocent_resets);
+	NOTE_IF(report->usages.total.driver_jobs,
+		"%" PRIu64
+		" of the requests are the driver's work, such as binding and clearing buffers. They are in "
+		"the busy time of the process that they were for, and not among its requests.",
+		report->usages.total.driver_jobs);
+	NOTE_IF(report->provenance.omissions.long_running_jobs,
+		"%" PRIu64
+		" jobs were on long-running queues, as compute programs use. Those have no fences, and so "
+		"no requests%s",
+		report->provenance.omissions.long_running_jobs,
+		report->provenance.source.has_xe ?
+			", and their busy time is left out. To measure it, use: i915-trace record" :
+			": only their busy time is known.");
 	NOTE_IF(about_execution(report), "%s", about_execution(report));
 	NOTE_IF((report->usages.total.busy_basis != BASIS_MEASURED ||
 		 scope_has(&report->scope, EVENT_BIT(RUNTIME))) &&
@@ -283,13 +305,16 @@ static void note_requests(struct figure *notes, const struct report *report)
 		report->usages.total.unfinished.count ?
 			"no request completed within the capture" :
 			"no completion was captured. Capture complete, or dma_fence_signaled");
-	NOTE_IF(!scope_has(&report->scope, WAIT_EVENTS),
-		"Waits are unknown. Capture wait_* and fence_wait, or i915_request_wait_begin and _end.");
+	NOTE_IF(!scope_has(&report->scope, WAIT_EVENTS), "Waits are unknown. %s",
+		report->provenance.source.has_xe ?
+			NOT_IN_XES :
+			"Capture wait_* and fence_wait, or i915_request_wait_begin and _end.");
 	NOTE_IF(scope_has(&report->scope, WAIT_EVENTS) &&
 			!scope_has(&report->scope, EVENT_BIT(FENCE_WAIT)) && has_unawaited(report),
 		"Waits through sync objects and polled descriptors, which are Mesa's and a compositor's, are unknown. "
 		"The module's fence_wait event has them.");
-	NOTE_IF(has_several_queues(report) && !scope_has(&report->scope, EVENT_BIT(DEPENDENCY)),
+	NOTE_IF(has_several_queues(report) && !report->provenance.source.has_xe &&
+			!scope_has(&report->scope, EVENT_BIT(DEPENDENCY)),
 		"Dependencies are unknown, so a request that waits for another on a semaphore counts as running. "
 		"The module's dependency event has them.");
 	NOTE_IF(has_threads(report),

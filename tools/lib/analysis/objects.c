@@ -20,6 +20,7 @@ static const struct {
 	{ "unbinds", I915_TRACE_OBJECT_UNBIND },
 	{ "domain_changes", I915_TRACE_OBJECT_CHANGE_DOMAIN },
 	{ "fences", I915_TRACE_OBJECT_GET_FENCE },
+	{ "moves", I915_TRACE_OBJECT_MOVE },
 	{ "faults", I915_TRACE_FAULT },
 	{ "evictions", I915_TRACE_EVICT },
 	{ "shrinks", I915_TRACE_SHRINK },

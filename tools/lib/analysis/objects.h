@@ -9,7 +9,7 @@
 #define OBJECT_EVENTS                                                                          \
 	(EVENT_BIT(OBJECT_CREATE) | EVENT_BIT(OBJECT_BIND) | EVENT_BIT(OBJECT_CHANGE_DOMAIN) | \
 	 EVENT_BIT(OBJECT_GET_FENCE) | EVENT_BIT(OBJECT_UNBIND) | EVENT_BIT(OBJECT_DESTROY) |  \
-	 EVENT_BIT(EVICT) | EVENT_BIT(SHRINK) | EVENT_BIT(FAULT))
+	 EVENT_BIT(EVICT) | EVENT_BIT(SHRINK) | EVENT_BIT(FAULT) | EVENT_BIT(OBJECT_MOVE))
 
 /* Objects past this limit are counted, but not followed. */
 #define LIVE_OBJECTS_MAX (1u << 20)

@@ -211,6 +211,7 @@ void report_add_detail(struct report *report, const char *key, const char *value
 {
 	report->spans.is_matching |= !strcmp(key, "spans");
 	report->scope.firmware_schedules |= !strcmp(key, "submission") && !strcmp(value, "guc");
+	report->scope.is_xes |= !strcmp(key, "driver") && !strcmp(value, "xe");
 	if (!strcmp(key, "outsider"))
 		span_matcher_exclude(&report->matcher, strtoull(value, NULL, 10));
 	else
@@ -264,8 +265,6 @@ int report_finish(struct report *report)
 
 	end_input(report);
 	describe(report);
-	if (!report->provenance.events && report->provenance.source.has_xe)
-		return fail(ENODATA, "the capture " IS_FROM_XE);
 	if (!report->provenance.events && !report->spans.batches_seen &&
 	    !report->provenance.detail_count)
 		return fail(

@@ -15,6 +15,7 @@ struct scope {
 	uint64_t captured; /* the ids that were switched on or, failing a mask, seen */
 	struct coverage coverage;
 	bool firmware_schedules; /* and so preempts with no event */
+	bool is_xes; /* a recording that says so */
 
 	/* After scope_finish(). */
 	uint64_t duration_ns; /* of what the filter passes */

@@ -150,6 +150,7 @@ static void count_request(const struct scope *scope, struct usage *usage,
 		return;
 
 	usage->requests++;
+	usage->driver_jobs += !!request->job;
 	usage->blind_requests += scope->coverage.has_mask && !request->engine->basis;
 	if (request->is_open)
 		histogram_add(&usage->unfinished, scope->last_ns - request->submit_ns, true);
@@ -170,7 +171,11 @@ void usages_add_request(struct usages *usages, const struct scope *scope,
 
 	of_share(process, request->engine);
 	count_request(scope, &usages_engine(usages, request->engine)->usage, request);
-	count_request(scope, &process->usage, request);
+	/* What the driver does for a process is not one of that process's own requests. */
+	if (request->job)
+		process->usage.driver_jobs++;
+	else
+		count_request(scope, &process->usage, request);
 	count_request(scope, &usages->total, request);
 }
 
@@ -427,6 +432,8 @@ static void describe_usage(struct figure *row, const struct scope *scope, struct
 
 	usage->figures = row;
 	figure_number(row, "requests", usage->requests,
+		      measured_if(scope_has(scope, EVENT_BIT(SUBMIT))));
+	figure_number(row, "driver_jobs", usage->driver_jobs,
 		      measured_if(scope_has(scope, EVENT_BIT(SUBMIT))));
 	describe_busy(row, scope, usage->busy.total_ns, usage->busy_basis);
 	figure_number(row, "uncounted_ns", usage->uncounted_ns,

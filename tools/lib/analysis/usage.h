@@ -9,6 +9,7 @@
 
 /* Of all GPUs, of an engine or of a process. */
 struct usage {
+	uint64_t driver_jobs;
 	uint64_t requests; /* submitted within the capture */
 	uint64_t blind_requests; /* those that ended while execution could not be seen */
 	uint64_t preemptions;

@@ -184,7 +184,8 @@ static void put_remarks(struct sentence *out, const struct wait *wait)
 
 struct sentence wait_explanation(const struct wait *wait)
 {
-	bool has_fence = wait->ctx || wait->via != I915_TRACE_VIA_SYNCOBJ;
+	bool has_fence = wait->ctx || (wait->via != I915_TRACE_VIA_SYNCOBJ &&
+				       wait->via != I915_TRACE_VIA_USER_FENCE);
 	struct sentence out = { "" };
 
 	TEXT_APPEND(out.text, "%s %s %s",
@@ -197,6 +198,8 @@ struct sentence wait_explanation(const struct wait *wait)
 	if (has_fence)
 		TEXT_APPEND(out.text, " for request %u:%u on %s", wait->ctx, wait->seqno,
 			    phrase_engine(wait->engine, false).text);
+	else if (wait->via == I915_TRACE_VIA_USER_FENCE)
+		TEXT_APPEND(out.text, ", which no request of its own ended");
 	else
 		TEXT_APPEND(out.text, "%s",
 			    wait->outcome == I915_TRACE_SIGNALLED ?

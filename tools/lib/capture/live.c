@@ -33,7 +33,7 @@ __attribute__((noreturn)) static void be_relay(const struct gpu *gpu, uint64_t e
 	close_range(0, fd - 1, 0);
 	close_range(fd + 1, ~0u, 0);
 
-	greeting.err = instance_open(&instance, events);
+	greeting.err = instance_open(&instance, gpu_driver(gpu), events);
 	greeting.events = instance.events;
 	TEXT_APPEND(greeting.message, "%s", error_message());
 	send(fd, &greeting, sizeof(greeting), MSG_NOSIGNAL);
@@ -57,24 +57,26 @@ static void reap_relay(const struct live *live)
 static const struct live_ops module_ops = { .name = "module" };
 static const struct live_ops tracefs_ops = { "tracefs", LIVE_DELAY_MAX_NS, stop_relay, reap_relay };
 
-static void tell_what_is_missing(const char *why, uint64_t events)
+static void tell_what_is_missing(const struct gpu *gpu, const char *why, uint64_t events)
 {
 	char names[512] = "", name[EVENT_NAME_SIZE];
 
 	for_each_bit(id, events)
 		TEXT_APPEND(names, "%s%s", *names ? ", " : "", event_name(name, id));
-	warning("%s%sUsing tracefs%s%s.\n"
-		"%sCompletions that nobody waits for are late, and object events are those of every Intel GPU.",
-		why, *why ? "\n" : "", events ? ", which has no " : "", names,
+	warning("%s%sUsing tracefs%s%s.%s%s", why, *why ? "\n" : "",
+		events ? ", which has no " : "", names,
 		events & EVENT_BIT(HANDOVER) ?
-			"Without handover, busy and run times are unknown. For why, run: i915-trace doctor\n" :
+			"\nWithout handover, busy and run times are unknown. For why, run: i915-trace doctor" :
+			"",
+		gpu_driver(gpu) == DRIVER_I915 ?
+			"\nCompletions that nobody waits for are late, and object events are those of every Intel GPU." :
 			"");
 }
 
 static int open_relay(struct live *live, const struct gpu *gpu, const struct selection *selection,
 		      const char *why)
 {
-	uint64_t events = I915_TRACE_ALL_EVENTS & ~selection->off;
+	uint64_t events = gpu_driver(gpu)->events & ~selection->off;
 	struct greeting greeting = { -EIO, .message = "the process that reads tracefs has died" };
 	int ends[2];
 
@@ -92,7 +94,7 @@ static int open_relay(struct live *live, const struct gpu *gpu, const struct sel
 
 	TEMP_FAILURE_RETRY(recv(live->fd, &greeting, sizeof(greeting), 0));
 	if (!greeting.err) {
-		tell_what_is_missing(why, events & ~greeting.events);
+		tell_what_is_missing(gpu, why, events & ~greeting.events);
 		return 0;
 	}
 	close(live->fd);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include <uapi/drm/i915_trace_i915.h>
+#include <uapi/drm/i915_trace_xe.h>
 
 #include "base/text.h"
 
@@ -16,7 +17,7 @@
 static const struct base {
 	const char *structure;
 	const char *public;
-} bases[] = { I915_TRACE_BASES(BASE) };
+} bases[] = { I915_TRACE_BASES(BASE) I915_TRACE_XE_BASES(BASE) };
 
 /* Returns NULL for void. Unlike btf__resolve_type(), this accepts a forward declaration. */
 static const struct btf_type *resolve(const struct btf *btf, uint32_t type_id)

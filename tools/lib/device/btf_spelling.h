@@ -14,7 +14,7 @@ struct btf_type;
 
 /* A truncated spelling matches no expected signature. */
 struct spelling {
-	char text[192];
+	char text[320];
 };
 
 /* Names the public structure that the probes assume @type begins with, if it does not; or NULL. */

@@ -97,7 +97,7 @@ static int read_status(const struct gpu *gpu, char status[STATUS_SIZE])
 
 	if (err || (has_offsets(status) && !strstr(status, "\nsignatures: unchecked")))
 		return err;
-	module_give_offsets();
+	module_give_offsets(gpu_driver(gpu));
 	return read_status_once(gpu, status);
 }
 
@@ -112,6 +112,8 @@ static void visit_events(char *status, event_visitor *visit, void *context)
 			continue;
 		if (!strcmp(state, "unavailable"))
 			visit(context, name, EVENT_UNAVAILABLE, why);
+		else if (!strcmp(state, "absent"))
+			visit(context, name, EVENT_ABSENT, why);
 		else if (!strcmp(state, "on") || !strcmp(state, "off"))
 			visit(context, name, !strcmp(state, "on") ? EVENT_ON : EVENT_OFF, "");
 	}
@@ -162,7 +164,10 @@ static void check_offer(void *context, const char *name, enum event_state state,
 	if (selection_parse(&named, name))
 		return;
 	offer->listed |= named.on;
-	if (state == EVENT_UNAVAILABLE && (offer->selection->on & named.on))
+	/* What a driver never has is worth a word only to someone who asked for nothing else. */
+	if ((offer->selection->on & named.on) &&
+	    (state == EVENT_UNAVAILABLE ||
+	     (state == EVENT_ABSENT && offer->selection->on == named.on)))
 		warning("%s is unavailable: %s", name, why);
 }
 
@@ -170,7 +175,8 @@ static void check_offer(void *context, const char *name, enum event_state state,
 static char *command_for(const struct offer *offer)
 {
 	const struct selection *all = offer->selection;
-	char *lacking = selection_command(&(struct selection){ .on = all->on & ~offer->listed });
+	char *lacking = selection_command(
+		&(struct selection){ .on = all->on & ~offer->listed & ~EVENT_BIT(OBJECT_MOVE) });
 
 	if (*lacking)
 		warning("the loaded module is older than this program, and lacks: %s\n"
@@ -183,7 +189,7 @@ static char *command_for(const struct offer *offer)
 
 static int open_and_select(const struct gpu *gpu, int flags, const struct selection *selection)
 {
-	struct offer offer = { .selection = selection };
+	struct offer offer = { selection, .listed = 0 };
 	int fd = debugfs_list_events(gpu, check_offer, &offer), err = 0;
 	char *command;
 

@@ -12,7 +12,8 @@
 enum event_state {
 	EVENT_OFF,
 	EVENT_ON,
-	EVENT_UNAVAILABLE
+	EVENT_UNAVAILABLE,
+	EVENT_ABSENT /* the driver has nothing like it */
 };
 
 /* @why is "" unless the event is unavailable. */

@@ -8,18 +8,11 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "base/util.h"
 #include "device/sysfs.h"
 
 /* The prefix of the function that calls a tracepoint's probes. */
 #define TRACEPOINT_PREFIX "__traceiter_"
-
-#define MEMBER(name, structure, member, size)	      { structure, member, I915_TRACE_TYPE_##name },
-#define FETCHED_MEMBER(name, structure, member, type) { structure, member, type },
-
-const struct driver_member driver_members[] = { I915_TRACE_OFFSETS(MEMBER)
-							FETCHED_MEMBERS(FETCHED_MEMBER) };
-const struct i915_trace_target driver_targets[] = { I915_TRACE_TARGETS(
-	I915_TRACE_TARGET_ROW) FETCHED_TARGETS(I915_TRACE_TARGET_ROW) };
 
 /* Static functions may share a name, and a kprobe could land on any of them, so all must match. */
 static void judge(struct btf_finding *finding, struct spelling found, const char *expected)
@@ -45,7 +38,9 @@ static void check_member(const struct btf *btf, const struct btf_type *type, lon
 			check_member(btf, btf__type_by_id(btf, member->type), offset, steps, wanted,
 				     finding);
 		if (*name && rest && *rest == '.' && --*steps > 0)
-			check_member(btf, btf__type_by_id(btf, member->type), offset, steps,
+			check_member(btf,
+				     btf__type_by_id(btf, btf__resolve_type(btf, member->type)),
+				     offset, steps,
 				     &(struct driver_member){ wanted->structure, rest + 1,
 							      wanted->type },
 				     finding);
@@ -105,7 +100,7 @@ static void see_enumeration(const struct btf *btf, const struct btf_type *type,
 			findings->signalled_bit = btf_enum(type)[i].val;
 }
 
-/* DRM has its own BTF if it is a module. */
+/* DRM's parts have their own BTF if they are modules. */
 static void check_drm(const struct btf *btf, struct btf_findings *findings)
 {
 	for (uint32_t id = btf__type_cnt(btf__base_btf(btf)); id < btf__type_cnt(btf); id++) {
@@ -147,70 +142,63 @@ static void check(const struct btf *btf, struct btf_findings *findings)
 	}
 }
 
-bool driver_is_module(const char *root)
+static struct path btf_path(const char *root, const char *module)
 {
-	return sysfs_exists(path_of("%s/sys/module/i915/initstate", root));
+	return path_of("%s/sys/kernel/btf/%s", root, module);
 }
 
-static struct path btf_path(const char *root, bool of_module)
+bool driver_btf_exists(const struct driver *driver, const char *root)
 {
-	return path_of("%s/sys/kernel/btf/%s", root, of_module ? "i915" : "vmlinux");
+	return sysfs_exists(
+		btf_path(root, driver_is_module(driver, root) ? driver->name : "vmlinux"));
 }
 
-bool driver_btf_exists(const char *root)
+int driver_btf_check(const struct driver *driver, const char *root, struct btf_findings *findings)
 {
-	return sysfs_exists(btf_path(root, driver_is_module(root)));
-}
-
-int driver_btf_check(const char *root, struct btf_findings *findings)
-{
-	struct btf *kernel, *driver, *drm;
+	static const char *const shared[] = { "drm", "ttm", "gpu_sched" };
+	struct btf *kernel, *own;
 	int err = 0;
 
 	libbpf_set_print(NULL);
-	kernel = btf__parse_raw(btf_path(root, false).text);
-	driver = kernel && driver_is_module(root) ?
-			 btf__parse_raw_split(btf_path(root, true).text, kernel) :
-			 kernel;
-	if (driver)
-		check(driver, findings);
+	findings->driver = driver;
+	kernel = btf__parse_raw(btf_path(root, "vmlinux").text);
+	own = kernel && driver_is_module(driver, root) ?
+		      btf__parse_raw_split(btf_path(root, driver->name).text, kernel) :
+		      kernel;
+	if (own)
+		check(own, findings);
 	else
-		err = fail(errno, "cannot read i915's BTF in /sys/kernel/btf: %m\n"
-				  "It needs a kernel with CONFIG_DEBUG_INFO_BTF_MODULES.");
+		err = fail(errno,
+			   "cannot read %s's BTF in /sys/kernel/btf: %m\n"
+			   "It needs a kernel with CONFIG_DEBUG_INFO_BTF_MODULES.",
+			   driver->name);
 
-	drm = driver ? btf__parse_raw_split(path_of("%s/sys/kernel/btf/drm", root).text, kernel) :
-		       NULL;
-	if (drm)
-		check_drm(drm, findings);
+	for (size_t i = 0; own && i < ARRAY_SIZE(shared); i++) {
+		struct btf *btf = btf__parse_raw_split(btf_path(root, shared[i]).text, kernel);
 
-	btf__free(drm);
-	if (driver != kernel)
-		btf__free(driver);
+		if (btf)
+			check_drm(btf, findings);
+		btf__free(btf);
+	}
+
+	if (own != kernel)
+		btf__free(own);
 	btf__free(kernel);
 	return err;
 }
 
-uint64_t driver_kprobe_events(void)
-{
-	uint64_t events = 0;
-
-	for (size_t i = 0; i < I915_TRACE_TARGET_COUNT; i++)
-		if (driver_targets[i].kind != I915_TRACE_TRACEPOINT &&
-		    !(I915_TRACE_OPTIONAL_TARGETS >> i & 1))
-			events |= I915_TRACE_BIT(driver_targets[i].event);
-	return events;
-}
-
 uint64_t driver_btf_lost_events(const struct btf_findings *findings)
 {
+	const struct driver *driver = findings->driver;
 	uint64_t events = 0, unknown = 0;
 
-	for (size_t i = 0; i < I915_TRACE_OFFSET_COUNT; i++)
-		unknown |= (uint64_t)(findings->members[i].verdict != I915_TRACE_MATCHES) << i;
-	for (size_t i = 0; i < I915_TRACE_TARGET_COUNT; i++)
-		if (!(I915_TRACE_OPTIONAL_TARGETS >> i & 1) &&
-		    (findings->targets[i].verdict != I915_TRACE_MATCHES ||
-		     (driver_targets[i].members & unknown)))
-			events |= I915_TRACE_BIT(driver_targets[i].event);
+	for (size_t i = 0; i < driver->member_count; i++)
+		if (findings->members[driver->first_member + i].verdict != I915_TRACE_MATCHES)
+			unknown |= 1ull << i;
+	for (size_t i = 0, row = driver->first_target; i < driver->target_count; i++, row++)
+		if (!(driver->optional_targets >> i & 1) &&
+		    (findings->targets[row].verdict != I915_TRACE_MATCHES ||
+		     (driver_targets[row].members & unknown)))
+			events |= I915_TRACE_BIT(driver_targets[row].event);
 	return events;
 }

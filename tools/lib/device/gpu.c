@@ -9,6 +9,11 @@
 #include "base/error.h"
 #include "base/event.h"
 
+const struct driver *gpu_driver(const struct gpu *gpu)
+{
+	return strcmp(gpu->driver, DRIVER_XE->name) ? DRIVER_I915 : DRIVER_XE;
+}
+
 struct path gpu_folder(const struct gpu *gpu)
 {
 	return path_of("%s/sys/class/drm/card%u", sysfs_root(), gpu->card);
@@ -54,19 +59,21 @@ static bool is_only_i915_device(const struct gpu *gpu)
 
 /*
  * The integrated GPU's PMU is named plain "i915". Older kernels use that name only for the GPU at
- * 0000:00:02.0; newer ones also when a virtual machine puts it at another address. xe's PMU is
- * ignored, because its events differ from i915's.
+ * 0000:00:02.0; newer ones also when a virtual machine puts it at another address. xe's always
+ * has the address.
  */
 static void find_pmu(struct gpu *gpu)
 {
+	bool is_xe = !strcmp(gpu->driver, "xe");
 	char name[sizeof(gpu->pmu)];
 
-	snprintf(name, sizeof(name), "i915_%s", gpu->address);
+	snprintf(name, sizeof(name), "%s_%s", is_xe ? "xe" : "i915", gpu->address);
 	for (char *colon; (colon = strchr(name, ':'));)
 		*colon = '_';
-	if (gpu_is_integrated(gpu) || (!has_pmu_called(name) && is_only_i915_device(gpu)))
+	if (!is_xe &&
+	    (gpu_is_integrated(gpu) || (!has_pmu_called(name) && is_only_i915_device(gpu))))
 		name[strlen("i915")] = '\0';
-	if (!strcmp(gpu->driver, "i915") && has_pmu_called(name))
+	if (has_pmu_called(name))
 		memcpy(gpu->pmu, name, sizeof(name));
 }
 

@@ -3,6 +3,7 @@
 #ifndef DEVICE_GPU_H
 #define DEVICE_GPU_H
 
+#include "device/driver.h"
 #include "device/sysfs.h"
 
 #define GPUS_MAX     64
@@ -25,9 +26,10 @@ size_t gpu_list(struct gpu gpus[GPUS_MAX]);
 /* Lists the GPUs that match @which, or all if it is NULL. Fails if none matches. */
 int gpu_select(const char *which, struct gpu gpus[GPUS_MAX]);
 
-/* Finds the first i915 GPU that matches @which. */
+/* Finds the first GPU that matches @which, and prefers one that i915 drives. */
 int gpu_find(const char *which, struct gpu *gpu);
 
+const struct driver *gpu_driver(const struct gpu *gpu);
 struct path gpu_folder(const struct gpu *gpu);
 /* Lists the render nodes' sysfs directories. Free the result with globfree(). */
 glob_t gpu_render_nodes(const struct gpu *gpu);

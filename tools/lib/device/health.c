@@ -54,9 +54,11 @@ static enum submission submission_of(const char *node)
 enum submission health_submission(const struct gpu *gpu)
 {
 	glob_t nodes = gpu_render_nodes(gpu);
-	enum submission submission = nodes.gl_pathc ? submission_of(basename(nodes.gl_pathv[0])) :
-						      SUBMISSION_UNKNOWN;
+	enum submission submission = SUBMISSION_GUC;
 
+	if (gpu_driver(gpu) == DRIVER_I915)
+		submission = nodes.gl_pathc ? submission_of(basename(nodes.gl_pathv[0])) :
+					      SUBMISSION_UNKNOWN;
 	globfree(&nodes);
 	return submission;
 }
@@ -96,19 +98,18 @@ static void ask_driver(struct health *health)
 static int find_gpu(struct health *health, const char *which)
 {
 	struct gpu gpus[GPUS_MAX];
-	int count = which ? gpu_select(which, gpus) : (int)gpu_list(gpus);
+	int err = which || gpu_list(gpus) ? gpu_find(which, &health->gpu) : 1;
 
-	for (int i = 0; i < count && !health->is_i915; i++) {
-		health->gpu = gpus[i];
-		health->has_gpu = true;
-		health->is_i915 = !strcmp(gpus[i].driver, "i915");
-	}
-	if (health->is_i915) {
+	health->has_gpu = !err;
+	health->driver = health->has_gpu			   ? gpu_driver(&health->gpu) :
+			 driver_is_loaded(DRIVER_XE, sysfs_root()) ? DRIVER_XE :
+								     DRIVER_I915;
+	if (health->has_gpu) {
 		ask_driver(health);
 		debugfs_find_unavailable(&health->gpu, &health->unavailable);
 	}
 	find_unbound(health);
-	return MIN(count, 0);
+	return MIN(err, 0);
 }
 
 static void find_mounts(struct health *health)
@@ -126,21 +127,26 @@ static void find_mounts(struct health *health)
 
 int health_examine(struct health *health, const char *which)
 {
+	int err;
+
 	*health = (struct health){ 0 };
+	err = find_gpu(health, which);
 	sysfs_read(path_of("%s/proc/sys/kernel/osrelease", sysfs_root()), health->release,
 		   sizeof(health->release));
 	health->user = privileges_read();
 	find_mounts(health);
 
-	health->i915_is_loaded = exists("/sys/module/i915");
+	health->driver_is_loaded = driver_is_loaded(health->driver, sysfs_root());
+	health->oa_paranoid =
+		sysfs_number(path_of("%s/proc/sys/%s", sysfs_root(), health->driver->paranoid));
 	health->module_is_loaded = exists("/sys/module/i915_trace");
 	health->module_is_installed = module_is_installed(
 		path_of("%s/lib/modules/%s", sysfs_root(), health->release).text);
 	health->has_headers =
 		exists(path_of("/lib/modules/%s/build/Makefile", health->release).text);
-	health->has_btf = driver_btf_exists(sysfs_root());
-	health->btf_is_checked = health->i915_is_loaded && health->has_btf &&
-				 !driver_btf_check(sysfs_root(), &health->btf);
+	health->has_btf = driver_btf_exists(health->driver, sysfs_root());
+	health->btf_is_checked = health->driver_is_loaded && health->has_btf &&
+				 !driver_btf_check(health->driver, sysfs_root(), &health->btf);
 
 	health->ftrace_is_off = ftrace_is_off();
 	health->kprobes_are_off = kprobes_are_off();
@@ -148,5 +154,5 @@ int health_examine(struct health *health, const char *which)
 	health->has_kprobe_events = exists("/sys/bus/event_source/devices/kprobe");
 	health->lockdown_is_known = exists(LOCKDOWN);
 	health->lockdown = health_lockdown();
-	return find_gpu(health, which);
+	return err;
 }

@@ -24,14 +24,15 @@ struct health {
 	char release[80];
 	struct privileges user;
 
-	bool i915_is_loaded;
+	const struct driver *driver; /* the GPU's; or else one that is loaded, or i915 */
+	bool driver_is_loaded;
 	char unbound[32]; /* the address of an Intel GPU that has no driver, or "" */
 
 	bool has_gpu;
-	bool is_i915;
 	struct gpu gpu;
 	enum submission submission;
 	bool may_open_card;
+	double oa_paranoid; /* NAN if the driver has no such setting */
 
 	bool module_is_loaded;
 	bool module_is_installed;

@@ -11,6 +11,7 @@
 
 #include "base/error.h"
 #include "device/offsets.h"
+#include "device/sysfs.h"
 
 static int insert(struct kmod_ctx *kmod, const char *name, unsigned int flags, const char *options)
 {
@@ -92,8 +93,9 @@ int module_load(const char *options)
 		return fail(ENOMEM, "cannot start libkmod");
 	kmod_set_log_priority(kmod, 0);
 
-	/* The offsets need i915 loaded, but our module can load without it, so ignore failure. */
-	insert(kmod, "i915", KMOD_PROBE_APPLY_BLACKLIST, NULL);
+	/* The offsets need a driver loaded, but our module can load without one, so ignore failure. */
+	if (!driver_is_loaded(DRIVER_XE, ""))
+		insert(kmod, "i915", KMOD_PROBE_APPLY_BLACKLIST, NULL);
 
 	/* Skip our modprobe.d install command, which would run this program again. */
 	err = insert(kmod, "i915_trace", KMOD_PROBE_IGNORE_COMMAND, options);
@@ -101,26 +103,29 @@ int module_load(const char *options)
 	return err ? explain(abs(err)) : 0;
 }
 
-static int write_offsets(const char *parameter)
+static int write_offsets(const struct driver *driver, const char *parameter)
 {
-	int fd = open("/sys/module/i915_trace/parameters/offsets", O_WRONLY | O_CLOEXEC);
+	int fd = open(path_of("/sys/module/i915_trace/parameters/%s", driver->parameter).text,
+		      O_WRONLY | O_CLOEXEC);
 	int err = 0;
 
 	if (fd < 0 || write(fd, parameter, strlen(parameter)) < 0)
-		err = fail(errno, "cannot write the module's offsets parameter: %m\n"
-				  "As root, run: i915-trace load");
+		err = fail(errno,
+			   "cannot write the module's %s parameter: %m\n"
+			   "As root, run: i915-trace load",
+			   driver->parameter);
 	if (fd >= 0)
 		close(fd);
 	return err;
 }
 
-void module_give_offsets(void)
+void module_give_offsets(const struct driver *driver)
 {
 	char *parameter;
-	int err = offsets_resolve(&parameter);
+	int err = offsets_resolve(driver, &parameter);
 
 	if (!err) {
-		err = write_offsets(parameter);
+		err = write_offsets(driver, parameter);
 		free(parameter);
 	}
 	if (err)

@@ -3,7 +3,7 @@
 #ifndef DEVICE_MODULE_H
 #define DEVICE_MODULE_H
 
-#include <stdbool.h>
+#include "device/driver.h"
 
 #define MODULE_NEEDS_ROOT "loading the i915_trace module needs root\nRun this again with sudo."
 #define MODULE_HOW_TO_BUILD \
@@ -16,6 +16,6 @@ bool module_is_installed(const char *folder);
 int module_load(const char *options);
 
 /* Writes the running driver's offsets to the loaded module. A failure only prints a warning. */
-void module_give_offsets(void);
+void module_give_offsets(const struct driver *driver);
 
 #endif

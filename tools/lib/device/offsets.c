@@ -9,9 +9,7 @@
 
 #include "base/error.h"
 #include "device/driver_btf.h"
-
-#define MODULE_NOTES "/sys/module/i915/notes/.note.gnu.build-id"
-#define KERNEL_NOTES "/sys/kernel/notes"
+#include "device/sysfs.h"
 
 static int print_build_id(FILE *out, const char *path)
 {
@@ -37,16 +35,18 @@ static int print_build_id(FILE *out, const char *path)
 	}
 	if (notes)
 		fclose(notes);
-	return err ? fail(ENOENT, "i915 has no build id in %s", path) : 0;
+	return err ? fail(ENOENT, "there is no build id in %s", path) : 0;
 }
 
 static void print_findings(FILE *out, const struct btf_findings *findings)
 {
-	for (size_t i = 0; i < I915_TRACE_OFFSET_COUNT; i++)
+	const struct driver *driver = findings->driver;
+
+	for (size_t i = driver->first_member; i < driver->first_member + driver->member_count; i++)
 		if (findings->members[i].verdict == I915_TRACE_MATCHES)
 			fprintf(out, ",%s.%s:%ld", driver_members[i].structure,
 				driver_members[i].name, findings->members[i].offset);
-	for (size_t i = 0; i < I915_TRACE_TARGET_COUNT; i++)
+	for (size_t i = driver->first_target; i < driver->first_target + driver->target_count; i++)
 		fprintf(out, ",%s:%u", driver_targets[i].name,
 			findings->targets[i].verdict == I915_TRACE_ABSENT ?
 				I915_TRACE_NO_SIGNATURE :
@@ -54,10 +54,10 @@ static void print_findings(FILE *out, const struct btf_findings *findings)
 }
 
 /* The module runs in this machine's kernel, so ignore $I915_TRACE_ROOT. */
-int offsets_resolve(char **parameter)
+int offsets_resolve(const struct driver *driver, char **parameter)
 {
 	struct btf_findings findings;
-	int err = driver_btf_check("", &findings);
+	int err = driver_btf_check(driver, "", &findings);
 	size_t size;
 	FILE *out;
 
@@ -66,8 +66,11 @@ int offsets_resolve(char **parameter)
 
 	out = open_memstream(parameter, &size);
 	if (!out)
-		return fail(errno, "cannot list i915's offsets: %m");
-	err = print_build_id(out, driver_is_module("") ? MODULE_NOTES : KERNEL_NOTES);
+		return fail(errno, "cannot list %s's offsets: %m", driver->name);
+	err = print_build_id(
+		out, driver_is_module(driver, "") ?
+			     path_of("/sys/module/%s/notes/.note.gnu.build-id", driver->name).text :
+			     "/sys/kernel/notes");
 	print_findings(out, &findings);
 	fclose(out);
 	if (err)

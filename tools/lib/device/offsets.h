@@ -3,7 +3,9 @@
 #ifndef DEVICE_OFFSETS_H
 #define DEVICE_OFFSETS_H
 
+#include "device/driver.h"
+
 /* The caller frees *@parameter. */
-int offsets_resolve(char **parameter);
+int offsets_resolve(const struct driver *driver, char **parameter);
 
 #endif

@@ -28,6 +28,5 @@ struct privileges privileges_read(void)
 		.is_admin = capabilities >> CAP_SYS_ADMIN & 1,
 		.may_monitor = capabilities & (1ull << CAP_PERFMON | 1ull << CAP_SYS_ADMIN),
 		.perf_event_paranoid = setting("kernel/perf_event_paranoid"),
-		.perf_stream_paranoid = setting("dev/i915/perf_stream_paranoid"),
 	};
 }

@@ -12,7 +12,6 @@ struct privileges {
 
 	/* NaN where the kernel has no such setting. */
 	double perf_event_paranoid;
-	double perf_stream_paranoid;
 };
 
 struct privileges privileges_read(void);

@@ -201,8 +201,8 @@ int gpu_select(const char *which, struct gpu gpus[GPUS_MAX])
 	if (!count)
 		return fail(
 			ENODEV,
-			"no GPU here is driven by i915\n"
-			"If there is an Intel GPU, run: modprobe i915\n"
+			"no GPU here is driven by i915 or xe\n"
+			"If there is an Intel GPU, run: modprobe i915, or from Lunar Lake on: modprobe xe\n"
 			"Without one, give a saved capture, or try the simulated GPU: make demo");
 	if (which)
 		count = gpu_filter(which, gpus, count);
@@ -217,15 +217,12 @@ int gpu_find(const char *which, struct gpu *gpu)
 	struct gpu gpus[GPUS_MAX];
 	int count = gpu_select(which, gpus);
 
-	for (int i = 0; i < count; i++) {
-		if (!strcmp(gpus[i].driver, "i915")) {
+	if (count < 0)
+		return count;
+	/* The first release traced only i915, so that is still what a machine with both gives. */
+	*gpu = gpus[0];
+	for (int i = count; i--;)
+		if (gpu_driver(&gpus[i]) == DRIVER_I915)
 			*gpu = gpus[i];
-			return 0;
-		}
-	}
-	return count < 0 ?
-		       count :
-		       fail(ENODEV,
-			    "card%u is driven by xe, not i915\nOf our commands, only top works with xe.",
-			    gpus[0].card);
+	return 0;
 }

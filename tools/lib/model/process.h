@@ -20,6 +20,11 @@ struct process {
 
 	bool has_threads_name; /* the process's own name is not known yet */
 	uint32_t last_ctx;
+	struct {
+		uint64_t time_ns;
+		uint32_t ctx;
+		uint32_t seqno;
+	} last_completion;
 	struct process *current; /* in the first process with a pid: the one that has it now */
 	UT_hash_handle hh;
 };

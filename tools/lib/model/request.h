@@ -69,6 +69,7 @@ struct request {
 	struct engine *engine; /* where it was last seen */
 	struct process *process; /* NULL if unknown */
 	bool is_drivers;
+	uint8_t job; /* an enum i915_trace_job, or 0 */
 	bool guilty;
 	bool is_open; /* it is known not to have completed by the capture's end */
 
@@ -206,6 +207,7 @@ struct timeline_omissions {
 	uint64_t dependencies; /* dropped, past DEPENDENCIES_MAX */
 	uint64_t crowdings; /* times that an engine had too many requests to tell apart */
 	uint64_t outs; /* all "out" events */
+	uint64_t long_running_jobs; /* which are no requests */
 	uint64_t stray_outs; /* an "in" or an "out" was missing, with no loss to explain it */
 	uint64_t doubted_ns; /* the longest that a request from before the capture may have run */
 };

@@ -9,6 +9,7 @@
 #include "base/error.h"
 #include "model/execution/counted.h"
 #include "model/execution/execution.h"
+#include "model/execution/long_running.h"
 #include "model/fences.h"
 #include "model/waits.h"
 #include "model/critical_path.h"
@@ -113,6 +114,10 @@ static void on_complete(struct timeline *timeline, struct request *request, enum
 {
 	if (!is_complete(request))
 		execution_complete(timeline, request);
+	if (!is_complete(request) && request->process)
+		request->process->last_completion = (typeof(request->process->last_completion)){
+			timeline->now_ns, request->ctx, request->seqno
+		};
 	fences_complete(timeline, request, timeline->now_ns, basis);
 }
 
@@ -227,6 +232,7 @@ static void apply(struct timeline *timeline, struct request *request, const stru
 	switch (event->id) {
 	case I915_TRACE_SUBMIT:
 		request->submit_ns = event->time_ns;
+		request->job = event_get(event, FIELD(JOB));
 		note_arrival(request);
 		note_submit(timeline, request);
 		if (timeline->captured & EVENT_BIT(DEPENDENCY))
@@ -248,7 +254,9 @@ static void apply(struct timeline *timeline, struct request *request, const stru
 		on_out(timeline, request, event);
 		break;
 	case I915_TRACE_COMPLETE:
-		on_complete(timeline, request, signal_basis(timeline, request));
+		on_complete(timeline, request,
+			    event_has(event, FIELD(IS_PROMPT)) ? BASIS_MEASURED :
+								 signal_basis(timeline, request));
 		break;
 	case I915_TRACE_RETIRE:
 		on_retire(timeline, request);
@@ -304,6 +312,13 @@ static int add_request_event(struct timeline *timeline, const struct event *even
 	if (!request && is_fence)
 		return 0;
 	timeline->first_ns = MIN(timeline->first_ns, event->time_ns);
+
+	if (event_get(event, FIELD(JOB)) == I915_TRACE_JOB_LONG_RUNNING) {
+		engine = get_engine(timeline, event);
+		if (engine)
+			long_running_submit(timeline, engine, event);
+		return engine ? 1 : -E2BIG;
+	}
 
 	/* Context ids are reused, and then seqnos are too. */
 	if (request && event->id == I915_TRACE_SUBMIT && request->submit_ns != NO_TIME) {
@@ -439,6 +454,19 @@ static int on_fence_wait(struct timeline *timeline, const struct event *event)
 	return 1;
 }
 
+/* A user fence names no job. Its wait is put down to the waiter's own that completed last within it. */
+static int on_user_fence_wait(struct timeline *timeline, struct event event)
+{
+	const struct process *process = processes_get(timeline->processes, &event);
+
+	if (process && event_get(&event, FIELD(OUTCOME)) == I915_TRACE_SIGNALLED &&
+	    process->last_completion.time_ns > waits_begin_ns(timeline, &event)) {
+		event_set(&event, FIELD(CTX), process->last_completion.ctx);
+		event_set(&event, FIELD(SEQNO), process->last_completion.seqno);
+	}
+	return on_fence_wait(timeline, &event);
+}
+
 int timeline_add(struct timeline *timeline, const struct event *event, uint64_t captured)
 {
 	uint64_t before_ns = timeline->now_ns;
@@ -460,7 +488,8 @@ int timeline_add(struct timeline *timeline, const struct event *event, uint64_t 
 		on_mask(timeline, event->value[FIELD(EVENTS)]);
 		break;
 	case I915_TRACE_RUNTIME:
-		clocks_sample(timeline, event);
+		if (!long_running_sample(timeline, event))
+			clocks_sample(timeline, event);
 		break;
 	case I915_TRACE_NOTIFY:
 		on_notify(timeline, event);
@@ -469,7 +498,9 @@ int timeline_add(struct timeline *timeline, const struct event *event, uint64_t 
 		on_wait_end(timeline, event);
 		break;
 	case I915_TRACE_FENCE_WAIT:
-		ret = on_fence_wait(timeline, event);
+		ret = event_get(event, FIELD(VIA)) == I915_TRACE_VIA_USER_FENCE ?
+			      on_user_fence_wait(timeline, *event) :
+			      on_fence_wait(timeline, event);
 		break;
 	case I915_TRACE_DEPENDENCY:
 	case I915_TRACE_SUBMIT:
@@ -514,6 +545,7 @@ void timeline_finish(struct timeline *timeline, uint64_t end_ns)
 void timeline_free(struct timeline *timeline)
 {
 	fences_free(timeline);
+	long_running_free(timeline);
 	for (unsigned int i = 0; i < timeline->engine_count; i++) {
 		free(timeline->engines[i]->history);
 		free(timeline->engines[i]->free_time.taken);

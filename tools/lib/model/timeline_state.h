@@ -65,6 +65,7 @@ struct timeline {
 	struct open_wait
 		*held_waits; /* which have ended, and will be explained once execution is settled */
 	unsigned int held_count;
+	struct long_running *long_running;
 	struct clock *clocks;
 	unsigned int busy_clocks; /* when the idle ones were last dropped */
 	struct stay *ended, *last_ended; /* that have yet to be given their time, in order */

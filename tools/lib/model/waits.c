@@ -51,6 +51,13 @@ static struct open_wait *find(const struct timeline *timeline, const struct even
 	return open;
 }
 
+uint64_t waits_begin_ns(const struct timeline *timeline, const struct event *end)
+{
+	const struct open_wait *open = find(timeline, end);
+
+	return open ? open->wait.begin_ns : NO_TIME;
+}
+
 static struct wait wait_of(struct timeline *timeline, const struct engine *engine,
 			   const struct event *event, uint64_t begin_ns)
 {

@@ -15,6 +15,8 @@ void waits_end_alone(struct timeline *timeline, struct request *request,
 		     const struct engine *engine, const struct event *event);
 /* Call whenever a request has been given its time. */
 void waits_tell_settled(struct timeline *timeline);
+/* Of the open wait that @end would end, or NO_TIME. */
+uint64_t waits_begin_ns(const struct timeline *timeline, const struct event *end);
 void waits_finish(struct timeline *timeline);
 
 #endif

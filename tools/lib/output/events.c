@@ -8,9 +8,10 @@
 #include "output/csv.h"
 #include "output/json.h"
 
-#define ID_DIGITS     8
-#define DOMAIN_DIGITS 4
-#define COMM_MAX      64
+#define PRINTED_FIELDS ((1ull << FIELD_COUNT) - 1)
+#define ID_DIGITS      8
+#define DOMAIN_DIGITS  4
+#define COMM_MAX       64
 
 /* What "*" stood for when @events were chosen, or 0. The first release knew no event from CONTINUATION on. */
 static uint64_t starred(uint64_t events)
@@ -18,7 +19,7 @@ static uint64_t starred(uint64_t events)
 	const uint64_t first = I915_TRACE_ALL_EVENTS & (EVENT_BIT(CONTINUATION) - 1);
 
 	events &= I915_TRACE_ALL_EVENTS;
-	return events == I915_TRACE_ALL_EVENTS || events == first ? events : 0;
+	return i915_trace_is_everything(events) || events == first ? events : 0;
 }
 
 /* As a command that gives @events when none is on. */
@@ -131,7 +132,7 @@ static void print_classic(struct event_printer *printer, const struct event *eve
 
 static void print_text(struct event_printer *printer, const struct event *event)
 {
-	uint64_t extras = event->known & ~event_types[event->id].args;
+	uint64_t extras = event->known & PRINTED_FIELDS & ~event_types[event->id].args;
 	char *out = put_classic(printer, event);
 
 	/* The classic line shows a size as an int. */
@@ -184,7 +185,9 @@ static void json_field(yajl_gen json, unsigned int field, uint64_t value)
 static void print_json(struct event_printer *printer, const struct event *event)
 {
 	const struct event_type *type = &event_types[event->id];
-	uint64_t fields = type->args | type->extras | event->known;
+	/* An ordinary submit has no kind of job, which is not the same as an unknown kind. */
+	uint64_t fields = ((type->args | type->extras) & ~I915_TRACE_F(JOB)) |
+			  (event->known & PRINTED_FIELDS);
 	yajl_gen json = printer->json;
 
 	json_begin_object(json, NULL);

@@ -37,7 +37,8 @@ static void make_private(int fd)
 
 static void add_error_state(struct recording *recording, const struct gpu *gpu)
 {
-	int fd = open(path_of("%s/error", gpu_folder(gpu).text).text, O_RDONLY | O_CLOEXEC);
+	const char *file = gpu_driver(gpu) == DRIVER_XE ? "device/devcoredump/data" : "error";
+	int fd = open(path_of("%s/%s", gpu_folder(gpu).text, file).text, O_RDONLY | O_CLOEXEC);
 	char bytes[4096];
 	ssize_t size;
 

@@ -7,6 +7,7 @@
 #include "capture/tracefs/probes.h"
 
 #define UNTOLD_MAX 4
+#define NEEDS_MAX  32
 
 /* Set the first four members, and zero the rest. */
 struct hits {
@@ -30,6 +31,12 @@ struct traced_thread {
 	uint64_t building;
 	uint32_t building_engine;
 	uint64_t needed;
+
+	/* On xe: the job that it is building, what that needs so far, and the job that it waits for. */
+	uint64_t job;
+	uint64_t *needs; /* NEEDS_MAX of them, or NULL */
+	unsigned int need_count;
+	uint64_t awaited;
 
 	enum {
 		OUTSIDE,

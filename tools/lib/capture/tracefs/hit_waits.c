@@ -33,14 +33,21 @@ struct traced_thread *hit_waits_thread(struct hits *hits, uint32_t tid)
 	thread = HASH_COUNT(hits->threads) < THREADS_MAX ? xalloc(sizeof(*thread)) : hits->threads;
 	if (thread == hits->threads)
 		hash_remove(hits->threads, thread);
+	free(thread->needs);
 	*thread = (struct traced_thread){ .key = tid };
 	hash_add(hits->threads, thread);
 	return thread;
 }
 
+static void free_thread(struct traced_thread *thread)
+{
+	free(thread->needs);
+	free(thread);
+}
+
 void hit_waits_forget(struct hits *hits)
 {
-	hash_free(hits->threads, free);
+	hash_free(hits->threads, free_thread);
 	hash_free(hits->containers, free);
 	free(hits->signalling);
 	hits->signalling = NULL;
@@ -88,7 +95,7 @@ static struct event wait_event(const struct hits *hits, const struct hit *hit,
 	bool is_poll = thread->state == WOKEN;
 
 	event_set(&event, FIELD(TID), thread->key);
-	event_set(&event, FIELD(VIA), is_poll ? thread->via : I915_TRACE_VIA_SYNCOBJ);
+	event_set(&event, FIELD(VIA), thread->via);
 	event_set(&event, FIELD(CALL), is_poll ? I915_TRACE_CALL_POLL : I915_TRACE_CALL_WAIT);
 	return event;
 }
@@ -160,6 +167,7 @@ static void on_ioctl(struct hits *hits, const struct hit *hit)
 	struct traced_thread *thread = hit_waits_thread(hits, hit->tid);
 
 	thread->state = hit->values[VALUE_CARD] == hits->card ? IN_IOCTL : OUTSIDE;
+	thread->via = hit->probe->via;
 	thread->untold_count = 0;
 }
 

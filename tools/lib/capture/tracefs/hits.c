@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: MIT
-/* The events about requests. The probes' comments in the module say why each place was chosen. */
+/* The events about i915's requests. The probes' comments in the module say why each place was chosen. */
 #include "capture/tracefs/hits.h"
 
 #include "base/util.h"
+#include "capture/tracefs/hit_jobs.h"
 #include "capture/tracefs/hit_waits.h"
 
 /* Of i915's own headers. */
@@ -130,6 +131,8 @@ void hits_add(struct hits *hits, const struct hit *hit)
 {
 	if (hit->probe->kind >= HIT_FIRST_OF_WAITS)
 		hit_waits_add(hits, hit);
+	else if (hit->probe->kind >= HIT_FIRST_OF_JOBS)
+		hit_jobs_add(hits, hit);
 	else if (hit->probe->kind == HIT_NEEDS_FENCE)
 		on_needs_fence(hits, hit);
 	else if (hit->values[VALUE_CARD] == hits->card)

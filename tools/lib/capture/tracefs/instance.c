@@ -46,7 +46,7 @@ static void enable(struct instance *instance, uint64_t wanted)
 	}
 }
 
-int instance_open(struct instance *instance, uint64_t events)
+int instance_open(struct instance *instance, const struct driver *driver, uint64_t events)
 {
 	const char *const systems[] = { "i915", "dma_fence", "sched", instance->kprobes.group,
 					NULL };
@@ -71,17 +71,25 @@ int instance_open(struct instance *instance, uint64_t events)
 		return fail(errno, "cannot make a tracefs instance: %m");
 
 	tracefs_trace_off(instance->tracefs);
-	kprobes_define(&instance->kprobes, id, events);
+	kprobes_define(&instance->kprobes, id, driver, events);
 	instance->tep = tracefs_local_events_system(NULL, systems);
-	if (!instance->tep || !tep_find_event_by_name(instance->tep, "i915", "i915_request_add"))
+	if (!instance->tep || (driver == DRIVER_I915 &&
+			       !tep_find_event_by_name(instance->tep, "i915", "i915_request_add")))
 		return fail(ENOENT, "tracefs has no i915 events");
+	if (driver == DRIVER_XE && events && !(instance->kprobes.events & EVENT_BIT(SUBMIT)))
+		return fail(
+			ENOTSUP,
+			"xe can be traced only with kprobe events and the kernel's BTF\nFor what is missing, run: i915-trace doctor");
 	if (tracefs_instance_file_write(instance->tracefs, "trace_clock", "mono") < 0 ||
 	    tracefs_instance_set_buffer_size(instance->tracefs, BUFFER_KIB, -1) < 0)
 		return fail(errno, "cannot set a tracefs instance up: %m");
 	tracefs_instance_file_write(instance->tracefs, "trace_options", "record-tgid");
 	kprobes_enable(&instance->kprobes, instance->tracefs, instance->tep);
-	instance->events = instance->kprobes.events;
-	enable(instance, events & ~instance->events);
+	instance->events = instance->kprobes.events & events;
+	if (driver == DRIVER_I915)
+		enable(instance, events & ~instance->events);
+	else if (instance->events & EVENT_BIT(COMPLETE))
+		instance->events |= EVENT_BIT(PROMPT_COMPLETION);
 	instance->start_ns = monotonic_ns();
 	tracefs_trace_on(instance->tracefs);
 	return 0;

@@ -18,7 +18,7 @@ struct instance {
 };
 
 /* Enables those of @events that the kernel has. Call instance_close() afterwards, even on failure. */
-int instance_open(struct instance *instance, uint64_t events);
+int instance_open(struct instance *instance, const struct driver *driver, uint64_t events);
 void instance_stop(const struct instance *instance);
 void instance_close(struct instance *instance);
 

@@ -33,7 +33,9 @@ static bool define(struct kprobes *kprobes, size_t index, const struct btf_findi
 	snprintf(attached->name, sizeof(attached->name), "i915_%08x_%zu", kprobes->id, index);
 	TEXT_APPEND(line, "%s:%s/%s %s%s", probes[index].is_return ? "r" RETURNS_MAX : "p",
 		    kprobes->group, attached->name,
-		    target->kind == I915_TRACE_FUNCTION && driver_is_module("") ? "i915:" : "",
+		    target->kind == I915_TRACE_FUNCTION && driver_is_module(btf->driver, "") ?
+			    path_of("%s:", btf->driver->name).text :
+			    "",
 		    target->name);
 	for (const struct fetch *fetch = probes[index].fetches; fetch->from; fetch++)
 		if (!fetch->is_for_runtime || (kprobes->events & EVENT_BIT(RUNTIME)))
@@ -43,20 +45,27 @@ static bool define(struct kprobes *kprobes, size_t index, const struct btf_findi
 	return attached->is_defined;
 }
 
-void kprobes_define(struct kprobes *kprobes, uint32_t id, uint64_t events)
+/* On xe, only a job's submit says whose its fence context is. */
+static uint64_t needed_by(const struct driver *driver, uint64_t events)
+{
+	return driver == DRIVER_XE && events ? EVENT_BIT(SUBMIT) : 0;
+}
+
+void kprobes_define(struct kprobes *kprobes, uint32_t id, const struct driver *driver,
+		    uint64_t events)
 {
 	struct btf_findings *btf = xalloc(sizeof(*btf));
 
 	*kprobes = (struct kprobes){ .id = id };
 	snprintf(kprobes->group, sizeof(kprobes->group), GROUP_PREFIX "%08x", id);
-	if (!health_kprobes_are_silent() && !driver_btf_check("", btf))
-		kprobes->events = events & probes_events(btf);
+	if (!health_kprobes_are_silent() && !driver_btf_check(driver, "", btf))
+		kprobes->events = (events | needed_by(driver, events)) & probes_events(btf);
 	kprobes->signalled_bit = btf->signalled_bit;
 
 	for (size_t i = 0; i < probe_count; i++) {
 		kprobes->attached[i].is_used = probe_is_wanted(&probes[i], btf, kprobes->events);
 		if (kprobes->attached[i].is_used && !define(kprobes, i, btf))
-			kprobes->events &= ~I915_TRACE_BIT(target_of(i)->event);
+			kprobes->events &= ~probe_events(&probes[i]);
 	}
 	free(btf);
 }
@@ -87,7 +96,7 @@ void kprobes_enable(struct kprobes *kprobes, struct tracefs_instance *instance,
 		    struct tep_handle *tep)
 {
 	for (size_t i = 0; i < probe_count; i++) {
-		uint64_t event = I915_TRACE_BIT(target_of(i)->event);
+		uint64_t event = probe_events(&probes[i]);
 
 		if (kprobes->attached[i].is_used && (kprobes->events & event) &&
 		    !enable(kprobes, i, instance, tep))
@@ -127,7 +136,7 @@ bool kprobes_read(const struct kprobes *kprobes, struct tep_event *type, struct 
 
 	while (index < probe_count && kprobes->attached[index].type != type)
 		index++;
-	if (index == probe_count || !(kprobes->events & I915_TRACE_BIT(target_of(index)->event)))
+	if (index == probe_count || !(kprobes->events & probe_events(&probes[index])))
 		return false;
 
 	*hit = (struct hit){ record->ts, &probes[index], tep_data_pid(type->tep, record),

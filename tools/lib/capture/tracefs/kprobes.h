@@ -26,7 +26,8 @@ struct kprobes {
 };
 
 /* Defines what this kernel allows for @events. Call kprobes_remove() afterwards. */
-void kprobes_define(struct kprobes *kprobes, uint32_t id, uint64_t events);
+void kprobes_define(struct kprobes *kprobes, uint32_t id, const struct driver *driver,
+		    uint64_t events);
 /* @tep must have their group's events, and the scheduler's. */
 void kprobes_enable(struct kprobes *kprobes, struct tracefs_instance *instance,
 		    struct tep_handle *tep);

@@ -6,10 +6,18 @@
 
 #define M(name) (I915_TRACE_OFFSET_##name + 1)
 /* Steps that are no members: the counter's place in the saved registers, and offset 0. */
-#define TIMESTAMP (MEMBER_COUNT + 1)
-#define START	  (MEMBER_COUNT + 2)
+#define TIMESTAMP    (MEMBER_COUNT + 1)
+#define START	     (MEMBER_COUNT + 2)
+#define XE_TIMESTAMP (MEMBER_COUNT + 3)
+/* From a scheduler's pair of fences, the members of the second. */
+#define FINISHED_CONTEXT (MEMBER_COUNT + 4)
+#define FINISHED_SEQNO	 (MEMBER_COUNT + 5)
 
-#define AT(name) I915_TRACE_TARGET_##name
+#define AT(name)    I915_TRACE_TARGET_##name
+#define X(name)	    (XE_FIRST_MEMBER + I915_TRACE_XE_##name + 1)
+#define XE_AT(name) (XE_FIRST_TARGET + I915_TRACE_XE_TARGET_##name)
+#define FOR_I915    .driver = DRIVER_I915
+#define FOR_XE	    .driver = DRIVER_XE
 
 /* clang-format off */
 
@@ -35,43 +43,89 @@
 	{ VALUE_HZ, "$arg1", "u32", 0, { __VA_ARGS__ M(CONTEXT_ENGINE), M(ENGINE_GT), M(GT_CLOCK_HZ) }, true }, \
 	{ VALUE_PERIOD, "$arg1", "u32", 0, { __VA_ARGS__ M(CONTEXT_ENGINE), M(ENGINE_GT), M(GT_CLOCK_PERIOD) }, true }
 
-#define IOCTL(name) \
-	{ AT(name), HIT_IOCTL, .fetches = { FETCH(CARD, "$arg1", 0, "u32", M(DRM_PRIMARY), M(MINOR_INDEX)) } }, \
-	{ AT(name), HIT_IOCTL_END, { RAW(ARGUMENT, "$retval", "u32") }, .is_return = true }
+/* These two take steps to xe's queue in the same way. */
+#define QUEUE_CARD(...) \
+	FETCH(CARD, "$arg1", 0, "u32", __VA_ARGS__ X(QUEUE_GT), X(GT_TILE), X(TILE_DEVICE), M(DRM_PRIMARY), M(MINOR_INDEX))
+#define QUEUE_SAMPLE(...) \
+	{ VALUE_SIZE, "$arg1", "u32", 0, { __VA_ARGS__ X(QUEUE_CONTEXTS), X(CONTEXT_RING) }, true }, \
+	{ VALUE_TICKS, "$arg1", "u32", 0, { __VA_ARGS__ X(QUEUE_CONTEXTS), X(CONTEXT_BUFFER), X(BUFFER_MAP), XE_TIMESTAMP }, true }, \
+	{ VALUE_HZ, "$arg1", "u32", 0, { __VA_ARGS__ X(QUEUE_GT), X(GT_CLOCK_HZ) }, true }
+#define JOB \
+	FETCH(CTX, "$arg1", 0, "u32", X(JOB_FENCES), FINISHED_CONTEXT), \
+	FETCH(SEQNO, "$arg1", 0, "u32", X(JOB_FENCES), FINISHED_SEQNO), \
+	FETCH(CLASS, "$arg1", 0, "u32", X(JOB_QUEUE), X(QUEUE_CLASS)), \
+	FETCH(INSTANCE, "$arg1", 0, "u32", X(JOB_QUEUE), X(QUEUE_INSTANCES)), \
+	FETCH(WIDTH, "$arg1", 0, "u16", X(JOB_QUEUE), X(QUEUE_WIDTH)), \
+	FETCH(QUEUE_FLAGS, "$arg1", 0, "u64", X(JOB_QUEUE), X(QUEUE_FLAGS)), \
+	FETCH(VM, "$arg1", 0, "u64", X(JOB_QUEUE), X(QUEUE_VM)), \
+	FETCH(VM_FLAGS, "$arg1", 0, "u64", X(JOB_QUEUE), X(QUEUE_VM), X(VM_FLAGS)), \
+	QUEUE_CARD(X(JOB_QUEUE),)
+#define OBJECT(from) \
+	RAW(OBJECT, from, "u64"), FETCH(SIZE, from, 0, "u64", M(OBJECT_SIZE)), \
+	FETCH(CARD, from, 0, "u32", M(OBJECT_DEVICE), M(DRM_PRIMARY), M(MINOR_INDEX))
+
+#define IOCTL(target, how, whose) \
+	{ target, HIT_IOCTL, { FETCH(CARD, "$arg1", 0, "u32", M(DRM_PRIMARY), M(MINOR_INDEX)) }, \
+	  .via = I915_TRACE_VIA_##how, .driver = (whose) }, \
+	{ target, HIT_IOCTL_END, { RAW(ARGUMENT, "$retval", "u32") }, .is_return = true, .driver = (whose) }
 #define CALLBACK(name, how) \
 	{ AT(name), HIT_CALLBACK, { RAW(ARGUMENT, "$arg1", "u64"), FENCE(, "$arg1", 0) }, .via = I915_TRACE_VIA_##how }, \
 	{ AT(name), HIT_CALLBACK_END, .is_return = true }
 
 /* No pointer is followed from a fence that may be another driver's. */
 const struct probe probes[] = {
-	{ AT(submit_notify), HIT_READY, .fetches = {
+	{ AT(submit_notify), HIT_READY, FOR_I915, .fetches = {
 		REQUEST(, "$arg1", M(REQUEST_SUBMIT)), RAW(ARGUMENT, "$arg2", "u32") } },
-	{ AT(__i915_request_submit), HIT_HANDOVER, .fetches = {
+	{ AT(__i915_request_submit), HIT_HANDOVER, FOR_I915, .fetches = {
 		REQUEST(, "$arg1", 0), SAMPLE(M(REQUEST_CONTEXT),),
 		FETCH(REACHED, "$arg1", 0, "u32", M(REQUEST_HWSP_SEQNO), START) } },
-	{ AT(__i915_request_unsubmit), HIT_PREEMPT, .fetches = { REQUEST(, "$arg1", 0) } },
-	{ AT(__i915_request_reset), HIT_RESET, .fetches = { REQUEST(, "$arg1", 0), RAW(ARGUMENT, "$arg2", "u8") } },
+	{ AT(__i915_request_unsubmit), HIT_PREEMPT, FOR_I915, .fetches = { REQUEST(, "$arg1", 0) } },
+	{ AT(__i915_request_reset), HIT_RESET, FOR_I915, .fetches = { REQUEST(, "$arg1", 0), RAW(ARGUMENT, "$arg2", "u8") } },
 
-	{ FETCHED_TARGET_i915_request_retire, HIT_SAMPLE, .fetches = {
+	{ FETCHED_TARGET_i915_request_retire, HIT_SAMPLE, FOR_I915, .fetches = {
 		REQUEST(, "$arg1", 0), SAMPLE(M(REQUEST_CONTEXT),) } },
-	{ AT(lrc_unpin), HIT_SAMPLE, .fetches = {
+	{ AT(lrc_unpin), HIT_SAMPLE, FOR_I915, .fetches = {
 		FETCH(CTX, "$arg1", 0, "u32", M(CONTEXT_TIMELINE), M(TIMELINE_CONTEXT)),
 		FETCH(CARD, "$arg1", 0, "u32", M(CONTEXT_ENGINE), M(ENGINE_I915), M(DRM_PRIMARY), M(MINOR_INDEX)),
 		SAMPLE() } },
 
-	{ AT(i915_request_await_dma_fence), HIT_AWAIT, .fetches = { REQUEST(, "$arg1", 0) } },
-	{ FETCHED_TARGET_i915_sched_node_add_dependency, HIT_NEEDS_REQUEST, .fetches = {
+	{ AT(i915_request_await_dma_fence), HIT_AWAIT, FOR_I915, .fetches = { REQUEST(, "$arg1", 0) } },
+	{ FETCHED_TARGET_i915_sched_node_add_dependency, HIT_NEEDS_REQUEST, FOR_I915, .fetches = {
 		REQUEST(, "$arg1", M(REQUEST_SCHED)), PRIORITY(, "$arg1", M(REQUEST_SCHED)),
 		REQUEST(OTHER_, "$arg2", M(REQUEST_SCHED)), PRIORITY(OTHER_, "$arg2", M(REQUEST_SCHED)),
 		RAW(ARGUMENT, "$arg3", "u32") } },
-	{ FETCHED_TARGET_i915_sw_fence_await_dma_fence, HIT_NEEDS_FENCE, .fetches = {
+	{ FETCHED_TARGET_i915_sw_fence_await_dma_fence, HIT_NEEDS_FENCE, FOR_I915, .fetches = {
 		FENCE(, "$arg1", M(REQUEST_SUBMIT)), FENCE(OTHER_, "$arg2", 0),
 		FETCH(FLAGS, "$arg2", 0, "u64", M(FENCE_FLAGS)) } },
 
+	{ FETCHED_TARGET_drm_sched_job_add_dependency, HIT_JOB_NEEDS, FOR_XE, .fetches = {
+		RAW(OBJECT, "$arg1", "u64"), RAW(ARGUMENT, "$arg2", "u64"), FENCE(, "$arg2", 0),
+		FETCH(FLAGS, "$arg2", 0, "u64", M(FENCE_FLAGS)) } },
+	{ FETCHED_TARGET_xe_sched_job_push, HIT_JOB_PUSH, FOR_XE, .fetches = {
+		JOB, QUEUE_SAMPLE(X(JOB_QUEUE),), RAW(OBJECT, "$arg1", "u64") } },
+	{ FETCHED_TARGET_guc_exec_queue_run_job, HIT_JOB_RUN, FOR_XE, .also_gives = EVENT_BIT(READY), .fetches = {
+		JOB, QUEUE_SAMPLE(X(JOB_QUEUE),) } },
+	{ FETCHED_TARGET_drm_sched_fence_finished, HIT_JOB_DONE, FOR_XE, .fetches = {
+		FETCH(CTX, "$arg1", 0, "u32", FINISHED_CONTEXT), FETCH(SEQNO, "$arg1", 0, "u32", FINISHED_SEQNO) } },
+	{ FETCHED_TARGET_guc_exec_queue_free_job, HIT_JOB_FREE, FOR_XE, .fetches = {
+		JOB, QUEUE_SAMPLE(X(JOB_QUEUE),) } },
+	{ FETCHED_TARGET_xe_sched_job_set_error, HIT_JOB_ERROR, FOR_XE, .fetches = {
+		JOB, RAW(ARGUMENT, "$arg2", "u32"),
+		FETCH(QUEUE_STATE, "$arg1", 0, "u32", X(JOB_QUEUE), X(QUEUE_GUC), X(GUC_STATE)) } },
+	{ XE_AT(xe_exec_queue_update_run_ticks), HIT_QUEUE_SAMPLE, FOR_XE, .fetches = {
+		FETCH(CTX, "$arg1", 0, "u32", X(QUEUE_ENTITY), X(ENTITY_CONTEXT)), QUEUE_CARD(), QUEUE_SAMPLE() } },
+	{ FETCHED_TARGET_dma_fence_wait_timeout, HIT_JOB_WAIT, FOR_XE, .also_gives = WAIT_EVENTS, .fetches = {
+		FENCE(, "$arg1", 0), FETCH(FLAGS, "$arg1", 0, "u64", M(FENCE_FLAGS)) } },
+	{ FETCHED_TARGET_dma_fence_wait_timeout, HIT_JOB_WAIT_END, FOR_XE, .also_gives = WAIT_EVENTS, .is_return = true,
+	  .fetches = { RAW(ARGUMENT, "$retval", "u64") } },
+	IOCTL(XE_AT(xe_wait_user_fence_ioctl), USER_FENCE, DRIVER_XE),
+	{ XE_AT(ttm_bo_init_reserved), HIT_CREATE, FOR_XE, .fetches = { OBJECT("$arg2"), RAW(ARGUMENT, "$arg3", "u32") } },
+	{ XE_AT(xe_ttm_bo_destroy), HIT_DESTROY, FOR_XE, .fetches = { OBJECT("$arg1") } },
+
 	{ AT(sched_switch), HIT_SWITCH, .fetches = { RAW(ARGUMENT, "prev_state", ""), RAW(TID, "next_pid", "") } },
 	{ AT(sched_waking), HIT_WAKING, .fetches = { RAW(TID, "pid", "") } },
-	IOCTL(drm_syncobj_wait_ioctl),
-	IOCTL(drm_syncobj_timeline_wait_ioctl),
+	IOCTL(AT(drm_syncobj_wait_ioctl), SYNCOBJ, NULL),
+	IOCTL(AT(drm_syncobj_timeline_wait_ioctl), SYNCOBJ, NULL),
 	{ AT(dma_fence_add_callback), HIT_ADD_CALLBACK, .fetches = {
 		FENCE(, "$arg1", 0), FETCH(FLAGS, "$arg1", 0, "u64", M(FENCE_FLAGS)) } },
 	{ AT(dma_fence_chain_cb), HIT_MEMBER_SIGNALLED, .fetches = {
@@ -91,16 +145,32 @@ const struct probe probes[] = {
 const size_t probe_count = ARRAY_SIZE(probes);
 _Static_assert(ARRAY_SIZE(probes) <= PROBES_MAX, "raise PROBES_MAX");
 
-/* Negative if it is unknown. */
-static long offset_of(const struct btf_findings *btf, unsigned int step)
+/* Both are negative if it is unknown. */
+static long member_offset(const struct btf_findings *btf, unsigned int step)
 {
-	if (step == TIMESTAMP)
-		return I915_TRACE_STATE_TIMESTAMP;
-	if (!step || step == START)
-		return 0;
 	return btf->members[step - 1].verdict == I915_TRACE_MATCHES ?
 		       btf->members[step - 1].offset :
-		       -1;
+		       INT32_MIN;
+}
+
+static long offset_of(const struct btf_findings *btf, unsigned int step)
+{
+	switch (step) {
+	case 0:
+	case START:
+		return 0;
+	case TIMESTAMP:
+		return I915_TRACE_STATE_TIMESTAMP;
+	case XE_TIMESTAMP:
+		return I915_TRACE_XE_TIMESTAMP(XE_RING_SIZE);
+	case FINISHED_CONTEXT:
+	case FINISHED_SEQNO:
+		return member_offset(btf, X(FENCES_FINISHED)) +
+		       member_offset(btf,
+				     step == FINISHED_SEQNO ? M(FENCE_SEQNO) : M(FENCE_CONTEXT));
+	default:
+		return member_offset(btf, step);
+	}
 }
 
 static bool can_fetch(const struct fetch *fetch, const struct btf_findings *btf)
@@ -114,8 +184,25 @@ static bool can_fetch(const struct fetch *fetch, const struct btf_findings *btf)
 
 static bool is_absent_and_optional(const struct probe *probe, const struct btf_findings *btf)
 {
-	return (I915_TRACE_DRM_OPTIONAL_TARGETS >> probe->target & 1) &&
+	return probe->target < XE_FIRST_TARGET &&
+	       (I915_TRACE_DRM_OPTIONAL_TARGETS >> probe->target & 1) &&
 	       btf->targets[probe->target].verdict == I915_TRACE_ABSENT;
+}
+
+uint64_t probe_events(const struct probe *probe)
+{
+	return I915_TRACE_BIT(driver_targets[probe->target].event) | probe->also_gives;
+}
+
+/* xe's name a job only by its hardware fence, which nothing outside the driver sees. */
+uint64_t probes_traced_events(const struct driver *driver)
+{
+	return driver == DRIVER_I915 ? driver->events & ~driver_kprobe_events(driver) : 0;
+}
+
+static bool is_for(const struct probe *probe, const struct btf_findings *btf)
+{
+	return !probe->driver || probe->driver == btf->driver;
 }
 
 uint64_t probes_events(const struct btf_findings *btf)
@@ -123,7 +210,7 @@ uint64_t probes_events(const struct btf_findings *btf)
 	uint64_t events = 0, lost = 0;
 
 	for (const struct probe *probe = probes; probe < probes + probe_count; probe++) {
-		uint64_t event = I915_TRACE_BIT(driver_targets[probe->target].event);
+		uint64_t event = is_for(probe, btf) ? probe_events(probe) : 0;
 
 		events |= event;
 		if (btf->targets[probe->target].verdict != I915_TRACE_MATCHES &&
@@ -131,14 +218,14 @@ uint64_t probes_events(const struct btf_findings *btf)
 			lost |= event;
 		for (const struct fetch *fetch = probe->fetches; fetch->from; fetch++)
 			if (!can_fetch(fetch, btf))
-				lost |= fetch->is_for_runtime ? EVENT_BIT(RUNTIME) : event;
+				lost |= event && fetch->is_for_runtime ? EVENT_BIT(RUNTIME) : event;
 	}
 	return events & ~lost;
 }
 
 bool probe_is_wanted(const struct probe *probe, const struct btf_findings *btf, uint64_t events)
 {
-	return (events & I915_TRACE_BIT(driver_targets[probe->target].event)) &&
+	return is_for(probe, btf) && (events & probe_events(probe)) &&
 	       !is_absent_and_optional(probe, btf);
 }
 
@@ -153,6 +240,6 @@ struct fetch_text fetch_spell(const struct fetch *fetch, const struct btf_findin
 		TEXT_APPEND(out.text, "%+ld(",
 			    offset_of(btf, fetch->steps[i]) -
 				    (i ? 0 : offset_of(btf, fetch->within)));
-	TEXT_APPEND(out.text, "%s%.*s:%s", fetch->from, (int)count, ")))))", fetch->type);
+	TEXT_APPEND(out.text, "%s%.*s:%s", fetch->from, (int)count, "))))))", fetch->type);
 	return out;
 }

@@ -16,6 +16,19 @@ enum hit_kind {
 	HIT_NEEDS_REQUEST,
 	HIT_NEEDS_FENCE,
 
+	HIT_FIRST_OF_JOBS,
+	HIT_JOB_NEEDS = HIT_FIRST_OF_JOBS,
+	HIT_JOB_PUSH,
+	HIT_JOB_RUN,
+	HIT_JOB_DONE,
+	HIT_JOB_FREE,
+	HIT_JOB_ERROR,
+	HIT_QUEUE_SAMPLE,
+	HIT_JOB_WAIT,
+	HIT_JOB_WAIT_END,
+	HIT_CREATE,
+	HIT_DESTROY,
+
 	HIT_FIRST_OF_WAITS,
 	HIT_SWITCH = HIT_FIRST_OF_WAITS,
 	HIT_WAKING,
@@ -43,6 +56,13 @@ enum value {
 	VALUE_PERIOD,
 	VALUE_GEM_CONTEXT,
 	VALUE_PRIORITY,
+	VALUE_WIDTH,
+	VALUE_QUEUE_FLAGS,
+	VALUE_QUEUE_STATE,
+	VALUE_VM,
+	VALUE_VM_FLAGS,
+	VALUE_OBJECT,
+	VALUE_SIZE,
 	/* Of a second fence: one that is needed, or an array or a chain. */
 	VALUE_OTHER_CARD,
 	VALUE_OTHER_CTX,
@@ -64,7 +84,10 @@ struct hit {
 	uint64_t values[VALUE_COUNT]; /* 0 where it has none */
 };
 
-#define FETCH_STEPS_MAX 5
+/* The only size that xe gives a ring. A fetch cannot add two members. */
+#define XE_RING_SIZE 16384
+
+#define FETCH_STEPS_MAX 6
 #define FETCHES_MAX	20
 
 /* Members are counted from 1 here, so that 0 ends a list. */
@@ -83,13 +106,18 @@ struct probe {
 	struct fetch fetches[FETCHES_MAX];
 	bool is_return;
 	enum i915_trace_via via;
+	const struct driver *driver; /* NULL if it is for both */
+	uint64_t also_gives; /* events beside its target's */
 };
 
-#define PROBES_MAX 32
+#define PROBES_MAX 48
 
 extern const struct probe probes[];
 extern const size_t probe_count;
 
+uint64_t probe_events(const struct probe *probe);
+/* The events that the driver's own tracepoints give as they are. */
+uint64_t probes_traced_events(const struct driver *driver);
 /* The events that these probes can give on a kernel with this BTF. */
 uint64_t probes_events(const struct btf_findings *btf);
 /* Whether @probe is to be attached for @events, which probes_events() has allowed. */

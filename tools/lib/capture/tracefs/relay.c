@@ -31,6 +31,7 @@ struct context {
 	uint32_t engine;
 	uint32_t pid;
 	uint32_t last_submit; /* the driver's own requests may follow on the same context */
+	bool runs_long; /* so its fences mean nothing */
 	uint32_t last_signalled; /* 0 if none has been seen to */
 	UT_hash_handle hh;
 };
@@ -114,6 +115,7 @@ static bool join_context(struct relay *relay, struct event *event)
 	context->engine = event_get(event, FIELD(ENGINE)) ?: context->engine;
 	if (event->id == I915_TRACE_SUBMIT) {
 		context->pid = event_get(event, FIELD(PID));
+		context->runs_long = event_get(event, FIELD(JOB)) == I915_TRACE_JOB_LONG_RUNNING;
 		context->last_submit = event_get(event, FIELD(SEQNO));
 	}
 	if (event->id == I915_TRACE_COMPLETE)
@@ -132,8 +134,18 @@ static bool join_context(struct relay *relay, struct event *event)
 static bool is_our_context(void *context, uint32_t ctx)
 {
 	const struct relay *relay = context;
+	const struct context *found = hash_find(relay->contexts, ctx);
 
-	return hash_find(relay->contexts, ctx);
+	return found && !found->runs_long;
+}
+
+static void name_signaller(const struct relay *relay, struct event *event)
+{
+	const struct context *context = hash_find(relay->contexts, event->value[FIELD(ON_CTX)]);
+
+	event_set(event, FIELD(ON_PID), submitter(context, event->value[FIELD(ON_SEQNO)]));
+	if (context && !event_has(event, FIELD(ON_ENGINE)))
+		event_set(event, FIELD(ON_ENGINE), context->engine);
 }
 
 /* tracefs gives kernel addresses, which must not end up in a bug report. */
@@ -163,14 +175,15 @@ static void emit(void *context, struct event *event)
 	if (event_has(event, FIELD(CTX)) && !join_context(relay, event))
 		return;
 	if (event_has(event, FIELD(ON_CTX)))
-		event_set(event, FIELD(ON_PID),
-			  submitter(hash_find(relay->contexts, event->value[FIELD(ON_CTX)]),
-				    event->value[FIELD(ON_SEQNO)]));
+		name_signaller(relay, event);
 	if (event_has(event, FIELD(OBJ)))
 		disguise(relay, &event->value[FIELD(OBJ)]);
 	if (event_has(event, FIELD(CONTEXT_ID)))
 		disguise(relay, &event->value[FIELD(CONTEXT_ID)]);
 
+	/* A probe may be there for another event's sake. */
+	if (!(relay->instance->events & I915_TRACE_BIT(event->id)))
+		return;
 	if (stream_encode_continuation(event, &more))
 		add(relay, more);
 	add(relay, stream_encode(event));
