@@ -34,9 +34,9 @@ use_suite() {
 	apt-get update -qq -o APT::Sandbox::User="$(id -un)" >&2
 }
 
-# Prints all that installing package $1 would bring.
+# Prints all that installing these packages would bring.
 closure() {
-	apt-get install --simulate --no-install-recommends "$1" | awk '$1 == "Inst" { print $2 }'
+	apt-get install --simulate --no-install-recommends "$@" | awk '$1 == "Inst" { print $2 }'
 }
 
 # A kernel's configuration suits its own compiler, and its build tools need their own C library.

@@ -4,7 +4,7 @@
 # shellcheck source=tests/selftests/lib/ktap.sh
 . "$(dirname "$0")/../selftests/lib/ktap.sh"
 
-driver=/sys/bus/pci/drivers/i915
+bus=/sys/bus/pci/drivers/i915
 
 has_submits() {
 	grep -q 'submit(' lines
@@ -39,18 +39,18 @@ round() {
 	kill -KILL $load
 	wait $load 2>/dev/null || true
 
-	echo "$address" >$driver/unbind
+	echo "$address" >$bus/unbind
 	if (($1 % 2 == 0)); then
 		ends_with 1 $text
 		if (($1 % 20 == 0)); then
 			eventually rmmod i915
 			modprobe i915
-			echo "$address" >$driver/unbind
+			echo "$address" >$bus/unbind
 		fi
 		rmmod i915_trace
 	fi
 	insmod "$module" offsets="$offsets"
-	echo "$address" >$driver/bind
+	echo "$address" >$bus/bind
 }
 
 test_rounds_of_open_toggle_read_kill_unbind_and_unload() {

@@ -5,7 +5,7 @@
 . "$(dirname "$0")/../selftests/lib/ktap.sh"
 
 debugfs=/sys/kernel/debug
-driver=/sys/bus/pci/drivers/i915
+bus=/sys/bus/pci/drivers/i915
 
 # aim DEPTH [START SIZE]: only allocations with the module, or else that code, among their last callers may fail.
 aim() {
@@ -107,10 +107,10 @@ test_bind() {
 
 	aim 12
 	address=$(basename "$(readlink "/sys/class/drm/card$card/device")")
-	echo "$address" >$driver/unbind
-	each_failure 4 "echo $address >$driver/bind" "[ -e $dri/i915_trace_status ] || touch untraced; echo $address >$driver/unbind"
+	echo "$address" >$bus/unbind
+	each_failure 4 "echo $address >$bus/bind" "[ -e $dri/i915_trace_status ] || touch untraced; echo $address >$bus/unbind"
 	test -e untraced
-	echo "$address" >$driver/bind
+	echo "$address" >$bus/bind
 	still_traces
 }
 

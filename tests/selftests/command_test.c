@@ -4,14 +4,26 @@
 
 #include "lib/capture.h"
 
-#define ALL_EVENTS    0x3bfe1ffeull /* ids 1 to 12, 17 to 25, and 27 to 29 */
-#define OBJECT_EVENTS 0x7eull
-#define WAITS	      (BIT_OF(WAIT_BEGIN) | BIT_OF(WAIT_END))
-#define PROMPT	      BIT_OF(PROMPT_COMPLETION)
+#define ALL_EVENTS    0x7bfe1ffeull /* ids 1 to 12, 17 to 25, and 27 to 30 */
+#define OBJECT_EVENTS 0x4000007eull
+#define ONLY_XES      BIT_OF(OBJECT_MOVE)
+#define ONLY_I915S                                                                 \
+	(BIT_OF(OBJECT_CHANGE_DOMAIN) | BIT_OF(OBJECT_GET_FENCE) | BIT_OF(FLUSH) | \
+	 BIT_OF(PREEMPT) | BIT_OF(SHRINK))
+#define WAITS  (BIT_OF(WAIT_BEGIN) | BIT_OF(WAIT_END))
+#define PROMPT BIT_OF(PROMPT_COMPLETION)
 
 static ssize_t send_text(int fd, const char *text)
 {
 	return write(fd, text, strlen(text));
+}
+
+/* A mask has only what the driver can give. xe's completions are always prompt. */
+static uint64_t as_given(uint64_t mask)
+{
+	if (!trace_is_xes())
+		return mask & ~ONLY_XES;
+	return (mask & ~ONLY_I915S) | (mask & BIT_OF(COMPLETE) ? PROMPT : 0);
 }
 
 static void words_are_taken_in_order(void)
@@ -38,7 +50,7 @@ static void words_are_taken_in_order(void)
 
 	for (size_t i = 0; i < sizeof(steps) / sizeof(*steps); i++) {
 		EXPECT_EQ(send_text(capture.fd, steps[i].command), strlen(steps[i].command));
-		EXPECT_EQ(capture_mask(&capture), steps[i].mask);
+		EXPECT_EQ(capture_mask(&capture), as_given(steps[i].mask));
 	}
 }
 

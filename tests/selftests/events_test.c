@@ -4,6 +4,7 @@
 #include <xf86drm.h>
 
 #include "../simgpu/workload/batch.h"
+#include "../simgpu/workload/xe.h"
 #include "lib/capture.h"
 
 #define LIVE_IDS 64
@@ -51,6 +52,7 @@ static void object_events_tell_one_life_in_order(void)
 	};
 	struct capture capture = capture_open("object_*");
 
+	require_i915();
 	scenario_objects(trace_gpu(), 1);
 	EXPECT_EVENTS(&capture, EVENT(OBJECT_DESTROY, IS(SIZE, PLAIN_BUFFER_SIZE)), 1);
 	keep_one_life(&capture,
@@ -65,6 +67,7 @@ static void size_past_4_gib_shares_arg2_with_the_pid(void)
 	struct capture capture = capture_open("object_create");
 	const struct i915_trace_event *created;
 
+	require_i915(); /* xe would take the memory at once */
 	gem_create(trace_gpu(), LARGE_BUFFER_SIZE);
 	capture_drain(&capture);
 	created = capture_find(&capture, EVENT(OBJECT_CREATE, OURS));
@@ -80,6 +83,7 @@ static void userptr_buffer_is_created(void)
 	struct capture capture = capture_open("object_create,object_destroy");
 	int fd = trace_gpu();
 
+	require_i915();
 	GEM_IOCTL(fd, GEM_USERPTR, &userptr);
 	gem_close(fd, userptr.handle);
 	EXPECT_EVENTS(&capture, EVENT(OBJECT_CREATE, IS(SIZE, size), OURS), 1);
@@ -97,6 +101,7 @@ static void buffer_from_another_gpu_is_created_once(void)
 	struct capture capture;
 	uint32_t handle;
 
+	require_i915();
 	if (access(other_card ? "/sys/class/drm/card1/engine" : "/sys/class/drm/card0/engine",
 		   F_OK))
 		ktap_skip("this needs two i915 devices");
@@ -133,6 +138,7 @@ static void tiled_fault_takes_a_fence(void)
 	struct capture capture = capture_open("object_create,object_bind,object_get_fence,fault");
 	uint64_t obj;
 
+	require_i915();
 	require_simulator("GPUs from Gen12.5 on have no fence registers");
 	scenario_fence(trace_gpu());
 	capture_drain(&capture);
@@ -146,10 +152,16 @@ static void tiled_fault_takes_a_fence(void)
 static void context_is_created_and_freed(void)
 {
 	int fd = trace_gpu(); /* which makes a context of its own */
-	struct capture capture = capture_open("context_*");
+	struct capture capture;
 	uint64_t id;
 
-	scenario_evict(fd);
+	if (trace_is_xes())
+		xe_vm(fd); /* which makes a queue for its binds */
+	capture = capture_open("context_*");
+	if (trace_is_xes())
+		scenario_objects(fd, 1);
+	else
+		scenario_evict(fd);
 	EXPECT_EVENTS(&capture, EVENT(CONTEXT_CREATE, OURS), 1);
 	id = capture_find(&capture, EVENT(CONTEXT_CREATE, OURS))->obj;
 	keep_one_life(&capture, capture_find(&capture, EVENT(CONTEXT_CREATE, OURS)));
@@ -160,6 +172,7 @@ static void eviction_and_shrink_name_their_cause(void)
 {
 	struct capture capture = capture_open("evict,shrink");
 
+	require_i915();
 	scenario_evict(trace_gpu());
 	scenario_shrink(trace_card());
 	EXPECT_EVENTS(&capture, EVENT(EVICT, IS(WANTED, 1), OURS), 1);
@@ -174,8 +187,10 @@ static void stream_is_in_time_order_and_has_no_kernel_address(void)
 
 	scenario_objects(fd, 5);
 	scenario_requests(fd, 2);
-	scenario_evict(fd);
-	scenario_shrink(trace_card());
+	if (!trace_is_xes()) {
+		scenario_evict(fd);
+		scenario_shrink(trace_card());
+	}
 	EXPECT_EVENTS(&capture, EVENT(OBJECT_DESTROY, IS(SIZE, PLAIN_BUFFER_SIZE)), 5);
 
 	for_each_record(record, &capture) {
@@ -226,6 +241,7 @@ static void ids_tell_nothing_of_addresses(void)
 	struct capture capture = capture_open("object_create,context_create");
 	const struct pattern objects = EVENT(OBJECT_CREATE, IS(SIZE, PLAIN_BUFFER_SIZE), OURS);
 
+	require_i915();
 	for (int i = 0; i < LIVE_IDS; i++) {
 		struct drm_i915_gem_context_param use = { gem_context_create(fd, 0),
 							  .param = I915_CONTEXT_PARAM_PRIORITY };

@@ -47,8 +47,13 @@ test_parallel_context_has_both_of_its_engines() {
 }
 
 test_drivers_counters_agree() {
+	local sources=()
+
+	[ "$driver" = xe ] || sources=(PMU)
+	# Under the GuC, older kernels have no times in fdinfo.
+	! grep -qE '^drm-(engine|cycles)-r' /proc/self/fdinfo/3 3<"/dev/dri/card$card" || sources+=(fdinfo)
 	together '-n 20 -b 50000 load'
-	report_is '[.cross_checks[] | [.source, .agrees]]' '[["PMU",true],["fdinfo",true]]'
+	report_is '[.cross_checks[] | select(.agrees).source] | join(" ")' "\"${sources[*]}\""
 }
 
 test_hang_triggers_the_flight_recorder_and_names_the_guilty() {

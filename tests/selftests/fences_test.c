@@ -11,6 +11,7 @@
 
 #include "../simgpu/workload/batch.h"
 #include "../simgpu/workload/fences.h"
+#include "../simgpu/workload/xe.h"
 #include "lib/capture.h"
 #include "lib/foreign.h"
 
@@ -237,6 +238,8 @@ static void select_on_an_array_names_its_last_member(void)
 static void poll_of_a_dma_buf_is_a_wait(void)
 {
 	spin("fence_wait");
+	if (trace_is_xes())
+		xe_share_fence(fd, spinners[1].handle);
 	WHEN_ASLEEP(stop_video);
 	EXPECT_EQ(poll(&(struct pollfd){ dma_buf_export(fd, spinners[1].handle), POLLOUT, 0 }, 1,
 		       -1),
@@ -276,6 +279,7 @@ static void event_loop_waits_only_in_the_sleep_that_the_fence_ends(void)
 
 static void set_domain_is_named_as_the_call(void)
 {
+	require_i915();
 	spin("wait_*");
 	WHEN_ASLEEP(stop_render);
 	gem_set_domain(fd, spinners[0].handle, I915_GEM_DOMAIN_CPU);

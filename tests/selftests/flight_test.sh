@@ -61,7 +61,7 @@ test_wait_that_began_earlier_triggers_it() {
 	local stuck
 
 	require_simulator "this holds an engine"
-	i915-trace cat -d "$card" -e wait_begin >lines &
+	i915-trace cat -d "$card" -e wait_begin,fence_wait >lines &
 	eventually grep -q mask lines
 	i915-workload -d "$card" -N stuck -n 1 -b 100000000 load &
 	stuck=$!

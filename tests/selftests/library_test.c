@@ -11,6 +11,7 @@
 #include <wchar.h>
 
 #include "../simgpu/workload/frames.h"
+#include "../simgpu/workload/xe.h"
 #include "lib/capture.h"
 
 #define THREADS 4
@@ -30,7 +31,10 @@ static void start(const char *traces)
 	setenv("I915_GPU_TRACES", traces, 1);
 	setenv("I915_GPU_TRACEFILE", output, 1);
 	gpu = trace_gpu();
-	EXPECT_EQ(i915_span_device_open(gpu, SPAN_ADDRESS, &device), 0);
+	if (gpu_is_xe(gpu))
+		EXPECT_EQ(i915_span_device_open_xe(gpu, xe_vm(gpu), SPAN_ADDRESS, &device), 0);
+	else
+		EXPECT_EQ(i915_span_device_open(gpu, SPAN_ADDRESS, &device), 0);
 }
 
 static int lines_with(const char *text)

@@ -14,6 +14,7 @@ watch() {
 test_2009_reader_prints_all_twelve_events() {
 	local reader2009=$bin/reader-2009
 
+	require_driver i915
 	[ -x "$reader2009" ] || skip "../shared is absent"
 	require_simulator "GPUs from Gen12.5 on have no fence registers"
 	stdbuf -oL "$reader2009" "$card" >trace &
@@ -56,8 +57,10 @@ test_gem_wsim_gives_400_submits_each_completed_and_retired() {
 test_balanced_gem_wsim_has_as_many_requests_as_ftrace_counts() {
 	local instance=/sys/kernel/tracing/instances/selftest
 
+	require_driver i915
 	require_programs gem_wsim
 	require_two_video_engines
+	guc_schedules || skip "this needs the GuC"
 	mkdir $instance
 	echo 1 >$instance/events/i915/i915_request_add/enable
 	i915-trace record -d "$card" -o rec -- gem_wsim -q -D "drm:/dev/dri/card$card" -r 30 \
@@ -107,11 +110,12 @@ test_interrupt_tells_of_a_last_loss() {
 
 test_closed_pipe_ends_an_idle_reader() {
 	timeout 60 i915-trace cat -d "$card" -e submit 2>errors | head -n 1 >trace
-	has_lines 1 'mask\(submit\)' trace
+	has_lines 1 'mask\(submit[,)]' trace
 	[ ! -s errors ]
 }
 
 test_events_lists_and_toggles() {
+	require_driver i915
 	i915-trace events -d "$card" -object_* prompt_completion >list
 	has_lines 6 '^object_\w+ +off$' list
 	has_lines 19 ' on$' list
@@ -121,9 +125,6 @@ test_events_lists_and_toggles() {
 }
 
 test_device_is_a_number_a_node_or_an_address() {
-	local address
-
-	address=$(basename "$(readlink "/sys/class/drm/card$card/device")")
 	i915-trace events -d "/dev/dri/card$card" -submit >/dev/null
 	i915-trace events -d "$address" -retire >/dev/null
 	status_has 'submit: off'
@@ -153,10 +154,12 @@ test_module_is_loaded_if_it_can_be_found() {
 
 test_doctor_finds_the_guest_healthy() {
 	require_simulator "this knows what the machine has"
-	i915-trace doctor >findings
+	i915-trace doctor -d "$card" >findings
+	# Older kernels have no PMU for xe.
+	[ "$driver" = i915 ] || sed -i '/^top /d' findings
 	equal "$(grep -E '^--|will not|without' findings || true)" ''
 	grep -q "submission *$(guc_schedules && echo GuC || echo execlists)" findings
-	fails_with 'perf_stream_paranoid=0' setpriv --reuid 65534 --inh-caps -all i915-trace doctor
+	fails_with '_paranoid=0' setpriv --reuid 65534 --inh-caps -all i915-trace doctor -d "$card"
 }
 
 kernel_tests='2009|gem_wsim|module_is_loaded|doctor' run_tests

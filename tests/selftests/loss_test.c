@@ -77,6 +77,7 @@ static void delivered_plus_lost_equals_what_ftrace_counts(void)
 	struct capture capture;
 	int gpu;
 
+	require_i915();
 	require_simulator("this needs a GPU that nothing else uses");
 	wait_for_silence();
 

@@ -16,16 +16,16 @@ test_every_mesa_batch_lies_inside_its_request() {
 	# Mesa takes the first GPU that it can open, so it is shown only ours.
 	mkdir dri
 	cp -a "/dev/dri/card$card" "/dev/dri/$(basename "/sys/class/drm/card$card"/device/drm/renderD*)" dri
-	record --mesa --oa -- unshare -m sh -c "mount -t tmpfs none /dev/dri && cp -a dri/* /dev/dri && exec gl-client 30 3" >/dev/null
+	record --mesa --oa -- unshare -m sh -c "mount -t tmpfs none /dev/dri && cp -a dri/* /dev/dri && exec $gl_client 30 3" >/dev/null
 	i915-trace cat rec --format json | jq -rs '
 		(map(select(.event == "complete") | {key: "\(.ctx):\(.seqno)", value: .time_ns}) | from_entries) as $ends |
-		[map(select(.event == "submit" and .comm == "gl-client")), (map(select(.name == "batch")) | sort_by(.time_ns))] | transpose[] |
+		[map(select(.event == "submit" and .job == null and (.comm // "" | endswith("gl-client")))), (map(select(.name == "batch")) | sort_by(.time_ns))] | transpose[] |
 		[.[0].time_ns - .[1].time_ns, .[1].time_ns + .[1].duration_ns - $ends["\(.[0].ctx):\(.[0].seqno)"]] | max' | sort -n >excess
 	echo "$(wc -l <excess) batches; the worst reaches $(tail -n 1 excess) ns outside"
 	(($(wc -l <excess) >= 30 && $(tail -n 1 excess) < 1000000))
 
 	report_is '[.tied_batches == .batches.count, (.spans[] | select(.name == "draw").count), .lost_events]' '[true,90,0]'
-	report_is '[.counters[].name | select(. == "oa.GpuBusy" or . == "gt0.actual_mhz")] | unique | length' 2
+	report_is '[.counters[].name | select(. == "oa.GpuCoreClocks" or . == "gt0.actual_mhz")] | unique | length' 2
 	i915-trace export rec --format oa -o oa
 	equal "$(i915-trace oa report rec --format json | jq .reports)" "$(sed -n 's/.* \([0-9]*\) OA reports.*/\1/p' messages)"
 	equal "$(i915-trace oa report oa 2>/dev/null)" "$(i915-trace oa report rec 2>/dev/null)"
@@ -54,6 +54,7 @@ test_exit_status_is_the_commands() {
 }
 
 test_prompt_completion_is_on_unless_switched_off() {
+	require_driver i915
 	record -- true
 	i915-trace cat rec | grep mask | tail -n 1 | grep -q prompt_completion
 	record --force -e -prompt_completion -- true
@@ -113,6 +114,7 @@ test_what_is_open_lasts_to_the_recordings_end() {
 test_gpu_that_was_stuck_already_names_its_process() {
 	local watcher
 
+	require_driver i915
 	require_simulator "this holds an engine"
 	i915-trace cat -d "$card" -e submit >lines &
 	watcher=$!

@@ -8,7 +8,7 @@
 reported() {
 	exec 3<>"$dri/i915_trace"
 	echo '! submit ready handover preempt complete retire reset wait_* prompt_completion' >&3
-	! guc_schedules || echo runtime >&3
+	! guc_schedules || echo runtime fence_wait >&3
 	"$@"
 	dd bs=4M count=1 status=none <&3 >rec
 }
@@ -30,6 +30,7 @@ test_explanation_names_the_client_in_the_way() {
 }
 
 test_hang_is_put_down_to_the_guilty_request() {
+	require_driver i915
 	require_simulator "this resets an engine"
 	reported workload -N stuck hang
 	# The second wait, for the guilty request itself, lasts until the driver next looks at its queue.
@@ -41,6 +42,7 @@ test_hang_is_put_down_to_the_guilty_request() {
 test_hang_is_traced_through_the_drivers_error_capture() {
 	local state=/sys/class/drm/card$card/error
 
+	require_driver i915
 	require_simulator "this resets an engine"
 	[ -e "$state" ] || skip "this needs a kernel with CONFIG_DRM_I915_CAPTURE_ERROR"
 	echo >"$state"
@@ -59,6 +61,7 @@ extract() {
 test_ftrace_text_and_trace_dat_agree_with_the_workload() {
 	local file
 
+	require_driver i915
 	require_programs trace-cmd
 	trace-cmd start -B selftest -e 'i915:i915_request_*' -e i915:i915_gem_object_create -e dma_fence >/dev/null
 	workload -n 3 -N 'two words' requests
@@ -76,6 +79,7 @@ test_ftrace_text_and_trace_dat_agree_with_the_workload() {
 }
 
 test_clock_that_counts_no_nanoseconds_is_refused() {
+	require_driver i915
 	require_programs trace-cmd
 	trace-cmd start -B selftest -C counter -e 'i915:i915_request_*' >/dev/null
 	workload -n 3 -b 100000 load
@@ -86,6 +90,7 @@ test_clock_that_counts_no_nanoseconds_is_refused() {
 }
 
 test_events_in_two_buffers_are_counted_once() {
+	require_driver i915
 	require_programs trace-cmd
 	trace-cmd start -B first -e 'i915:i915_request_*' -B second -e 'i915:i915_request_*' >/dev/null
 	workload -n 3 -b 100000 load
@@ -96,6 +101,7 @@ test_events_in_two_buffers_are_counted_once() {
 test_latency_format_reads_as_the_usual_one() {
 	local instance=/sys/kernel/tracing/instances/selftest
 
+	require_driver i915
 	mkdir $instance
 	echo 1 | tee $instance/events/i915/i915_request_*/enable >/dev/null
 	workload -n 3 -b 100000 -N client load

@@ -18,11 +18,13 @@ static void requests_carry_engine_and_process(void)
 	static const uint32_t once_each[] = { I915_TRACE_SUBMIT,     I915_TRACE_READY,
 					      I915_TRACE_COMPLETE,   I915_TRACE_RETIRE,
 					      I915_TRACE_WAIT_BEGIN, I915_TRACE_WAIT_END };
+	/* xe has no wait ioctl, so there the workload waits through sync objects. */
+	size_t kinds = sizeof(once_each) / sizeof(*once_each) - (trace_is_xes() ? 2 : 0);
 	struct capture capture = capture_open("submit,ready,complete,retire,wait_*");
 
 	scenario_requests(trace_gpu(), 3);
 	for (unsigned int class = 0; class < GEM_ENGINE_COUNT; ++class) {
-		for (size_t i = 0; i < sizeof(once_each) / sizeof(*once_each); i++) {
+		for (size_t i = 0; i < kinds; i++) {
 			struct pattern pattern = {
 				once_each[i], { IS(ENGINE, I915_TRACE_ENGINE(class, 0)), OURS }
 			};
@@ -30,7 +32,8 @@ static void requests_carry_engine_and_process(void)
 			EXPECT_EVENTS(&capture, pattern, 3);
 		}
 	}
-	EXPECT_EVENTS(&capture, EVENT(WAIT_BEGIN, IS(TID, gettid())), 12);
+	if (!trace_is_xes())
+		EXPECT_EVENTS(&capture, EVENT(WAIT_BEGIN, IS(TID, gettid())), 12);
 }
 
 /* These probes are never in an interrupt, so the kernel skips none. */
@@ -38,6 +41,7 @@ static void flush_joins_its_request(void)
 {
 	struct capture capture = capture_open("submit,flush");
 
+	require_i915();
 	scenario_requests(trace_gpu(), 2);
 	EXPECT_EVENTS(&capture, EVENT(SUBMIT, OURS), 2 * GEM_ENGINE_COUNT);
 	for_each_match(submit, &capture, EVENT(SUBMIT, OURS))
@@ -210,7 +214,7 @@ static void *wait_in_a_thread(void *tid)
 
 static void thread_works_in_the_name_of_its_process(void)
 {
-	struct capture capture = capture_open("submit,retire,wait_*,object_create");
+	struct capture capture = capture_open("submit,retire,wait_*,fence_wait,object_create");
 	pthread_t thread;
 	pid_t tid;
 
@@ -219,8 +223,15 @@ static void thread_works_in_the_name_of_its_process(void)
 	       !pthread_join(thread, NULL));
 	EXPECT_EVENTS(&capture, EVENT(SUBMIT, OURS), GEM_ENGINE_COUNT);
 	EXPECT_EVENTS(&capture, EVENT(RETIRE, OURS), GEM_ENGINE_COUNT);
-	EXPECT_EVENTS(&capture, EVENT(WAIT_BEGIN, OURS, IS(TID, tid)), GEM_ENGINE_COUNT);
-	EXPECT_EVENTS(&capture, EVENT(WAIT_END, OURS, IS(TID, tid)), GEM_ENGINE_COUNT);
+	if (trace_is_xes()) {
+		EXPECT_EVENTS(&capture,
+			      EVENT(FENCE_WAIT, OURS, IS(TID, tid),
+				    IS(OUTCOME, I915_TRACE_SIGNALLED)),
+			      GEM_ENGINE_COUNT);
+	} else {
+		EXPECT_EVENTS(&capture, EVENT(WAIT_BEGIN, OURS, IS(TID, tid)), GEM_ENGINE_COUNT);
+		EXPECT_EVENTS(&capture, EVENT(WAIT_END, OURS, IS(TID, tid)), GEM_ENGINE_COUNT);
+	}
 	EXPECT_EVENTS(&capture, EVENT(OBJECT_CREATE, IS(PID, tid)), 0);
 	EXPECT(!strcmp((const char *)&capture_find(&capture, EVENT(TASK_NAME, OURS))->obj,
 		       "the process"));
@@ -237,11 +248,13 @@ static void allow_engine_resets(void)
 static void reset_of_the_whole_gpu_blames_whom_the_driver_does(void)
 {
 	struct capture capture = capture_open("reset");
-	int fd = trace_gpu(), parameter = trace_open("i915_params/reset", O_RDONLY);
+	int fd = trace_gpu(), parameter;
 	struct drm_i915_reset_stats stats = { 0 };
 	struct batch spinner;
 
+	require_i915();
 	require_simulator("this resets the GPU");
+	parameter = trace_open("i915_params/reset", O_RDONLY);
 	EXPECT(read(parameter, resets_before, sizeof(resets_before) - 1) > 0);
 	atexit(allow_engine_resets);
 	write_file(debugfs_path("i915_params/reset"), "1");
@@ -315,7 +328,7 @@ static void balanced_request_is_on_the_engine_that_was_free(void)
 static void runtime_is_the_contexts_own_clock(void)
 {
 	struct capture capture = capture_open("submit,runtime");
-	int fd = trace_gpu(), khz = gem_parameter(fd, I915_PARAM_CS_TIMESTAMP_FREQUENCY) / 1000;
+	int fd = trace_gpu(), khz = gpu_timestamp_hz(fd) / 1000;
 	uint32_t context = gem_context_create(fd, 0), ctx, first, last = 0;
 	struct batch batch;
 
@@ -329,7 +342,13 @@ static void runtime_is_the_contexts_own_clock(void)
 	}
 	EXPECT_EVENTS(&capture, EVENT(SUBMIT, OURS), 3);
 	ctx = capture_find(&capture, EVENT(SUBMIT, OURS))->ctx;
-	/* The last sample is taken as the context is unpinned. */
+	/* The last sample is taken as the context is unpinned, or as xe's queue ends. */
+	gem_context_destroy(fd, context);
+	for (int i = 0;
+	     i < 100 && !capture_count(&capture, EVENT(RUNTIME, IS(CTX, ctx), IS(SEQNO, 0))); i++) {
+		usleep(50000);
+		capture_drain(&capture);
+	}
 	EXPECT(capture_count(&capture, EVENT(RUNTIME, IS(CTX, ctx), IS(SEQNO, 0))) >= 1);
 
 	first = GET(capture_find(&capture, EVENT(RUNTIME, IS(CTX, ctx))), TICKS);
@@ -378,6 +397,7 @@ static void prompt_completion_tells_of_requests_that_nobody_awaits(void)
 	struct capture capture = capture_open("submit,complete,prompt_completion");
 	struct batch spinner;
 
+	require_i915();
 	EXPECT_EQ(leave_unawaited(&capture, &spinner), UNAWAITED + 1);
 	while (capture_count(&capture, EVENT(COMPLETE, OURS)) < UNAWAITED) {
 		usleep(1000);
@@ -392,6 +412,7 @@ static void no_interrupt_is_asked_for_without_prompt_completion(void)
 	struct capture capture = capture_open("submit,complete");
 	struct batch spinner;
 
+	require_i915();
 	EXPECT_EQ(leave_unawaited(&capture, &spinner), 0);
 	EXPECT_EVENTS(&capture, EVENT(SUBMIT, OURS), UNAWAITED + 1);
 	batch_stop_spinning(&spinner);

@@ -71,6 +71,10 @@ test_pipe_has_the_lines_that_the_command_makes_of_the_stream() {
 	kinds() { sed -E 's/^[0-9]+: //; s/\(.*\)/()/; s/ comm=.*//; s/=\w*//g' "$1" | sort -u; }
 	diff <(kinds from_pipe | grep -v loss) <(kinds from_stream | grep -v loss)
 	kinds=$(ours from_pipe | sed 's/(.*//' | sort -u | xargs)
+	if [ "$driver" = xe ]; then
+		equal "${kinds/ object_move/}" 'complete context_create fault fence_wait handover object_bind object_create object_unbind ready reset retire submit'
+		return
+	fi
 	equal "$kinds" "complete context_create evict fault handover object_bind object_create\
  object_unbind preempt ready reset retire shrink submit wait"
 }

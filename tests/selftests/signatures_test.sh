@@ -74,7 +74,7 @@ test_offsets_without_signatures_still_give_every_event_that_they_gave() {
 	echo "${given%%,sched_switch:*}" >$parameters/offsets
 	status_has 'offsets: loaded'
 	status_has 'signatures: unchecked *'
-	equal "$(unavailable)" 'fence_wait dependency'
+	equal "$(unavailable)" 'fence_wait dependency runtime'
 	trace_three
 	grep -q 'handover(.*engine=rcs0 .*comm="i915-workload"' lines
 	grep -q 'flush(' lines
@@ -114,7 +114,7 @@ test_kprobes_that_never_fire_are_said_to() {
 	require_simulator "this switches every kprobe off"
 	for switch in "${switches[@]}"; do
 		silenced "$switch" look_at_everything
-		equal "$(<events)" 'object_change_domain object_get_fence flush ready handover preempt reset fence_wait dependency'
+		equal "$(<events)" 'object_change_domain object_get_fence flush ready handover preempt reset fence_wait dependency runtime'
 		grep -q "^-- *kprobes .*${switch##*/}" findings
 		grep -q 'record, cat *will work, without .*handover' findings
 		report_is '[.gpu.requests, .gpu.busy_percent, any(.notes[]; test("handover.*kprobes do not fire"))]' '[3,null,true]'
@@ -160,4 +160,4 @@ test_kprobes_that_fell_silent_hold_the_module() {
 	ftrace_is_sound
 }
 
-kernel_tests='this_kernel|without_signatures|never_fire|fell_silent' run_tests
+kernel_tests='this_kernel|without_signatures|never_fire|fell_silent' only_driver=i915 run_tests

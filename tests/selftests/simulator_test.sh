@@ -26,6 +26,7 @@ test_log_shows_preemption_and_reset() {
 }
 
 test_second_gpu_has_its_own_stream() {
+	require_driver i915
 	[ -e /sys/kernel/debug/dri/1/i915_trace ] || skip "this needs a second GPU"
 	i915-trace cat -d 0 -e submit,complete --format csv >first &
 	i915-trace cat -d 1 -e submit,complete --format csv >second &
@@ -42,6 +43,7 @@ test_second_gpu_has_its_own_stream() {
 }
 
 test_oa_unit_gives_reports_to_igt() {
+	require_driver i915
 	[ -n "${I915_TRACE_GUEST:-}" ] || skip "this needs the simulated GPU"
 	require_programs i915-perf-recorder i915-perf-reader
 	env --default-signal=INT i915-perf-recorder -d 0 -m RenderBasic -p 0.001 -o oa >/dev/null 2>&1 &

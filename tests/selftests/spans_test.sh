@@ -9,7 +9,7 @@ counts() {
 }
 
 test_mesa_gives_a_span_for_each_draw() {
-	GPU_TRACE=1 MESA_GPU_TRACES=print gl-client 40 7 >mixed
+	GPU_TRACE=1 MESA_GPU_TRACES=print "$gl_client" 40 7 >mixed
 	grep -q 'Rendering with Mesa Intel' mixed
 	equal "$(counts mixed | jq .draw)" 280
 }
@@ -112,6 +112,7 @@ test_setuid_program_ignores_the_file() {
 }
 
 test_manuals_example_runs() {
+	require_driver i915
 	equal "$(span-example)" ''
 	I915_GPU_TRACES=print span-example >spans
 	equal "$(i915-trace cat spans --format json | jq -c 'select(.name == "blit").params')" '{"bytes":"0","label":"nothing"}'

@@ -18,6 +18,18 @@ static uint64_t now_ns(void)
 	return now.tv_sec * 1000000000ull + now.tv_nsec;
 }
 
+static unsigned int pci_id(void)
+{
+	unsigned int id = 0;
+	char path[64];
+	FILE *file;
+
+	snprintf(path, sizeof(path), "/sys/class/drm/card%u/device/device", trace_card());
+	file = fopen(path, "re");
+	EXPECT(file && fscanf(file, "%x", &id) == 1 && !fclose(file));
+	return id;
+}
+
 static void header_and_mask_come_first(void)
 {
 	uint64_t before = now_ns();
@@ -33,7 +45,7 @@ static void header_and_mask_come_first(void)
 	EXPECT_EQ(header[3], 0);
 	EXPECT_EQ(header[4], 0xdeadbeef);
 	EXPECT_EQ(header[6], 0);
-	EXPECT_EQ(header[5], gem_parameter(trace_gpu(), I915_PARAM_CHIPSET_ID));
+	EXPECT_EQ(header[5], pci_id());
 	EXPECT(capture.records[0].time >= before && capture.records[0].time <= now_ns());
 	EXPECT_EQ(capture.records[1].id, I915_TRACE_MASK);
 }

@@ -13,6 +13,7 @@ agree() {
 test_agrees_with_intel_gpu_top() {
 	local engine theirs ours theirs_then ours_then
 
+	require_driver i915
 	require_programs gem_wsim intel_gpu_top
 	# Both begin and end on an idle GPU, so that their totals cover the same work.
 	env --default-signal=INT intel_gpu_top -d "drm:/dev/dri/card$card" -J -s 500 -o theirs &
@@ -45,6 +46,7 @@ test_agrees_with_intel_gpu_top() {
 }
 
 test_unprivileged_user_sees_its_own_processes() {
+	require_driver i915
 	require_simulator "this counts on the PMU being closed to other users"
 	cp "$bin"/i915-{trace,workload} .
 	chmod a+rx . i915-*
@@ -70,6 +72,7 @@ test_module_shows_processes_too_short_for_polling() {
 test_new_client_appears_within_two_samples() {
 	local before
 
+	require_driver i915
 	mkfifo go
 	bash -c "read -r <go; exec 3</dev/dri/card$card; : >opened; read -r <go" &
 	i915-trace top -d "$card" -s 500 --format json -o samples &

@@ -30,8 +30,10 @@ test_it_stands_in_for_the_module() {
 
 	before=$(state)
 	record "${by_tracefs[@]}" -- i915-workload -d "$card" -N 'two words' -n 3 requests objects
-	grep -q 'Using tracefs, which has no object_change_domain, object_get_fence, flush\.' messages
-	report_is '[.details.events_from, .processes[0].name, [.engines[].requests], .gpu.latency.count, .lost_events]' '["tracefs","two words",[6,3,3,3],15,0]'
+	grep -q "Using tracefs, which has no $([ "$driver" = xe ] && echo object_bind, || echo 'object_change_domain, object_get_fence, flush\.')" messages
+	report_is '[.details.events_from, .processes[0].name, [.engines[].requests], .gpu.latency.count]' '["tracefs","two words",[6,3,3,3],15]'
+	# xe's completions come from a kprobe, which the kernel skips if it interrupts another.
+	report_is "$([ "$driver" = xe ] && echo 'any(.notes[]; test("were lost"))' || echo '.lost_events > 0')" false
 	equal "$(i915-trace cat rec -e object_create | grep -c ", $((37 * 4096)))")" 3
 	equal "$(i915-trace cat rec | grep -c '(ffff[0-9a-f]\{12\}' || true)" 0
 	equal "$(state)" "$before"
@@ -119,6 +121,7 @@ test_run_in_a_container_leaves_this_one_alone() {
 test_another_tracer_is_not_disturbed() {
 	local theirs=$tracing/instances/selftest before
 
+	require_driver i915
 	echo 'p:selftest/handover __i915_request_submit' >>$tracing/kprobe_events
 	mkdir $theirs
 	echo 1 | tee $theirs/events/{selftest/handover,i915/i915_request_queue}/enable >/dev/null

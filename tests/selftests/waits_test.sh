@@ -26,17 +26,23 @@ test_flight_recorder_sees_every_wait() {
 	done
 }
 
+# The GuC has moved on by the time that the driver hears of a reset, so nobody need be stuck then.
 test_hang_is_described_and_keeps_what_a_bug_report_needs() {
+	local state=/sys/class/drm/card$card/error message='Resetting bcs0'
+
 	require_simulator "this resets an engine"
-	echo >"/sys/class/drm/card$card/error"
+	[ "$driver" = i915 ] || state=/sys/class/drm/card$card/device/devcoredump/data message='Engine reset'
+	[ ! -e "$state" ] || echo >"$state"
+	[ "$driver" = i915 ] || eventually test ! -e "$state"
 	record -- i915-workload -d "$card" -N stuck hang
-	report_is '[.hangs[] | select(.guilty) | [.name, .engine, .run_ns > 0, .stuck[].name]]' '[["stuck","bcs0",true,"stuck"]]'
+	report_is '[.hangs[] | select(.guilty) | [.name, .engine, .run_ns > 0]]' '[["stuck","bcs0",true]]'
+	guc_schedules || report_is '[.hangs[] | select(.guilty).stuck[].name]' '["stuck"]'
 	equal "$(stat -c %a rec)" 600
 	i915-trace export rec --format error-state -o state
-	cmp state "/sys/class/drm/card$card/error"
-	echo >"/sys/class/drm/card$card/error"
+	cmp state "$state"
+	echo >"$state"
 	i915-trace export rec --format kernel-log -o log
-	grep -q 'Resetting bcs0' log
+	grep -q "$message" log
 }
 
 # Mesa chooses among GPUs for itself, so this prefix runs a command where there is only ours.
@@ -59,10 +65,11 @@ agrees() {
 }
 
 test_mesa_waits_as_often_as_it_says() {
-	agrees syncobj gl-client 10 7
+	agrees syncobj "$gl_client" 10 7
 }
 
 test_ffmpeg_waits_as_often_as_it_says() {
+	require_driver i915
 	require_programs ffmpeg
 	agrees gem ffmpeg -v error -nostdin -threads 1 -hwaccel vaapi \
 		-hwaccel_device /dev/dri/"$(basename /sys/class/drm/card"$card"/device/drm/render*)" \
@@ -70,6 +77,7 @@ test_ffmpeg_waits_as_often_as_it_says() {
 }
 
 test_glmark2_under_weston_waits_as_often_as_it_says() {
+	require_driver i915
 	require_programs weston glmark2-es2-wayland
 	export XDG_RUNTIME_DIR=$PWD WAYLAND_DISPLAY=display
 	"${alone[@]}" weston --backend=headless-backend.so --use-gl --socket=display --shell=kiosk-shell.so --log=log &

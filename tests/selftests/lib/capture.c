@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include "capture.h"
 
+#include <glob.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -13,7 +14,16 @@
 
 unsigned int trace_card(void)
 {
-	return strtoul(getenv("I915_TRACE_CARD") ?: "0", NULL, 10);
+	const char *chosen = getenv("I915_TRACE_CARD");
+	unsigned int card = 0;
+	glob_t cards = { 0 };
+
+	if (chosen)
+		return strtoul(chosen, NULL, 10);
+	if (!glob("/sys/bus/pci/drivers/{i915,xe}/0*/drm/card*", GLOB_BRACE, NULL, &cards))
+		card = strtoul(basename(cards.gl_pathv[0]) + strlen("card"), NULL, 10);
+	globfree(&cards);
+	return card;
 }
 
 int trace_gpu(void)
@@ -27,6 +37,23 @@ const char *debugfs_path(const char *name)
 
 	snprintf(path, sizeof(path), "/sys/kernel/debug/dri/%u/%s", trace_card(), name);
 	return path;
+}
+
+bool trace_is_xes(void)
+{
+	char name[sizeof("xe ")] = "";
+	FILE *file = fopen(debugfs_path("name"), "re");
+	bool is_xes = file && fgets(name, sizeof(name), file) && !strcmp(name, "xe ");
+
+	if (file)
+		fclose(file);
+	return is_xes;
+}
+
+void require_i915(void)
+{
+	if (trace_is_xes())
+		ktap_skip("this needs i915");
 }
 
 int trace_open(const char *name, int flags)
@@ -51,12 +78,12 @@ void trace_set_default(const char *command)
 	write_file(debugfs_path("i915_trace"), command);
 }
 
-/* A module that is loaded, and has not made its files for an i915 device, is at fault. */
+/* A module that is loaded, and has not made its files for an Intel GPU, is at fault. */
 static void prepare(void)
 {
-	if (access("/sys/module/i915_trace", F_OK) ||
-	    access(debugfs_path("i915_gem_drop_caches"), W_OK))
-		ktap_skip("this needs root, debugfs, an i915 device and the i915_trace module");
+	if (access(RING_SIZE_PARAMETER, W_OK) ||
+	    (access(debugfs_path("i915_gem_drop_caches"), W_OK) && !trace_is_xes()))
+		ktap_skip("this needs root, debugfs, an Intel GPU and the i915_trace module");
 	trace_set_default("!");
 	write_file(RING_SIZE_PARAMETER, "65536");
 }
@@ -92,15 +119,19 @@ void require_simulator(const char *why)
 
 bool guc_schedules(void)
 {
-	int fd = trace_gpu(), scheduler = gem_parameter(fd, I915_PARAM_HAS_SCHEDULER);
+	int fd = trace_gpu();
+	bool has_guc = gpu_is_xe(fd) || gem_parameter(fd, I915_PARAM_HAS_SCHEDULER) &
+						I915_SCHEDULER_CAP_STATIC_PRIORITY_MAP;
 
 	close(fd);
-	return scheduler & I915_SCHEDULER_CAP_STATIC_PRIORITY_MAP;
+	return has_guc;
 }
 
+/* xe frees each job as it ends. */
 void driver_settle(void)
 {
-	write_file(debugfs_path("i915_gem_drop_caches"), DROP_RETIRED);
+	if (!trace_is_xes())
+		write_file(debugfs_path("i915_gem_drop_caches"), DROP_RETIRED);
 }
 
 bool pattern_matches(struct pattern pattern, const struct i915_trace_event *record)

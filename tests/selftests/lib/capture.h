@@ -65,6 +65,8 @@ void trace_set_default(const char *command);
 void write_file(const char *path, const char *text);
 void require_simulator(const char *why);
 bool guc_schedules(void);
+bool trace_is_xes(void);
+void require_i915(void);
 
 /* Has the driver retire what is complete and free what is unused. */
 void driver_settle(void);

@@ -1,16 +1,35 @@
 # SPDX-License-Identifier: MIT
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034
 # For tests in shell. A script defines functions named test_*, and calls run_tests.
 # Each runs under "set -e" in a folder of its own, with the device's default at "*".
-# A script whose tests do not use the module sets $without_module.
+# A script whose tests do not use the module sets $without_module, and one that is for one driver $only_driver.
 
 suite=$(cd "${BASH_SOURCE[0]%/*}/.." && pwd)
 [ -d "$suite/bin" ] || suite=$suite/../../build/kselftest/i915_trace
 bin=$suite/bin
-card=${I915_TRACE_CARD:-0}
-dri=/sys/kernel/debug/dri/$card
 parameters=/sys/module/i915_trace/parameters
+
+# find_card [ADDRESS]: sets $card and $dri, by default for the first Intel GPU.
+find_card() {
+	local cards
+
+	cards=$(compgen -G "/sys/bus/pci/drivers/i915/${1:-0*}/drm/card*"; compgen -G "/sys/bus/pci/drivers/xe/${1:-0*}/drm/card*") || true
+	card=${cards%%$'\n'*} card=${card##*card}
+	dri=/sys/kernel/debug/dri/${card:=0}
+}
+
+find_card
+card=${I915_TRACE_CARD:-$card}
+dri=/sys/kernel/debug/dri/$card
+driver=$(readlink "/sys/class/drm/card$card/device/driver") driver=${driver##*/}
+address=$(readlink "/sys/class/drm/card$card/device") address=${address##*/}
+offsets_file=$parameters/offsets
+[ "$driver" != xe ] || offsets_file=$parameters/xe_offsets
 export PATH=$bin:${I915_TRACE_CLIENTS:+$I915_TRACE_CLIENTS:}$PATH:/usr/libexec/igt-gpu-tools/benchmarks:/usr/sbin:/sbin
+
+# Debian 12's Mesa is older than xe.
+gl_client=gl-client
+[ "$driver" != xe ] || ! command -v new-gl-client >/dev/null || gl_client=new-gl-client
 
 # shellcheck source=tests/selftests/lib/conditions.sh
 . "$suite/lib/conditions.sh"
@@ -40,8 +59,12 @@ require_two_video_engines() {
 	card=${engine[0]//[^0-9]/} card=${card%1}
 }
 
+require_driver() {
+	[ "$driver" = "$1" ] || skip "this needs $1"
+}
+
 guc_schedules() {
-	grep -qs 'GuC tasklet count' "$dri"/gt*/uc/guc_info
+	[ "$driver" = xe ] || grep -qs 'GuC tasklet count' "$dri"/gt*/uc/guc_info
 }
 
 is_locked_down() {
@@ -105,9 +128,9 @@ report_is() {
 	equal "$(i915-trace report "${3:-rec}" --format json 2>/dev/null | jq -c "$1")" "$2"
 }
 
-# A module that is loaded, and has not made its files for an i915 device, is at fault.
+# A module that is loaded, and has not made its files for an Intel GPU, is at fault.
 can_trace() {
-	[ -d $parameters ] && [ -w "$dri/i915_gem_drop_caches" ] && ! is_locked_down
+	[ -d $parameters ] && [[ $driver == @(i915|xe) && -r $dri/name && -w $parameters/ring_size ]] && ! is_locked_down
 }
 
 run_one() (
@@ -117,9 +140,9 @@ run_one() (
 	trap 'exec 2>/dev/null; kill -KILL $(jobs -p) || true; wait' EXIT
 	cd "$scratch/$1"
 	if [ -n "${without_module:-}" ]; then
-		[[ -w /sys/kernel/tracing/events/i915 && -e /dev/dri/card$card ]] || skip "this needs root, tracefs and an i915 device"
+		[[ -w /sys/kernel/tracing/events/$driver && -e /dev/dri/card$card ]] || skip "this needs root, tracefs and an Intel GPU"
 	else
-		can_trace || skip "this needs root, debugfs, an i915 device and the i915_trace module"
+		can_trace || skip "this needs root, debugfs, an Intel GPU and the i915_trace module"
 		echo '! *' >"$dri/i915_trace"
 		echo 65536 >$parameters/ring_size
 	fi
@@ -129,7 +152,7 @@ run_one() (
 save_settings() {
 	local line
 
-	saved_events=! saved_size=$(<$parameters/ring_size) saved_offsets=$(<$parameters/offsets)
+	saved_events=! saved_size=$(<$parameters/ring_size) saved_offsets=$(<"$offsets_file")
 	while read -r line; do
 		[[ $line != *': on' ]] || saved_events+=" ${line%:*}"
 	done <<<"$(<"$dri/i915_trace_status")"
@@ -137,7 +160,7 @@ save_settings() {
 
 restore_settings() {
 	[ -n "${saved_events:-}" ] && can_trace || return 0
-	[ "$(<$parameters/offsets)" = "$saved_offsets" ] || cat <<<"$saved_offsets" >$parameters/offsets
+	[ "$(<"$offsets_file")" = "$saved_offsets" ] || cat <<<"$saved_offsets" >"$offsets_file"
 	echo "$saved_events" >"$dri/i915_trace"
 	echo "$saved_size" >$parameters/ring_size
 }
@@ -161,6 +184,7 @@ run_tests() {
 	mapfile -t tests < <(chosen_tests)
 	echo 'KTAP version 1'
 	[ ${#tests[@]} != 0 ] || { echo '1..0 # SKIP no test here was chosen' && return 4; }
+	[[ ${only_driver:-$driver} == "$driver" ]] || { echo "1..0 # SKIP this needs $only_driver" && return 4; }
 	echo "1..${#tests[@]}"
 
 	scratch=$(mktemp -d) && mark=$(kernel-log) || return 1
@@ -174,6 +198,8 @@ run_tests() {
 		: >"$scratch/skipped"
 		run_one "$name" 2>&1 </dev/null | while IFS= read -r line; do echo "# $line"; done
 		status=${PIPESTATUS[0]}
+		# Linux 6.12's xe never frees a card's number, so a GPU that was bound again has another.
+		[ -z "$address" ] || find_card "$address"
 		restore_settings
 		{ mark=$(kernel-log "$mark") || status=1; } 2>&1
 

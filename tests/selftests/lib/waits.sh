@@ -3,14 +3,16 @@
 # What holds of waits however they are captured. Both take options for the recorder.
 
 expect_every_way_to_wait() {
-	local way
+	local way via
 
 	record "$@" -- sh -c "for way in gem syncobj timeline sync_file dma_buf; do
 		i915-workload -d $card -N \$way -w \$way -n 2 -b 150000 waits; done"
 	report_is '[.processes[] | select(.requests > 0) | .waits.count]' '[2,2,2,2,2]'
 	for way in gem syncobj timeline sync_file dma_buf; do
+		via=${way/timeline/syncobj}
+		[ "$driver" = i915 ] || via=${via/gem/syncobj}
 		report_is "[.waits.slowest[] | select(.name == \"$way\") | [.via, .outcome, .chain[0].name]] | unique" \
-			"[[\"${way/timeline/syncobj}\",\"signalled\",\"$way\"]]"
+			"[[\"$via\",\"signalled\",\"$way\"]]"
 	done
 }
 

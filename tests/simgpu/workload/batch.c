@@ -2,16 +2,19 @@
 #include "batch.h"
 
 #include <err.h>
+#include <errno.h>
 #include <i915_span.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 #include "../commands.h"
+#include "xe.h"
 
 #define BATCH_SPACING	 (1ull << 20)
 #define FIRST_ADDRESS	 (1ull << 31)
 #define SCRATCH_DWORD	 (GEM_PAGE_SIZE / 4 - 2)
 #define KEEP_GOING_DWORD (SCRATCH_DWORD - 2)
+#define USER_FENCE_DWORD (SCRATCH_DWORD - 4)
 #define START_TIMEOUT_S	 30
 
 #define GPR(n) (RING_GPR + 8 * (n))
@@ -35,6 +38,9 @@ void batch_init(struct batch *batch, int fd, const struct gem_engine *engine)
 	batch->address = FIRST_ADDRESS + batch->handle * BATCH_SPACING;
 	batch->map = gem_map(fd, batch->handle, GEM_PAGE_SIZE, I915_MMAP_OFFSET_WC);
 	batch_rewind(batch);
+	if (gpu_is_xe(fd) &&
+	    (errno = -gpu_bind(fd, xe_vm(fd), batch->handle, batch->address, GEM_PAGE_SIZE)))
+		err(1, "cannot bind a batch");
 }
 
 void batch_rewind(struct batch *batch)
@@ -57,7 +63,7 @@ static void jump_to_loop(struct batch *batch, uint32_t flags)
 
 static bool has_relative_registers(int fd)
 {
-	int device = gem_parameter(fd, I915_PARAM_CHIPSET_ID);
+	int device = gpu_is_xe(fd) ? 0 : gem_parameter(fd, I915_PARAM_CHIPSET_ID);
 
 	switch (device >> 8) {
 	case 0x0a: /* Broxton */
@@ -99,7 +105,7 @@ static struct registers registers_of(const struct batch *batch)
 
 static uint32_t ticks_of(const struct batch *batch, uint64_t microseconds)
 {
-	return microseconds * gem_parameter(batch->fd, I915_PARAM_CS_TIMESTAMP_FREQUENCY) / 1000000;
+	return microseconds * gpu_timestamp_hz(batch->fd) / 1000000;
 }
 
 /* GPR 0 has the context's own clock at the start, and 1 now. It stands still during preemption. */
@@ -195,6 +201,34 @@ static struct drm_i915_gem_exec_object2 object_of(const struct batch *batch)
 						   .flags = EXEC_OBJECT_PINNED };
 }
 
+static struct xe_job job_of(const struct batch *batch, uint32_t context)
+{
+	return (struct xe_job){ context, batch->engine->class, batch->handle, batch->address,
+				.in_fence = -1 };
+}
+
+void batch_run_with_user_fence(const struct batch *batch, uint32_t context)
+{
+	uint64_t *fence = (uint64_t *)(batch->map + USER_FENCE_DWORD);
+	struct xe_job job = job_of(batch, context);
+
+	*fence = 0;
+	job.user_fence = address_of(batch, batch->map + USER_FENCE_DWORD);
+	xe_submit(batch->fd, &job);
+	xe_wait_for_user_fence(batch->fd, fence);
+}
+
+static int execute_on_xe(const struct batch *batch, uint32_t context, uint32_t written,
+			 uint64_t flags, int in_fence)
+{
+	struct xe_job job = job_of(batch, context);
+
+	job.written = written;
+	job.in_fence = flags & I915_EXEC_FENCE_IN ? in_fence : -1;
+	xe_submit(batch->fd, &job);
+	return flags & I915_EXEC_FENCE_OUT ? xe_fence_of(batch->fd, batch->handle) : -1;
+}
+
 static int execute(const struct batch *batch, uint32_t context, uint32_t written, uint64_t flags,
 		   int in_fence)
 {
@@ -207,6 +241,8 @@ static int execute(const struct batch *batch, uint32_t context, uint32_t written
 		.rsvd2 = (uint32_t)in_fence,
 	};
 
+	if (gpu_is_xe(batch->fd))
+		return execute_on_xe(batch, context, written, flags, in_fence);
 	if (written)
 		objects[submit.buffer_count++] = (struct drm_i915_gem_exec_object2){
 			.handle = written, .flags = EXEC_OBJECT_WRITE
@@ -240,6 +276,8 @@ void batch_submit_pair(const struct batch pair[2], uint32_t context)
 
 void batch_free(struct batch *batch)
 {
+	if (gpu_is_xe(batch->fd))
+		gpu_bind(batch->fd, xe_vm(batch->fd), 0, batch->address, GEM_PAGE_SIZE);
 	munmap(batch->map, GEM_PAGE_SIZE);
 	gem_close(batch->fd, batch->handle);
 }

@@ -39,6 +39,8 @@ void batch_hold(struct batch *batch);
 void batch_submit(const struct batch *batch, uint32_t context, uint32_t written);
 /* It starts after the sync_file @in_fence, unless that is -1. Returns a sync_file for its end. */
 int batch_submit_fenced(const struct batch *batch, uint32_t context, int in_fence);
+/* Only on xe. Submits it, and waits for it. */
+void batch_run_with_user_fence(const struct batch *batch, uint32_t context);
 /* For a context from gem_parallel_context_create(). */
 void batch_submit_pair(const struct batch pair[2], uint32_t context);
 void batch_wait_until_spinning(const struct batch *batch);

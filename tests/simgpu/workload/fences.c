@@ -13,6 +13,7 @@
 #include <xf86drm.h>
 
 #include "batch.h"
+#include "xe.h"
 
 #define PATIENCE_MS 60000
 
@@ -89,8 +90,15 @@ void fences_run_and_wait(int fd, const char *way, const char *engine, uint32_t m
 
 	batch_init(&batch, fd, gem_engine_called(engine));
 	batch_run_for(&batch, microseconds);
+	if (!strcmp(way, "user_fence") && gpu_is_xe(fd)) {
+		batch_run_with_user_fence(&batch, 0);
+		batch_free(&batch);
+		return;
+	}
 	dma_buf = dma_buf_export(fd, batch.handle);
 	sync_file = batch_submit_fenced(&batch, 0, -1);
+	if (gpu_is_xe(fd))
+		xe_share_fence(fd, batch.handle);
 
 	if (!strcmp(way, "gem"))
 		gem_wait(fd, batch.handle);

@@ -9,6 +9,7 @@
 #include <xf86drm.h>
 
 #include "device/ioctls.h"
+#include "xe.h"
 
 const struct gem_engine gem_engines[] = {
 	{ "rcs0", I915_ENGINE_CLASS_RENDER, I915_EXEC_RENDER, 0x02000 },
@@ -38,6 +39,8 @@ int gem_open(unsigned int card)
 	fd = open(path, O_RDWR | O_CLOEXEC);
 	if (fd < 0)
 		err(1, "cannot open %s", path);
+	if (gpu_is_xe(fd))
+		xe_open(fd);
 	return fd;
 }
 
@@ -58,10 +61,11 @@ int gem_parameter(int fd, int parameter)
 
 uint32_t gem_create(int fd, uint64_t size)
 {
-	struct drm_i915_gem_create create = { .size = size };
+	uint32_t handle = gpu_create(fd, size);
 
-	GEM_IOCTL(fd, GEM_CREATE, &create);
-	return create.handle;
+	if (!handle)
+		err(1, "cannot make a buffer");
+	return handle;
 }
 
 void gem_close(int fd, uint32_t handle)
@@ -83,14 +87,20 @@ void gem_wait(int fd, uint32_t handle)
 {
 	struct drm_i915_gem_wait wait = { .bo_handle = handle, .timeout_ns = -1 };
 
-	GEM_IOCTL(fd, GEM_WAIT, &wait);
+	if (gpu_is_xe(fd))
+		xe_wait(fd, handle);
+	else
+		GEM_IOCTL(fd, GEM_WAIT, &wait);
 }
 
 void gem_set_domain(int fd, uint32_t handle, uint32_t domain)
 {
 	struct drm_i915_gem_set_domain set = { handle, domain, domain };
 
-	GEM_IOCTL(fd, GEM_SET_DOMAIN, &set);
+	if (gpu_is_xe(fd))
+		xe_wait(fd, handle);
+	else
+		GEM_IOCTL(fd, GEM_SET_DOMAIN, &set);
 }
 
 static uint32_t context_create(int fd, int priority, const void *extension)
@@ -110,7 +120,8 @@ static uint32_t context_create(int fd, int priority, const void *extension)
 
 uint32_t gem_context_create(int fd, int priority)
 {
-	return context_create(fd, priority, NULL);
+	return gpu_is_xe(fd) ? xe_context_create(fd, priority, 0) :
+			       context_create(fd, priority, NULL);
 }
 
 /* @extension fills in the one engine of the context's map. */
@@ -137,6 +148,8 @@ uint32_t gem_video_context_create(int fd, unsigned int instances, int priority)
 		.base.name = I915_CONTEXT_ENGINES_EXT_LOAD_BALANCE,
 	};
 
+	if (gpu_is_xe(fd))
+		return xe_context_create(fd, priority, instances);
 	for (uint16_t i = 0; i < 8; i++)
 		if (instances & 1u << i)
 			balance.engines[balance.num_siblings++] =
@@ -160,5 +173,8 @@ void gem_context_destroy(int fd, uint32_t context)
 {
 	struct drm_i915_gem_context_destroy destroy = { .ctx_id = context };
 
-	GEM_IOCTL(fd, GEM_CONTEXT_DESTROY, &destroy);
+	if (gpu_is_xe(fd))
+		xe_context_destroy(fd, context);
+	else
+		GEM_IOCTL(fd, GEM_CONTEXT_DESTROY, &destroy);
 }

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Just enough of a GEM client for tests and the demo, on Gen8 and later. Any
- * failure ends the program.
+ * Just enough of a GEM client for tests and the demo, on Gen8 and later, under i915 or xe.
+ * Any failure ends the program.
  */
 #ifndef SIMGPU_WORKLOAD_GEM_H
 #define SIMGPU_WORKLOAD_GEM_H
@@ -9,6 +9,8 @@
 #include <i915_drm.h>
 #include <stdbool.h>
 #include <stdint.h>
+
+#include "device/ioctls.h"
 
 #define GEM_PAGE_SIZE 4096
 

@@ -11,12 +11,14 @@
 #include "fences.h"
 #include "frames.h"
 #include "scenario.h"
+#include "xe.h"
 
 static const char usage[] =
 	"usage: i915-workload [OPTION]... SCENARIO...\n"
 	"\n"
-	"Scenarios: load, frames, waits, chain, parallel, spin, burst, objects, requests, fence,\n"
-	"evict, shrink, preempt, hang, and every-event, which is all but the first seven.\n"
+	"Scenarios: load, frames, waits, compute, bind, chain, parallel, spin, burst, objects,\n"
+	"requests, fence, evict, shrink, preempt, hang, and every-event, which is those from objects on.\n"
+	"parallel, fence, evict and shrink need i915.\n"
 	"\n"
 	"  -d CARD      the card's number (0)\n"
 	"  -n COUNT     how many batches, buffers or requests (10)\n"
@@ -28,7 +30,9 @@ static const char usage[] =
 	"  -p US        from the start of one to the start of the next, at least (0)\n"
 	"  -P PRIORITY  -1023 to 1023 (0)\n"
 	"waits takes -e and -b too, and this:\n"
-	"  -w WAY       gem, syncobj, timeline, sync_file or dma_buf (syncobj)\n"
+	"  -w WAY       gem, syncobj, timeline, sync_file, dma_buf or, on xe, user_fence (syncobj)\n"
+	"compute is waits with user fences, on one of xe's long-running queues.\n"
+	"bind, on xe, binds a buffer behind one batch, which takes a job. It takes -b.\n"
 	"chain has three processes, each of which needs the one before. It takes -b.\n"
 	"parallel runs each submit on two video engines at once. It takes -b, and needs the GuC.\n";
 
@@ -64,7 +68,9 @@ static void load(int fd, bool with_spans)
 
 	batch_init(&batch, fd, options.engine);
 	batch_run_for(&batch, options.batch_us);
-	if (with_spans && i915_span_device_open(fd, SPAN_ADDRESS, &device))
+	if (with_spans &&
+	    (gpu_is_xe(fd) ? i915_span_device_open_xe(fd, xe_vm(fd), SPAN_ADDRESS, &device) :
+			     i915_span_device_open(fd, SPAN_ADDRESS, &device)))
 		errx(1, "cannot time spans on this GPU");
 	for (long i = 0; i < options.count; i++) {
 		clock_gettime(CLOCK_MONOTONIC, &next);
@@ -87,6 +93,28 @@ static void load(int fd, bool with_spans)
 	gem_context_destroy(fd, context);
 }
 
+static void compute(int fd)
+{
+	if (!gpu_is_xe(fd))
+		errx(1, "compute needs xe");
+	xe_run_long(fd);
+	for (long i = 0; i < options.count; i++)
+		fences_run_and_wait(fd, "user_fence", options.engine->name, options.batch_us);
+}
+
+static void late_bind(int fd)
+{
+	struct batch batch;
+
+	if (!gpu_is_xe(fd))
+		errx(1, "bind needs xe");
+	batch_init(&batch, fd, options.engine);
+	batch_run_for(&batch, options.batch_us);
+	batch_submit(&batch, 0, 0);
+	xe_bind_behind(fd, batch.handle);
+	batch_free(&batch);
+}
+
 static void run(int fd, const char *scenario)
 {
 	bool all = !strcmp(scenario, "every-event"), known = all;
@@ -100,6 +128,10 @@ static void run(int fd, const char *scenario)
 		for (long i = 0; i < options.count; i++)
 			fences_run_and_wait(fd, options.way, options.engine->name,
 					    options.batch_us);
+	if (WHEN("compute", false))
+		compute(fd);
+	if (WHEN("bind", false))
+		late_bind(fd);
 	if (WHEN("chain", false))
 		scenario_chain(options.card, options.batch_us);
 	if (WHEN("parallel", false))
@@ -112,15 +144,15 @@ static void run(int fd, const char *scenario)
 		scenario_objects(fd, options.count);
 	if (WHEN("requests", true))
 		scenario_requests(fd, options.count);
-	if (WHEN("fence", true))
+	if (WHEN("fence", !gpu_is_xe(fd)))
 		scenario_fence(fd);
-	if (WHEN("evict", true))
+	if (WHEN("evict", !gpu_is_xe(fd)))
 		scenario_evict(fd);
 	if (WHEN("preempt", true))
 		scenario_preempt(fd);
 	if (WHEN("hang", true))
 		scenario_hang(fd);
-	if (WHEN("shrink", true))
+	if (WHEN("shrink", !gpu_is_xe(fd)))
 		scenario_shrink(options.card);
 	if (!known)
 		errx(2, "no scenario is called '%s'; see -h", scenario);

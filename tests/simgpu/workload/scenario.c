@@ -17,6 +17,7 @@
 
 #include "batch.h"
 #include "fences.h"
+#include "xe.h"
 
 #define TILE_STRIDE	512
 #define DROP_SHRINK_ALL 0x20
@@ -29,6 +30,13 @@ static void init_empty(struct batch *batch, int fd, const struct gem_engine *eng
 	batch_end(batch);
 }
 
+/* i915 binds a request's buffers itself. With no @buffer, this unbinds. */
+static void bind_on_xe(int fd, uint32_t buffer)
+{
+	if (gpu_is_xe(fd) && gpu_bind(fd, xe_vm(fd), buffer, 1ull << 39, PLAIN_BUFFER_SIZE))
+		errx(1, "cannot bind a buffer");
+}
+
 void scenario_objects(int fd, unsigned int count)
 {
 	uint32_t context = gem_context_create(fd, 0);
@@ -39,8 +47,10 @@ void scenario_objects(int fd, unsigned int count)
 		uint32_t buffer = gem_create(fd, PLAIN_BUFFER_SIZE);
 
 		gem_set_domain(fd, buffer, I915_GEM_DOMAIN_GTT);
+		bind_on_xe(fd, buffer);
 		batch_submit(&batch, context, buffer);
 		gem_set_domain(fd, buffer, I915_GEM_DOMAIN_CPU);
+		bind_on_xe(fd, 0);
 		gem_close(fd, buffer);
 	}
 	batch_free(&batch);
@@ -63,7 +73,7 @@ static bool is_waiting_for_a_request(pid_t thread)
 	if (!file || !fgets(function, sizeof(function), file))
 		err(1, "cannot read %s", path);
 	fclose(file);
-	return strstr(function, "i915_request_wait");
+	return strstr(function, "i915_request_wait") || strstr(function, "drm_syncobj_array_wait");
 }
 
 static void *stop_when_awaited(void *data)
