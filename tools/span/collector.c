@@ -59,12 +59,13 @@ void collector_count_dropped(void)
 
 static void collect(struct i915_span_batch *batch)
 {
+	uint64_t began_ns = monotonic_ns();
 	static unsigned int polls_at_exit;
 	bool busy;
 
 	for (useconds_t us = POLL_MIN_US;
 	     (busy = stamps_are_busy(batch->device, batch->stamps, batch->count)) &&
-	     polls_at_exit < EXIT_POLLS;
+	     polls_at_exit < EXIT_POLLS && !stamps_are_overdue(batch->device, began_ns);
 	     us = MIN(2 * us, POLL_MAX_US)) {
 		polls_at_exit += collector_is_absent();
 		usleep(us);

@@ -7,7 +7,11 @@
 #include <unistd.h>
 #include <xf86drm.h>
 
+#include "base/util.h"
 #include "device/ioctls.h"
+
+/* xe ends a job that has run for 10 s at most. */
+#define XE_PATIENCE_NS (12 * NS_PER_S)
 
 void device_get(struct i915_span_device *device)
 {
@@ -87,4 +91,9 @@ bool stamps_are_busy(const struct i915_span_device *device, const struct stamps 
 		return used &&
 		       !__atomic_load_n(&stamps->map[stamp_place(used - 1)], __ATOMIC_ACQUIRE);
 	return !drmIoctl(device->fd, DRM_IOCTL_I915_GEM_BUSY, &busy) && busy.busy;
+}
+
+bool stamps_are_overdue(const struct i915_span_device *device, uint64_t since_ns)
+{
+	return device->vm && monotonic_ns() - since_ns > XE_PATIENCE_NS;
 }

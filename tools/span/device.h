@@ -48,5 +48,7 @@ void stamps_return(struct i915_span_device *device, struct stamps *stamps, unsig
 /* @used is as for stamps_return(). */
 bool stamps_are_busy(const struct i915_span_device *device, const struct stamps *stamps,
 		     unsigned int used);
+/* Under xe, a batch that was reset never writes its last stamp, and nothing else says so. */
+bool stamps_are_overdue(const struct i915_span_device *device, uint64_t since_ns);
 
 #endif

@@ -44,6 +44,7 @@
 	M(GUC_QUEUE,        "xe_guc_exec_queue", "q",              8, "struct xe_exec_queue *") \
 	M(GUC_STATE,        "xe_guc_exec_queue", "state.counter",  4, "s32") \
 	M(QUEUE_GUC,        "xe_exec_queue",     "guc",         8, "struct xe_guc_exec_queue *") \
+	M(QUEUE_USERS,      "xe_exec_queue", "refcount.refcount.refs.counter", 4, "s32") \
 	M(QUEUE_GT,         "xe_exec_queue",     "gt",             8, "struct xe_gt *") \
 	M(QUEUE_CLASS,      "xe_exec_queue",     "class",          4, __I915_TRACE_XE_CLASSES) \
 	M(QUEUE_INSTANCES,  "xe_exec_queue",     "logical_mask",   4, "u32") \
@@ -88,7 +89,7 @@ enum i915_trace_xe_member {
 	 I915_TRACE_XE_M(SCHEDULER_OPS) | I915_TRACE_XE_M(OPS_RUN) | \
 	 I915_TRACE_XE_M(GUC_SCHEDULER) | I915_TRACE_XE_M(GUC_QUEUE))
 #define I915_TRACE_XE_M_RUNTIME \
-	(I915_TRACE_XE_M_DEVICE | I915_TRACE_XE_M(QUEUE_ENTITY) | \
+	(I915_TRACE_XE_M_DEVICE | I915_TRACE_XE_M(QUEUE_ENTITY) | I915_TRACE_XE_M(QUEUE_USERS) | \
 	 I915_TRACE_XE_M(ENTITY_CONTEXT) | I915_TRACE_XE_M(QUEUE_CONTEXTS) | \
 	 I915_TRACE_XE_M(CONTEXT_BUFFER) | I915_TRACE_XE_M(CONTEXT_RING) | \
 	 I915_TRACE_XE_M(BUFFER_MAP) | I915_TRACE_XE_M(GT_CLOCK_HZ))
@@ -134,7 +135,8 @@ enum i915_trace_xe_member {
 	T(xe_bo_move, TRACEPOINT, OBJECT_MOVE, 0, "void (struct xe_bo *, u32, u32, bool)") \
 	__I915_TRACE_XE_VMA_TARGET(T, xe_vma_bind, OBJECT_BIND) \
 	__I915_TRACE_XE_VMA_TARGET(T, xe_vma_unbind, OBJECT_UNBIND) \
-	__I915_TRACE_XE_VMA_TARGET(T, xe_vma_evict, EVICT) \
+	T(xe_evict_flags, FUNCTION, EVICT, 0, \
+	  "void (struct ttm_buffer_object *, struct ttm_placement *)") \
 	__I915_TRACE_XE_VMA_TARGET(T, xe_vma_pagefault, FAULT) \
 	T(ttm_bo_vm_fault_reserved, SHARED_FUNCTION, FAULT, 0, \
 	  "u32 (struct vm_fault *, struct pgprot, u64)")
@@ -154,8 +156,12 @@ enum i915_trace_xe_target_id {
 #define I915_TRACE_XE_STATE_KILLED     (1 << 7)
 /* A context's buffer has its ring, a status page, and then its registers. */
 #define I915_TRACE_XE_TIMESTAMP(ring_size) ((ring_size) + 4096 + I915_TRACE_STATE_TIMESTAMP)
-/* In newer kernels the saved counter is overwritten with this while the context is on an engine. */
-#define I915_TRACE_XE_CONTEXT_ACTIVE 1
+
+/* Newer kernels save 1 while the context is on an engine. A card that is being reset reads as ones. */
+static inline int i915_trace_xe_is_counter(__u32 ticks)
+{
+	return ticks != 1 && ticks != ~0U;
+}
 
 /* @instances has a bit for each engine of the class that the queue may start on. */
 static inline __u32 i915_trace_xe_engine(__u32 class, __u32 instances, __u32 width)

@@ -111,8 +111,9 @@ both_are_right() {
 	report_is '[([.processes[].requests] | add), .gpu.driver_jobs, any(.notes[]; test("1 jobs were on long-running.*left out"))]' '[0,1,true]'
 }
 
-@test "a timeout is a hang, unless the process closed its queue" {
-	printf '%s\n' '0 exec 1 1' '100 run 1 1' '200 exec 3 1' '300 run 3 1' '9000 timeout 1 1 0x43' '9100 timeout 3 1 0x83' | xe 7.3 >in
+@test "a timeout is a hang, unless the queue was closed or banned already" {
+	printf '%s\n' '0 exec 1 1' '100 run 1 1' '200 exec 3 1' '300 run 3 1' '9000 timeout 1 1 0x43' '9100 timeout 3 1 0x83' \
+		'9200 exec 1 2' '9300 run 1 2' '9400 timeout 1 2 0x243' | xe 7.3 >in
 	report_is '[.hangs[] | [.name, .engine, .guilty]]' '[["app1","rcs0",true]]'
 }
 

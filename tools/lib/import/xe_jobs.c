@@ -204,9 +204,14 @@ static void add_job_step(struct xe_state *state, struct xe_step *step, const str
 		job.queue->runs_long |= step->error == -EOPNOTSUPP;
 		job.queue->is_known |= !!job.queue->engine;
 	} else if (step->kind == XE_STEP_TIMED_OUT && !(step->state & I915_TRACE_XE_STATE_KILLED)) {
-		event = tell(state, job, I915_TRACE_RESET, at);
-		if (event)
+		/* The jobs that reach a queue after its ban time out too. */
+		event = job.queue && !job.queue->is_banned ?
+				tell(state, job, I915_TRACE_RESET, at) :
+				NULL;
+		if (event) {
 			event_set(event, FIELD(GUILTY), true);
+			job.queue->is_banned = true;
+		}
 	}
 }
 
@@ -253,8 +258,7 @@ static void add_buffer(struct xe_state *state, const struct xe_step *step, const
 	} else if (event->id == I915_TRACE_FAULT) {
 		event_set(event, FIELD(BY_GPU), !!step->size);
 	} else {
-		event_set(event, event->id == I915_TRACE_EVICT ? FIELD(WANTED) : FIELD(PAGES),
-			  step->size / PAGE_BYTES);
+		event_set(event, FIELD(PAGES), step->size / PAGE_BYTES);
 	}
 }
 
@@ -326,9 +330,10 @@ static bool take(struct xe_state *state, struct event *event)
 		*event = held->event;
 		if (queue && queue->engine)
 			event_set(event, FIELD(ENGINE), queue->engine);
-		if (queue && queue->runs_long)
+		if (queue && queue->runs_long && event->id == I915_TRACE_SUBMIT)
 			event_set(event, FIELD(JOB), I915_TRACE_JOB_LONG_RUNNING);
-		if (!queue || !queue->runs_long || event->id == I915_TRACE_SUBMIT)
+		if (!queue || !queue->runs_long || event->id == I915_TRACE_SUBMIT ||
+		    event->id == I915_TRACE_RESET)
 			return true;
 	}
 	return false;

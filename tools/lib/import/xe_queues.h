@@ -14,6 +14,7 @@ struct xe_queue {
 	uint32_t device;
 	uint32_t engine;
 	bool runs_long;
+	bool is_banned;
 	bool is_known; /* a job has ended, so nothing more will be learnt */
 	uint64_t last_use;
 };

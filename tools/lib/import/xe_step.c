@@ -24,7 +24,6 @@ static const struct row {
 	{ "xe_exec_queue_scheduling_enable", XE_STEP_QUEUE_RUNS, 0 },
 	{ "xe_vma_bind", XE_STEP_BUFFER, I915_TRACE_OBJECT_BIND },
 	{ "xe_vma_unbind", XE_STEP_BUFFER, I915_TRACE_OBJECT_UNBIND },
-	{ "xe_vma_evict", XE_STEP_BUFFER, I915_TRACE_EVICT },
 	{ "xe_vma_pagefault", XE_STEP_BUFFER, I915_TRACE_FAULT },
 	{ "xe_bo_cpu_fault", XE_STEP_BUFFER, I915_TRACE_FAULT },
 	{ "xe_bo_move", XE_STEP_BUFFER, I915_TRACE_OBJECT_MOVE },

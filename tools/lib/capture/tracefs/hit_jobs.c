@@ -30,7 +30,7 @@ static void emit_job(struct hits *hits, const struct hit *hit, uint32_t id)
 	struct event event = job_event(hits, hit, id);
 
 	event_set(&event, FIELD(GUILTY), id == I915_TRACE_RESET);
-	if (kind_of(hit) != I915_TRACE_JOB_LONG_RUNNING)
+	if (id == I915_TRACE_RESET || kind_of(hit) != I915_TRACE_JOB_LONG_RUNNING)
 		hits->emit(hits->context, &event);
 }
 
@@ -41,7 +41,7 @@ static void emit_sample(struct hits *hits, const struct hit *hit, uint64_t fence
 	event_set(&event, FIELD(TICKS), hit->values[VALUE_TICKS]);
 	event_set(&event, FIELD(KHZ), hit->values[VALUE_HZ] / 1000);
 	if (hit->values[VALUE_SIZE] == XE_RING_SIZE &&
-	    hit->values[VALUE_TICKS] != I915_TRACE_XE_CONTEXT_ACTIVE)
+	    i915_trace_xe_is_counter(hit->values[VALUE_TICKS]))
 		hits->emit(hits->context, &event);
 }
 
@@ -103,14 +103,16 @@ static void on_done(struct hits *hits, const struct hit *hit)
 		hits->emit(hits->context, &event);
 }
 
-/* The jobs behind a guilty one are cancelled, with another error. */
+/* The jobs behind a guilty one are cancelled with another error, or time out on the banned queue. */
 static void on_error(struct hits *hits, const struct hit *hit)
 {
 	int error = (int32_t)hit->values[VALUE_ARGUMENT];
 
-	if ((error == -ETIME || error == -EIO) &&
-	    !(hit->values[VALUE_QUEUE_STATE] & I915_TRACE_XE_STATE_KILLED))
-		emit_job(hits, hit, I915_TRACE_RESET);
+	if ((error != -ETIME && error != -EIO) || hits->last_banned == hit->values[VALUE_CTX] ||
+	    (hit->values[VALUE_QUEUE_STATE] & I915_TRACE_XE_STATE_KILLED))
+		return;
+	hits->last_banned = hit->values[VALUE_CTX];
+	emit_job(hits, hit, I915_TRACE_RESET);
 }
 
 static void on_wait(struct hits *hits, const struct hit *hit)

@@ -21,6 +21,7 @@ struct hits {
 	struct signalling *signalling; /* by CPU */
 	size_t cpu_count;
 	struct container *containers;
+	uint32_t last_banned; /* a ctx */
 };
 
 /* A fence is its ctx above its seqno. 0 is none. */

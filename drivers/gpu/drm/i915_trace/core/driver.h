@@ -42,6 +42,7 @@ struct i915_trace_probe {
 
 	bool needs_check; /* it trusts its arguments, so the target's signature must have been checked */
 	void (*prepare)(void); /* optional; before each time that it is attached */
+	void (*finish)(void); /* optional; at any time after it is detached */
 	void *tracepoint;
 	kprobe_pre_handler_t entry;
 	kretprobe_handler_t enter;

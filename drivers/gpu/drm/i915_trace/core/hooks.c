@@ -285,6 +285,10 @@ void i915_trace_hooks_trim(const struct i915_trace_driver *driver, u64 events, b
 	}
 	unregister_kretprobes(returns, return_count);
 	unregister_kprobes(entries, entry_count);
+
+	for_each_hook(hook, driver)
+		if (hook->probe->finish && !hook->at->users)
+			hook->probe->finish();
 }
 
 /* No device is bound while the driver comes or goes. ftrace's records go with a module. */

@@ -81,6 +81,7 @@ static bool claim(const struct task_struct *task, enum thread_state state)
 
 static void release(struct thread *thread)
 {
+	WRITE_ONCE(thread->begun.via, 0);
 	/* Pairs with the cmpxchg() in claim(). */
 	smp_store_release(&thread->owner, 0);
 }
@@ -268,6 +269,16 @@ int i915_trace_wait_leave(struct kretprobe_instance *call, struct pt_regs *regs)
 	if (state != THREAD_FREE)
 		release(slot_of(current));
 	return 0;
+}
+
+/* Another driver's readers may keep the other probes on, and then nothing else would end these. */
+void i915_trace_waits_abandon(enum i915_trace_via via)
+{
+	struct thread *thread;
+
+	for (thread = threads; thread < threads + THREAD_SLOTS; thread++)
+		if (READ_ONCE(thread->begun.via) == via)
+			release(thread);
 }
 
 /* The ioctl names its fences by handle, so this is where we first see one. */

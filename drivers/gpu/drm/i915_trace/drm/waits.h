@@ -10,5 +10,7 @@ extern const struct i915_trace_probe i915_trace_wait_probes[];
 int i915_trace_wait_enter(struct kretprobe_instance *call, struct pt_regs *regs,
 			  enum i915_trace_via via);
 int i915_trace_wait_leave(struct kretprobe_instance *call, struct pt_regs *regs);
+/* For when that probe has been detached. */
+void i915_trace_waits_abandon(enum i915_trace_via via);
 
 #endif

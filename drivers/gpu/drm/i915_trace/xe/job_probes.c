@@ -17,6 +17,8 @@ struct xe_sched_job;
 
 struct i915_trace_owner i915_trace_xe_owners[I915_TRACE_OWNER_SLOTS];
 
+static u64 last_banned; /* a fence context */
+
 static void forget_owners(void)
 {
 	i915_trace_owners_forget(i915_trace_xe_owners);
@@ -44,7 +46,7 @@ static void sample_runtime(struct i915_trace_device *device, const void *queue, 
 	ring_size = xe_peek(context, CONTEXT_RING);
 	if (!map || !ring_size ||
 	    !i915_trace_read(map + I915_TRACE_XE_TIMESTAMP(ring_size), sizeof(u32), &ticks) ||
-	    ticks == I915_TRACE_XE_CONTEXT_ACTIVE)
+	    !i915_trace_xe_is_counter(ticks))
 		return;
 
 	i915_trace_set(&event, I915_TRACE_FIELD_TICKS, ticks);
@@ -95,7 +97,8 @@ static void emit_owned(u32 id, const void *queue, const struct dma_fence *fence)
 	struct i915_trace_event event;
 	struct i915_trace_site site;
 
-	if (!fence || i915_trace_xe_job_kind(queue) == I915_TRACE_JOB_LONG_RUNNING)
+	if (!fence || (id != I915_TRACE_RESET &&
+		       i915_trace_xe_job_kind(queue) == I915_TRACE_JOB_LONG_RUNNING))
 		return;
 
 	rcu_read_lock_sched();
@@ -138,12 +141,17 @@ static void on_free(void *data, struct xe_sched_job *job)
 	emit_job(I915_TRACE_RETIRE, job);
 }
 
-/* A job that the GuC has reset comes here, and so does one whose process only closed its queue. */
+/*
+ * A job that the GuC has reset comes here. So does one whose process only closed its queue,
+ * and each that reaches a queue after the one for which it was banned.
+ */
 static void on_timeout(void *data, struct xe_sched_job *job)
 {
 	const void *guc = xe_follow(xe_follow(job, JOB_QUEUE), QUEUE_GUC);
+	const struct dma_fence *fence = fence_of(job);
 
-	if (!(xe_peek(guc, GUC_STATE) & I915_TRACE_XE_STATE_KILLED))
+	if (fence && !(xe_peek(guc, GUC_STATE) & I915_TRACE_XE_STATE_KILLED) &&
+	    xchg(&last_banned, fence->context) != fence->context)
 		emit_job(I915_TRACE_RESET, job);
 }
 
@@ -156,12 +164,13 @@ static void on_ban(void *data, struct xe_sched_job *job)
 static void tell_dependency(const void *queue, const struct dma_fence *fence,
 			    struct dma_fence *needed)
 {
-	const void *other = i915_trace_xe_queue_of(needed);
+	const void *other;
 
 	if (needed->context == fence->context ||
 	    test_bit(DMA_FENCE_FLAG_SIGNALED_BIT, &needed->flags) ||
 	    i915_trace_xe_is_internal(needed))
 		return;
+	other = i915_trace_xe_queue_of(needed);
 	i915_trace_emit_dependency(fence, i915_trace_xe_queue_site(queue), needed,
 				   other && (s32)xe_peek(other, QUEUE_PRIORITY) <
 						    (s32)xe_peek(queue, QUEUE_PRIORITY));
@@ -191,16 +200,23 @@ static int on_push(struct kprobe *kp, struct pt_regs *regs)
 	return 0;
 }
 
-/* The driver reads the counter here: for fdinfo, and for the last time as a queue ends. */
-static int on_update_ticks(struct kprobe *kp, struct pt_regs *regs)
+void i915_trace_xe_sample_queue(const void *queue)
 {
-	const void *queue = (const void *)regs_get_kernel_argument(regs, 0);
 	u64 context = xe_peek(xe_follow(queue, QUEUE_ENTITY), ENTITY_CONTEXT);
 
 	rcu_read_lock_sched();
 	if (context)
 		sample_runtime(i915_trace_xe_queue_site(queue).device, queue, context + 1, 0);
 	rcu_read_unlock_sched();
+}
+
+/* The driver reads the counter here for fdinfo, and as a queue ends, when its entity may be gone. */
+static int on_update_ticks(struct kprobe *kp, struct pt_regs *regs)
+{
+	const void *queue = (const void *)regs_get_kernel_argument(regs, 0);
+
+	if (xe_peek(queue, QUEUE_USERS))
+		i915_trace_xe_sample_queue(queue);
 	return 0;
 }
 

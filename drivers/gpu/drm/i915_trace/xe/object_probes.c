@@ -84,15 +84,15 @@ static void on_unbind(void *data, struct xe_vma *vma)
 	emit_mapping(I915_TRACE_OBJECT_UNBIND, vma);
 }
 
-static void on_evict(void *data, struct xe_vma *vma)
+/* TTM asks here where to put each buffer that it evicts. xe's own tracepoint is for few address spaces. */
+static int on_evict(struct kprobe *kp, struct pt_regs *regs)
 {
-	const void *obj = xe_follow(vma, VMA_OBJECT);
+	const struct drm_gem_object *obj = (const void *)regs_get_kernel_argument(regs, 0);
 	struct i915_trace_event event = { .id = I915_TRACE_EVICT };
-	u64 drm;
 
-	i915_trace_set(&event, I915_TRACE_FIELD_WANTED, xe_peek(vma, VMA_SIZE) / SZ_4K);
-	if (i915_trace_read(obj + offsetof(struct drm_gem_object, dev), sizeof(void *), &drm))
-		i915_trace_emit_on((const void *)(unsigned long)drm, &event, true);
+	i915_trace_set(&event, I915_TRACE_FIELD_WANTED, obj->size / SZ_4K);
+	i915_trace_emit_on(obj->dev, &event, true);
+	return 0;
 }
 
 /* The driver fills the whole mapping, so this gives its first page. A worker does so for the GPU. */
@@ -137,6 +137,7 @@ static void on_queue_create(void *data, struct xe_exec_queue *queue)
 
 static void on_queue_destroy(void *data, struct xe_exec_queue *queue)
 {
+	i915_trace_xe_sample_queue(queue);
 	emit_queue(I915_TRACE_CONTEXT_FREE, queue);
 }
 
@@ -146,10 +147,11 @@ const struct i915_trace_probe i915_trace_xe_object_probes[] = {
 	{ I915_TRACE_XE_AT(xe_bo_move), .tracepoint = on_move },
 	{ I915_TRACE_XE_AT(xe_vma_bind), .tracepoint = on_bind },
 	{ I915_TRACE_XE_AT(xe_vma_unbind), .tracepoint = on_unbind },
-	{ I915_TRACE_XE_AT(xe_vma_evict), .tracepoint = on_evict },
+	{ I915_TRACE_XE_AT(xe_evict_flags), .entry = on_evict },
 	{ I915_TRACE_XE_AT(xe_vma_pagefault), .tracepoint = on_gpu_fault },
 	{ I915_TRACE_XE_AT(ttm_bo_vm_fault_reserved), .entry = on_cpu_fault },
 	{ I915_TRACE_XE_AT(xe_exec_queue_create), .tracepoint = on_queue_create },
-	{ I915_TRACE_XE_AT(xe_exec_queue_destroy), .tracepoint = on_queue_destroy },
+	{ I915_TRACE_XE_AT(xe_exec_queue_destroy), .also_serves = I915_TRACE_EVENT(RUNTIME),
+	  .tracepoint = on_queue_destroy },
 	{},
 };

@@ -13,4 +13,6 @@ extern const struct i915_trace_probe i915_trace_xe_object_probes[];
 extern const struct i915_trace_probe i915_trace_xe_wait_probes[];
 extern struct i915_trace_owner i915_trace_xe_owners[I915_TRACE_OWNER_SLOTS];
 
+void i915_trace_xe_sample_queue(const void *queue);
+
 #endif

@@ -92,13 +92,18 @@ static int enter_user_fence(struct kretprobe_instance *call, struct pt_regs *reg
 	return i915_trace_wait_enter(call, regs, I915_TRACE_VIA_USER_FENCE);
 }
 
+static void abandon_user_fences(void)
+{
+	i915_trace_waits_abandon(I915_TRACE_VIA_USER_FENCE);
+}
+
 /* Each end must be seen, or its slot would stay taken. */
 const struct i915_trace_probe i915_trace_xe_wait_probes[] = {
 	{ I915_TRACE_XE_AT(dma_fence_wait_end), .also_gives = I915_TRACE_EVENT(WAIT_BEGIN),
 	  .tracepoint = on_wait_end },
 	{ I915_TRACE_XE_AT(dma_fence_wait_start), .also_gives = I915_TRACE_EVENT(WAIT_END),
 	  .prepare = forget_waiters, .tracepoint = on_wait_start },
-	{ I915_TRACE_XE_AT(xe_wait_user_fence_ioctl), .enter = enter_user_fence,
-	  .leave = i915_trace_wait_leave },
+	{ I915_TRACE_XE_AT(xe_wait_user_fence_ioctl), .finish = abandon_user_fences,
+	  .enter = enter_user_fence, .leave = i915_trace_wait_leave },
 	{},
 };
