@@ -82,7 +82,7 @@ build/$(SPAN_SONAME): tools/span/exports.map $(SPAN)
 build/libi915span.so: build/$(SPAN_SONAME)
 	ln -sf $(SPAN_SONAME) $@
 
-build/simgpu: $(call objects,tests/simgpu/*.c tests/simgpu/guc/*.c)
+build/simgpu: $(call objects,tests/simgpu/*.c tests/simgpu/guc/*.c tests/simgpu/display/*.c)
 	$(LINK) -pthread
 
 build/i915-workload: $(OUT)/obj/tests/simgpu/workload/main.o $(WORKLOAD)

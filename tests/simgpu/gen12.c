@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Alder Lake-P: its engines, its fuses, and the registers that load and ring the GuC. */
+#include "display/display.h"
 #include "guc/guc.h"
 #include "irq_banks.h"
 
@@ -85,6 +86,8 @@ uint32_t gen12_read(struct gpu *gpu, uint32_t offset)
 	switch (offset - gt_base(gt_at(offset))) {
 	case IRQ_BANKS_FIRST ... IRQ_BANKS_LAST:
 		return irq_banks_read(gpu, offset);
+	case DISPLAY_INT_CTL:
+		return *gpu_reg(gpu, offset) | (display_is_interrupting(gpu) ? IRQ_OF_DISPLAY : 0);
 	case PM_TIMESTAMP:
 		return clock_ticks();
 	case PM_TIMESTAMP_UDW:

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Skylake: its engines, its interrupt tree, and the registers that later generations moved. */
-#include "gpu.h"
+#include "display/display.h"
 
 #define MASTER_IRQ   0x44200
 #define GT_IIR(bank) (0x44308 + 16 * (bank))
@@ -41,7 +41,7 @@ static void power_on(struct gpu *gpu)
 
 static uint32_t pending_irqs(struct gpu *gpu)
 {
-	uint32_t master = 0;
+	uint32_t master = display_is_interrupting(gpu) ? IRQ_OF_DISPLAY : 0;
 
 	for_each_engine(engine, gpu) {
 		const struct irq_source *irq = &engine->info->irq;

@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * A display-less Intel GPU, modelled as far as the stock i915 driver looks.
+ * An Intel GPU, modelled as far as the stock drivers look.
  *
  * Two threads serve each GPU: the transport answers the guest's accesses, and
- * the scheduler runs the engines. Both hold gpu->lock around everything here.
+ * the scheduler runs the engines. A display has a third, for its vblanks. All hold
+ * gpu->lock around everything here.
  */
 #ifndef SIMGPU_GPU_H
 #define SIMGPU_GPU_H
@@ -108,6 +109,14 @@ struct oa_unit {
 	uint64_t counters[OA_COUNTERS];
 };
 
+struct display {
+	bool exists;
+	pthread_cond_t switched;
+	uint64_t next_vblank_ns; /* 0 while the pipe is off */
+	uint32_t armed_planes; /* a bit for each that has a new surface to latch */
+	uint8_t phy[2][4096]; /* the registers of Xe2's two ports */
+};
+
 struct oa_registers {
 	uint32_t timer, control, status, head, tail, buffer;
 };
@@ -146,10 +155,11 @@ struct gpu_model {
 	uint8_t revision;
 	unsigned int engine_count;
 	bool suits_xe;
+	uint16_t chipset_id; /* 0 if its display needs none */
 };
 
 struct gpu {
-	const struct gpu_model *model;
+	const struct gpu_model *model; /* NULL for the chipset, which has only a configuration */
 	unsigned int index;
 	int device_fd;
 	int irq_fd;
@@ -168,6 +178,7 @@ struct gpu {
 
 	struct engine engines[ENGINES_MAX];
 	struct oa_unit oa;
+	struct display display;
 	struct guc *gucs[GTS_MAX];
 	uint32_t irq_identities[IRQ_BANKS][IRQ_BANK_SOURCES]; /* from Gen11: each source's causes */
 	bool irq_raised;
@@ -233,6 +244,7 @@ void transport_send_msi(struct gpu *gpu, uint32_t address, uint16_t data);
 
 /* pci.c */
 void pci_init(struct gpu *gpu);
+void pci_init_chipset(struct gpu *bridge, uint16_t device_id);
 uint32_t pci_config_read(struct gpu *gpu, uint32_t offset, unsigned int size);
 void pci_config_write(struct gpu *gpu, uint32_t offset, uint32_t value, unsigned int size);
 uint64_t pci_bar_read(struct gpu *gpu, uint64_t address, unsigned int size);
@@ -292,5 +304,7 @@ void oa_advance(struct gpu *gpu);
 
 /* log.c */
 void log_batch(const struct engine *engine, const char *what);
+void log_flip(const struct gpu *gpu, uint64_t time_ns, unsigned int plane, uint32_t surface,
+	      uint32_t frame);
 
 #endif

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT
 #include "irq_banks.h"
 
+#include "display/display.h"
+
 #define GT_INTR_DW(bank)	  (0x190018 + 4 * (bank))
 #define INTR_IDENTITY(bank)	  (0x190060 + 4 * (bank))
 #define IDENTITY_VALID		  BIT(31)
@@ -47,7 +49,11 @@ static uint32_t pending_sources(struct gpu *gpu, unsigned int bank)
 
 uint32_t irq_banks_pending(struct gpu *gpu)
 {
-	return (pending_sources(gpu, 0) ? BIT(0) : 0) | (pending_sources(gpu, 1) ? BIT(1) : 0);
+	bool of_display = (*gpu_reg(gpu, DISPLAY_INT_CTL) & MASTER_IRQ_ENABLE) &&
+			  display_is_interrupting(gpu);
+
+	return (pending_sources(gpu, 0) ? BIT(0) : 0) | (pending_sources(gpu, 1) ? BIT(1) : 0) |
+	       (of_display ? IRQ_OF_DISPLAY : 0);
 }
 
 uint32_t irq_banks_read(struct gpu *gpu, uint32_t offset)

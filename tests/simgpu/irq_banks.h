@@ -5,6 +5,7 @@
 
 #include "gpu.h"
 
+#define DISPLAY_INT_CTL 0x44200
 #define MASTER_IRQ	0x190010
 #define RCS0_INTR_MASK	0x190090
 #define BCS0_INTR_MASK	0x1900a0

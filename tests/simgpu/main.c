@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: MIT
 /*
- * usage: simgpu [-m MACHINE] [-n GPUS] [-l LOG] [-d DRAW_US] [-i LINGER_US] -- QEMU ARGS...
+ * usage: simgpu [-m MACHINE] [-n GPUS] [-l LOG] [-d DRAW_US] [-i LINGER_US] [-s] -- QEMU ARGS...
  *        simgpu -t
  *
  * Runs QEMU with simulated GPUs added to its arguments, and exits as it does.
+ * -s gives the first a screen.
  * The guest's RAM must be a shared memory backend. -t prints the rate of the
  * guest's time stamp counter, in kHz.
  */
@@ -21,19 +22,21 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "gpu.h"
+#include "display/display.h"
 
 #define MAX_GPUS      4
 #define QEMU_NICENESS 5
 #define FIRST_SLOT    2
-#define ADDED_ARGS    (6 * MAX_GPUS + 4)
+#define ADDED_ARGS    (6 * MAX_GPUS + 8)
 
-static const struct gpu_model skylake_gt2 = { &gen9, &execlists_submission, 0x1912, .revision = 6,
-					      .engine_count = 4 };
+static const struct gpu_model skylake_gt2 = {
+	&gen9, &execlists_submission, 0x1912, .revision = 6, .engine_count = 4, .chipset_id = 0xa143
+};
 static const struct gpu_model skylake_gt3 = { &gen9, &execlists_submission, 0x1926, .revision = 6,
 					      .engine_count = 5 };
 static const struct gpu_model alder_lake_p = {
-	&gen12, &guc_submission, 0x46a6, .revision = 12, .engine_count = 5, .suits_xe = true
+	&gen12,		  &guc_submission,     0x46a6, .revision = 12, .engine_count = 5,
+	.suits_xe = true, .chipset_id = 0x5182
 };
 static const struct gpu_model lunar_lake = { &xe2,	    &guc_submission,   0x64a0,
 					     .revision = 4, .engine_count = 6, .suits_xe = true };
@@ -54,6 +57,7 @@ struct settings {
 	FILE *log;
 	unsigned long draw_us;
 	unsigned long linger_us;
+	bool has_screen;
 };
 
 static char **next_arg;
@@ -126,6 +130,8 @@ static void add_gpu(unsigned int index, int irq_fd, const struct settings *setti
 	gpu->device_fd = connect_qemu(&qemu_fd);
 	pthread_mutex_init(&gpu->lock, NULL);
 	pthread_cond_init(&gpu->work, NULL);
+	gpu->display.exists = settings->has_screen && !index;
+	pthread_cond_init(&gpu->display.switched, NULL);
 	share_ggtt(gpu);
 	pci_init(gpu);
 	for_each_engine(engine, gpu)
@@ -135,10 +141,24 @@ static void add_gpu(unsigned int index, int irq_fd, const struct settings *setti
 	scheduler_init(gpu);
 
 	if (pthread_create(&thread, NULL, transport_serve, gpu) ||
-	    pthread_create(&thread, NULL, scheduler_run, gpu))
+	    pthread_create(&thread, NULL, scheduler_run, gpu) ||
+	    (gpu->display.exists && pthread_create(&thread, NULL, display_run, gpu)))
 		errx(1, "cannot start a GPU's threads");
 	add_option("-device", "x-pci-proxy-dev,id=gpu%u,addr=%02x.0,fd=%d", index,
 		   FIRST_SLOT + index, qemu_fd);
+}
+
+static void add_chipset(uint16_t device_id)
+{
+	static struct gpu bridge = { .lock = PTHREAD_MUTEX_INITIALIZER };
+	pthread_t thread;
+	int qemu_fd;
+
+	bridge.device_fd = connect_qemu(&qemu_fd);
+	pci_init_chipset(&bridge, device_id);
+	if (pthread_create(&thread, NULL, transport_serve, &bridge))
+		errx(1, "cannot start the chipset's thread");
+	add_option("-device", "x-pci-proxy-dev,id=chipset,addr=1f.0,fd=%d", qemu_fd);
 }
 
 /*
@@ -189,7 +209,7 @@ int main(int argc, char **argv)
 	int option, irq_fd, qemu_fd;
 	unsigned long gpus = 1;
 
-	while ((option = getopt(argc, argv, "+m:n:l:d:i:t")) != -1) {
+	while ((option = getopt(argc, argv, "+m:n:l:d:i:st")) != -1) {
 		if (option == 'm') {
 			settings.platform = platform_called(optarg);
 		} else if (option == 'n') {
@@ -203,6 +223,8 @@ int main(int argc, char **argv)
 			settings.draw_us = strtoul(optarg, NULL, 10);
 		} else if (option == 'i') {
 			settings.linger_us = strtoul(optarg, NULL, 10);
+		} else if (option == 's') {
+			settings.has_screen = true;
 		} else if (option == 't') {
 			return printf("%llu\n", (unsigned long long)clock_tsc_khz()) < 0;
 		} else {
@@ -223,6 +245,8 @@ int main(int argc, char **argv)
 	add_option("-object", "qtest,id=qtest,chardev=msi,log=none");
 	for (unsigned int i = 0; i < gpus; i++)
 		add_gpu(i, irq_fd, &settings);
+	if (gpus && settings.has_screen && settings.platform->model->chipset_id)
+		add_chipset(settings.platform->model->chipset_id);
 	*next_arg = NULL;
 
 	return run(args);

@@ -7,6 +7,7 @@
 
 #define VENDOR_INTEL	    0x8086
 #define CLASS_DISPLAY_OTHER 0x038000
+#define CLASS_ISA_BRIDGE    0x060100
 /* No board has these, so a capture shows that it came from the model. */
 #define SUBSYSTEM_VENDOR 0x1234
 #define SUBSYSTEM_DEVICE 0x0915
@@ -63,6 +64,15 @@ void pci_init(struct gpu *gpu)
 		gpu->config[GMCH_CTRL] = GMCH_GGTT_2MIB;
 }
 
+/* The driver tells what is behind its ports by the id of the chipset's ISA bridge, which has no BAR. */
+void pci_init_chipset(struct gpu *bridge, uint16_t device_id)
+{
+	const uint32_t ids = device_id << 16 | VENDOR_INTEL, class = CLASS_ISA_BRIDGE << 8;
+
+	memcpy(bridge->config + PCI_VENDOR_ID, &ids, sizeof(ids));
+	memcpy(bridge->config + PCI_CLASS_REVISION, &class, sizeof(class));
+}
+
 uint32_t pci_config_read(struct gpu *gpu, uint32_t offset, unsigned int size)
 {
 	uint32_t value = 0;
@@ -75,7 +85,7 @@ uint32_t pci_config_read(struct gpu *gpu, uint32_t offset, unsigned int size)
 void pci_config_write(struct gpu *gpu, uint32_t offset, uint32_t value, unsigned int size)
 {
 	for (; size && offset < PCI_CONFIG_SIZE; size--, offset++, value >>= 8) {
-		uint8_t mask = config_writable[offset];
+		uint8_t mask = gpu->model ? config_writable[offset] : 0;
 
 		gpu->config[offset] = (gpu->config[offset] & ~mask) | (value & mask);
 	}

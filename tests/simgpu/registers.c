@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* What reading or writing a register does on every generation. Handshakes are answered at once. */
-#include "gpu.h"
+#include "display/display.h"
 
 /* As fuses and firmware leave them. */
 static const struct {
@@ -19,6 +19,8 @@ void registers_init(struct gpu *gpu)
 	for (size_t i = 0; i < sizeof(power_on) / sizeof(*power_on); i++)
 		*gpu_reg(gpu, power_on[i].offset) = power_on[i].value;
 	gpu->model->generation->power_on(gpu);
+	if (gpu->display.exists)
+		display_power_on(gpu);
 }
 
 /* In units of 50/3 MHz. The frequency asked for is always granted. */
@@ -89,9 +91,12 @@ static void engine_write(struct engine *engine, uint32_t offset, uint32_t value)
 uint32_t registers_read(struct gpu *gpu, uint32_t offset)
 {
 	struct engine *engine = engine_at(gpu, offset);
+	uint32_t value;
 
 	if (engine)
 		return engine_read(engine, offset - engine->info->base);
+	if (gpu->display.exists && display_read(gpu, offset, &value))
+		return value;
 	if (offset == RC6_RESIDENCY)
 		return scheduler_idle_ns(gpu) / RC6_UNIT_NS;
 	return gpu->model->generation->read(gpu, offset);
@@ -151,7 +156,7 @@ void registers_write(struct gpu *gpu, uint32_t offset, uint32_t value)
 
 	if (engine)
 		engine_write(engine, offset - engine->info->base, value);
-	else
+	else if (!gpu->display.exists || !display_write(gpu, offset, value))
 		gt_write(gpu, offset, value);
 	irq_update(gpu);
 }

@@ -77,6 +77,7 @@
 #define GUC_IN_RESET		     BIT(0)
 
 /* What is left of the display block when every pipe is fused off. */
+#define IRQ_OF_DISPLAY	    BIT(16) /* in the master register, and in the display's own */
 #define DISPLAY_FUSE_STATUS 0x42000
 #define FUSES_DISTRIBUTED   (BIT(31) | BIT(27) | BIT(26) | BIT(25))
 #define FPGA_DBG	    0x42300

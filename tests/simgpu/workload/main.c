@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "fences.h"
+#include "flips.h"
 #include "frames.h"
 #include "scenario.h"
 #include "xe.h"
@@ -16,8 +17,8 @@
 static const char usage[] =
 	"usage: i915-workload [OPTION]... SCENARIO...\n"
 	"\n"
-	"Scenarios: load, frames, waits, compute, bind, chain, parallel, spin, burst, objects,\n"
-	"requests, fence, evict, shrink, preempt, hang, and every-event, which is those from objects on.\n"
+	"Scenarios: load, frames, flips, waits, compute, bind, chain, parallel, spin, burst,\n"
+	"objects, requests, fence, evict, shrink, preempt, hang, and every-event, which is those from objects on.\n"
 	"parallel, fence, evict and shrink need i915.\n"
 	"\n"
 	"  -d CARD      the card's number (0)\n"
@@ -29,6 +30,11 @@ static const char usage[] =
 	"  -b US        how long each runs (2000)\n"
 	"  -p US        from the start of one to the start of the next, at least (0)\n"
 	"  -P PRIORITY  -1023 to 1023 (0)\n"
+	"flips draws frames and puts each on the screen. It takes -b and -p too, and these:\n"
+	"  -o EVERY     each such frame is odd\n"
+	"  -B US        how long an odd frame runs\n"
+	"  -S US        how long the program sleeps before an odd frame\n"
+	"  -a           flip at once, and not at a vblank\n"
 	"waits takes -e and -b too, and this:\n"
 	"  -w WAY       gem, syncobj, timeline, sync_file, dma_buf or, on xe, user_fence (syncobj)\n"
 	"compute is waits with user fences, on one of xe's long-running queues.\n"
@@ -44,6 +50,7 @@ static struct {
 	long period_us;
 	long priority;
 	const char *way;
+	struct flips flips;
 } options = { .count = 10, .way = "syncobj", .engine = gem_engines, .batch_us = 2000 };
 
 static void spin_for_a_while(struct batch *batch, uint32_t context)
@@ -124,6 +131,12 @@ static void run(int fd, const char *scenario)
 		load(fd, false);
 	if (WHEN("frames", false))
 		load(fd, true);
+	if (WHEN("flips", false)) {
+		options.flips.count = options.count;
+		options.flips.draw_us = options.batch_us;
+		options.flips.period_us = options.period_us;
+		flips_run(fd, &options.flips);
+	}
 	if (WHEN("waits", false))
 		for (long i = 0; i < options.count; i++)
 			fences_run_and_wait(fd, options.way, options.engine->name,
@@ -172,7 +185,7 @@ int main(int argc, char **argv)
 {
 	int option, fd;
 
-	while ((option = getopt(argc, argv, "d:n:N:e:b:p:P:w:h")) != -1) {
+	while ((option = getopt(argc, argv, "d:n:N:e:b:p:P:w:o:B:S:ah")) != -1) {
 		switch (option) {
 		case 'd':
 			options.card = number(optarg);
@@ -197,6 +210,18 @@ int main(int argc, char **argv)
 			break;
 		case 'w':
 			options.way = optarg;
+			break;
+		case 'o':
+			options.flips.odd_every = number(optarg);
+			break;
+		case 'B':
+			options.flips.odd_draw_us = number(optarg);
+			break;
+		case 'S':
+			options.flips.odd_sleep_us = number(optarg);
+			break;
+		case 'a':
+			options.flips.is_async = true;
 			break;
 		default:
 			fputs(usage, option == 'h' ? stdout : stderr);
