@@ -16,10 +16,10 @@
 static const char usage[] =
 	"usage: i915-trace diff [OLD] NEW [OPTION]...\n"
 	"\n"
-	"Compares two captures by engine, process and span, or holds one to --max and --min.\n"
+	"Compares two captures by engine, process, span and screen, or holds one to bounds.\n"
 	"Exits with 1 if a figure is past its limit, or if a capture cannot be trusted.\n"
 	"\n"
-	"  -t, --threshold PERCENT  the limit for run, latency and span (40)\n"
+	"  -t, --threshold PERCENT  the limit for run, latency, span and frame (40)\n"
 	"  -l, --limit METRIC=GROWTH\n"
 	"                         limit one metric: latency_p99=20%, run=500us;\n"
 	"                         without -t, this replaces the default limits\n"
@@ -30,7 +30,8 @@ static const char usage[] =
 	"  -f, --format FORMAT    text (the default), json or junit\n"
 	"  -o, --output FILE      instead of standard output; .json or .xml sets the format\n" FILTER_USAGE
 	"\n"
-	"Metrics: count, resets, busy, and the medians run, latency, wait and span, each also with _p99.\n";
+	"Metrics: count, resets, missed (vblanks), busy, and the medians run, latency, wait, span\n"
+	"and frame, each also with _p99.\n";
 
 static const char *const format_names[] = { "text", "json", "junit", NULL };
 static diff_print_fn *const printers[] = { diff_print_text, diff_print_json, diff_print_junit };
@@ -163,8 +164,8 @@ static void complete_limits(struct arguments *arguments)
 	for (enum diff_metric metric = 0; metric < METRICS; metric++) {
 		struct growth_limit *limit = &arguments->rules.limits[metric];
 
-		if (isnan(limit->percent) &&
-		    (metric == METRIC_RUN || metric == METRIC_LATENCY || metric == METRIC_SPAN))
+		if (isnan(limit->percent) && (metric == METRIC_RUN || metric == METRIC_LATENCY ||
+					      metric == METRIC_SPAN || metric == METRIC_FRAME))
 			limit->percent = arguments->threshold;
 		if (isnan(limit->percent) && metric == METRIC_RESETS)
 			limit->percent = 0;

@@ -13,23 +13,26 @@ static const char usage[] =
 	"\n"
 	"Converts a capture for other tools.\n"
 	"\n"
-	"  -f, --format FORMAT    perfetto (the default), from any capture; or, from a recording,\n"
+	"  -f, --format FORMAT    perfetto (the default), from any capture; frames, for a CSV row for\n"
+	"                         each frame; or, from a recording,\n"
 	"                         stream for its raw events, oa for an i915-perf-recorder file,\n"
 	"                         or error-state or kernel-log for a bug report about a hang\n"
 	"  -o, --output FILE      where to; - is standard output\n"
 	"\n"
-	"For perfetto:\n" FILTER_USAGE;
+	"For perfetto and frames:\n" FILTER_USAGE;
 
 struct arguments {
 	const char *path;
 	const char *output;
-	enum part part; /* PARTS means a Perfetto trace of the whole capture */
+	enum part part; /* PARTS means the whole capture, analysed */
+	bool as_frames;
 	struct report_filter filter;
 };
 
 static int parse_format(struct arguments *arguments, const char *format)
 {
-	if (!strcmp(format, "perfetto"))
+	arguments->as_frames = !strcmp(format, "frames");
+	if (!strcmp(format, "perfetto") || arguments->as_frames)
 		arguments->part = PARTS;
 	else if (!strcmp(format, "stream") || !strcmp(format, "raw"))
 		arguments->part = PART_EVENTS;
@@ -42,7 +45,7 @@ static int parse_format(struct arguments *arguments, const char *format)
 	else
 		return fail(
 			EINVAL,
-			"no format is called '%s'\nThere are: perfetto, stream, oa, error-state, kernel-log",
+			"no format is called '%s'\nThere are: perfetto, frames, stream, oa, error-state, kernel-log",
 			format);
 	return 0;
 }
@@ -71,12 +74,18 @@ static int parse_arguments(struct arguments *arguments, int argc, char **argv)
 	arguments->path = argv[optind];
 	if (argc - optind != 1)
 		return fail(EINVAL, "export reads one file, or - for standard input");
-	if (!has_format &&
-	    cli_format_of_name(arguments->output, (const char *[]){ "perfetto", NULL }))
-		return -1;
+	if (!has_format) {
+		int format = cli_format_of_name(arguments->output,
+						(const char *[]){ "perfetto", "csv", NULL });
+
+		if (format < 0)
+			return -1;
+		arguments->as_frames = format;
+	}
 	if (has_filter && arguments->part != PARTS)
-		return fail(EINVAL, "only perfetto can be filtered");
-	if ((!arguments->output || !strcmp(arguments->output, "-")) && isatty(STDOUT_FILENO))
+		return fail(EINVAL, "only perfetto and frames can be filtered");
+	if (!arguments->as_frames && (!arguments->output || !strcmp(arguments->output, "-")) &&
+	    isatty(STDOUT_FILENO))
 		return fail(EINVAL, "the result is not for a terminal, so give a file with -o");
 	return 0;
 }
@@ -121,8 +130,10 @@ static int run(int argc, char **argv)
 	if (arguments.part == PARTS) {
 		struct report *report = report_new(&arguments.filter);
 
-		err = analyse_to_picture(report, arguments.path, report_begin_perfetto, &writer,
-					 arguments.output);
+		err = analyse_to_picture(report, arguments.path,
+					 arguments.as_frames ? report_begin_frames :
+							       report_begin_perfetto,
+					 &writer, arguments.output);
 		report_free(report);
 	} else if (!(err = input_open(&input, arguments.path))) {
 		err = copy_part(&arguments, &input, &writer);

@@ -35,7 +35,8 @@ static const char usage[] =
 	"      --last TIME       keep only this much\n"
 	"      --wait-over TIME  a wait takes longer\n"
 	"      --request-over TIME\n"
-	"                        a request takes longer, from submit to completion\n";
+	"                        a request takes longer, from submit to completion\n"
+	"      --frame-over TIME a frame is late, and reaches the screen this long after the last\n";
 
 static const struct option long_options[] = {
 	{ "device", required_argument, NULL, 'd' },
@@ -53,6 +54,7 @@ static const struct option long_options[] = {
 	{ "last", required_argument, NULL, 'L' },
 	{ "wait-over", required_argument, NULL, 'W' },
 	{ "request-over", required_argument, NULL, 'R' },
+	{ "frame-over", required_argument, NULL, 'V' },
 	{ 0 },
 };
 
@@ -102,6 +104,8 @@ static int parse_option(struct record_options *options, int option, char **argv)
 		return parse_length("--last", &options->window_ns);
 	case 'W':
 		return parse_length("--wait-over", &options->wait_limit_ns);
+	case 'V':
+		return parse_length("--frame-over", &options->frame_limit_ns);
 	default:
 		return parse_length("--request-over", &options->request_limit_ns);
 	}
@@ -123,6 +127,13 @@ static int check(const struct record_options *options)
 		return fail(EINVAL, "--period must be at least 5ms, or 0");
 	if ((options->wait_limit_ns || options->request_limit_ns) && !options->window_ns)
 		return fail(EINVAL, "--wait-over and --request-over are for --last");
+	if (options->frame_limit_ns && !options->window_ns)
+		return fail(EINVAL, "--frame-over is for --last");
+	if (options->frame_limit_ns &&
+	    (off & (FRAME_EVENTS | EVENT_BIT(SUBMIT) | EVENT_BIT(COMPLETE))))
+		return fail(
+			EINVAL,
+			"--frame-over needs the events submit, complete, access, commit and flip");
 	if (options->wait_limit_ns && (off & WAIT_EVENTS))
 		return fail(EINVAL, "--wait-over needs the events wait_*");
 	if (options->request_limit_ns &&

@@ -79,6 +79,10 @@ enum i915_trace_id {
 	I915_TRACE_DEPENDENCY = 28,
 	I915_TRACE_RUNTIME = 29,
 	I915_TRACE_OBJECT_MOVE = 30,
+	I915_TRACE_ACCESS = 31,
+	I915_TRACE_COMMIT = 32,
+	I915_TRACE_FLIP = 33,
+	I915_TRACE_VBLANK = 34,
 };
 
 /* A submit that is not an ordinary one. */
@@ -212,14 +216,20 @@ enum i915_trace_word {
 	F(ON_FOREIGN,         "on_foreign",         FLAG,     ARGS, 54,  1,  0) \
 	F(ON_LOWER_PRIORITY,  "on_lower_priority",  FLAG,     ARGS, 55,  1,  0) \
 	F(TICKS,              "ticks",              NUMBER,   ARGS,  0, 32,  0) \
-	F(KHZ,                "khz",                NUMBER,   ARGS, 32, 20,  0)
+	F(KHZ,                "khz",                NUMBER,   ARGS, 32, 20,  0) \
+	F(SCREEN,             "screen",             NUMBER,   ARGS,  0,  5,  0) \
+	F(PLANE,              "plane",              NUMBER,   ARGS,  5,  5,  0) \
+	F(ASYNC,              "async",              FLAG,     ARGS, 54,  1,  0) \
+	F(VBLANK,             "vblank",             NUMBER,   ARGS, 32, 32,  0) \
+	F(AT_NS,              "at_ns",              OPTIONAL, OBJ,   0, 64,  0)
 
 #define I915_TRACE_F(name) (1ULL << I915_TRACE_FIELD_##name)
 #define I915_TRACE_F_REQUEST (I915_TRACE_F(ENGINE) | I915_TRACE_F(CTX) | I915_TRACE_F(PID))
 #define I915_TRACE_F_WAIT \
 	(I915_TRACE_F_REQUEST | I915_TRACE_F(TID) | I915_TRACE_F(VIA) | I915_TRACE_F(CALL))
+#define I915_TRACE_F_FENCE (I915_TRACE_F(ON_CTX) | I915_TRACE_F(ON_SEQNO))
 #define I915_TRACE_F_SIGNALLER \
-	(I915_TRACE_F(ON_CTX) | I915_TRACE_F(ON_SEQNO) | I915_TRACE_F(ON_ENGINE) | \
+	(I915_TRACE_F_FENCE | I915_TRACE_F(ON_ENGINE) | \
 	 I915_TRACE_F(ON_PID) | I915_TRACE_F(ON_FOREIGN) | I915_TRACE_F(ON_LOWER_PRIORITY))
 #define I915_TRACE_F_CONTINUED \
 	(I915_TRACE_F(ASLEEP_NS) | I915_TRACE_F(ALSO) | I915_TRACE_F_SIGNALLER)
@@ -285,7 +295,17 @@ enum i915_trace_word {
 	E(RUNTIME, "runtime", "runtime", "", \
 	  I915_TRACE_F(SEQNO), I915_TRACE_F(CTX) | I915_TRACE_F(TICKS) | I915_TRACE_F(KHZ)) \
 	E(OBJECT_MOVE, "object_move", "object_move", "", \
-	  I915_TRACE_F(OBJ), I915_TRACE_F(FROM_REGION) | I915_TRACE_F(TO_REGION) | I915_TRACE_F(PID))
+	  I915_TRACE_F(OBJ), I915_TRACE_F(FROM_REGION) | I915_TRACE_F(TO_REGION) | I915_TRACE_F(PID)) \
+	E(ACCESS, "access", "access", "", \
+	  I915_TRACE_F(OBJ), I915_TRACE_F(WRITE) | I915_TRACE_F(PID) | I915_TRACE_F_FENCE) \
+	E(COMMIT, "commit", "commit", "", \
+	  I915_TRACE_F(OBJ), \
+	  I915_TRACE_F(PID) | I915_TRACE_F_FENCE | I915_TRACE_F(SCREEN) | I915_TRACE_F(PLANE) | \
+	  I915_TRACE_F(ASYNC)) \
+	E(FLIP, "flip", "flip", "", \
+	  0, I915_TRACE_F(SCREEN) | I915_TRACE_F(VBLANK) | I915_TRACE_F(AT_NS)) \
+	E(VBLANK, "vblank", "vblank", "", \
+	  0, I915_TRACE_F(SCREEN) | I915_TRACE_F(VBLANK) | I915_TRACE_F(AT_NS))
 
 /*
  * O(NAME, structure, member, size): what the module's "offsets" parameter may
@@ -318,7 +338,8 @@ enum i915_trace_word {
 	O(TIMELINE_CONTEXT,    "intel_timeline",      "fence_context", 8) \
 	O(ENGINE_GT,           "intel_engine_cs",     "gt",            sizeof(void *)) \
 	O(GT_CLOCK_HZ,         "intel_gt",            "clock_frequency", 4) \
-	O(GT_CLOCK_PERIOD,     "intel_gt",            "clock_period_ns", 4)
+	O(GT_CLOCK_PERIOD,     "intel_gt",            "clock_period_ns", 4) \
+	O(OBJECT_FRONTBUFFER,  "drm_i915_gem_object", "frontbuffer",   sizeof(void *))
 
 #define __I915_TRACE_FIELD_ID(name, ...) I915_TRACE_FIELD_##name,
 enum i915_trace_field {

@@ -24,7 +24,23 @@
 	__I915_TRACE_CALLBACK_TARGET(T, syncobj_eventfd_entry_fence_func) \
 	__I915_TRACE_CALLBACK_TARGET(T, dma_fence_chain_cb) \
 	__I915_TRACE_CALLBACK_TARGET(T, fence_check_cb_func) \
-	__I915_TRACE_CALLBACK_TARGET(T, dma_buf_poll_cb)
+	__I915_TRACE_CALLBACK_TARGET(T, dma_buf_poll_cb) \
+	T(drm_atomic_helper_swap_state, SHARED_FUNCTION, COMMIT, 0, \
+	  "s32 (struct drm_atomic_state *, bool)") \
+	T(send_vblank_event, SHARED_FUNCTION, FLIP, 0, \
+	  "void (struct drm_device *, struct drm_pending_vblank_event *, u64, s64)") \
+	T(drm_crtc_handle_vblank, SHARED_FUNCTION, VBLANK, 0, "bool (struct drm_crtc *)")
+
+/* Each driver has its own row for this, as each knows in its own way what can be shown. */
+#define I915_TRACE_ACCESS_TARGET(T, members) \
+	T(dma_resv_add_fence, SHARED_FUNCTION, ACCESS, members, \
+	  "void (struct dma_resv *, struct dma_fence *, enum { DMA_RESV_USAGE_KERNEL = 0, " \
+	  "DMA_RESV_USAGE_WRITE = 1, DMA_RESV_USAGE_READ = 2, DMA_RESV_USAGE_BOOKKEEP = 3 })")
+
+/* R(name, old name): a structure that was only renamed is spelt by its old name. */
+#define I915_TRACE_RENAMES(R) \
+	R("drm_atomic_commit", "drm_atomic_state") \
+	R("i915_frontbuffer",  "intel_frontbuffer")
 
 #define __I915_TRACE_DRM_TARGET_ID(name, ...) I915_TRACE_DRM_TARGET_##name,
 enum i915_trace_drm_target_id {

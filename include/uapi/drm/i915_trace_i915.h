@@ -45,6 +45,7 @@
 #define I915_TRACE_TYPE_ENGINE_GT           "struct intel_gt *"
 #define I915_TRACE_TYPE_GT_CLOCK_HZ         "u32"
 #define I915_TRACE_TYPE_GT_CLOCK_PERIOD     "u32"
+#define I915_TRACE_TYPE_OBJECT_FRONTBUFFER  "struct intel_frontbuffer *"
 
 #define __I915_TRACE_OFFSET_ID(name, ...) I915_TRACE_OFFSET_##name,
 enum i915_trace_offset {
@@ -76,6 +77,7 @@ enum i915_trace_offset {
  */
 #define I915_TRACE_TARGETS(T) \
 	I915_TRACE_DRM_TARGETS(T) \
+	I915_TRACE_ACCESS_TARGET(T, I915_TRACE_M(OBJECT_FRONTBUFFER)) \
 	T(i915_gem_object_create, TRACEPOINT, OBJECT_CREATE, 0, \
 	  "void (struct drm_i915_gem_object *)") \
 	T(i915_gem_object_init, FUNCTION, OBJECT_CREATE, I915_TRACE_M(OBJECT_OPS_NAME), \

@@ -108,6 +108,7 @@ enum i915_trace_xe_member {
 /* As I915_TRACE_TARGETS. */
 #define I915_TRACE_XE_TARGETS(T) \
 	I915_TRACE_DRM_TARGETS(T) \
+	I915_TRACE_ACCESS_TARGET(T, 0) \
 	__I915_TRACE_XE_JOB_TARGET(T, xe_sched_job_exec, SUBMIT, 0) \
 	T(xe_sched_job_push, FUNCTION, DEPENDENCY, \
 	  I915_TRACE_XE_M_JOB | I915_TRACE_XE_M_FENCE, \

@@ -21,6 +21,7 @@ struct record_options {
 	uint64_t window_ns;
 	uint64_t wait_limit_ns;
 	uint64_t request_limit_ns;
+	uint64_t frame_limit_ns;
 	char **command;
 };
 

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "../cli.h"
+#include "analysis/frames/late_frames.h"
 #include "base/error.h"
 #include "base/phrase.h"
 #include "base/text.h"
@@ -178,6 +179,9 @@ static int follow(struct recorder *recorder)
 		pass_time(recorder);
 		is_last = monotonic_ns() >= recorder->end_ns;
 		err = gather(recorder, is_last);
+		/* No more frames will come to judge the last ones by. */
+		if (is_last && recorder->trigger.watcher)
+			recorder->trigger.watcher->check(recorder->trigger.watcher, NO_TIME);
 		if (recording->window_ns)
 			err = save_if_triggered(recorder, err);
 		destination_rescue(&recorder->destination);
@@ -383,6 +387,8 @@ int record(const struct record_options *options, const struct gpu *gpu)
 	bool has_kernel_pids = proc_has_kernel_pids();
 	int err;
 
+	if (options->frame_limit_ns)
+		limit_ns = MAX(limit_ns, options->frame_limit_ns + LATE_FRAMES_DELAY_NS);
 	child_protect_files(options->command);
 	if (options->oa_metrics)
 		input_protect(options->oa_metrics);
@@ -411,6 +417,8 @@ int record(const struct record_options *options, const struct gpu *gpu)
 						   .period_ns = options->oa_period_ns };
 	recorder.trigger = (struct trigger){ options->wait_limit_ns,
 					     .request_limit_ns = options->request_limit_ns };
+	if (options->frame_limit_ns)
+		late_frames_watch(&recorder.trigger, options->frame_limit_ns);
 	if (options->window_ns) {
 		recorder.events.trigger = &recorder.trigger;
 		signal(SIGUSR1, on_save_signal);

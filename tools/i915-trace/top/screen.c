@@ -171,6 +171,8 @@ static void draw_gpu(struct screen *screen, struct gpu_sample *sample,
 	put_line(screen, sample_title(sample).text, A_BOLD);
 	for (unsigned int gt = 0; gt < sample->gt_count; gt++)
 		put_line(screen, sample_gt_line(sample, gt).text, A_NORMAL);
+	for (unsigned int i = 0; i < sample->screen_count; i++)
+		put_line(screen, sample_screen_line(&sample->screens[i]).text, A_NORMAL);
 	put_line(screen, sample_platform_line(sample).text, A_NORMAL);
 	for (unsigned int i = 0; i < sample->note_count; i++)
 		draw_note(screen, sample->notes[i]);

@@ -3,8 +3,10 @@
 
 #include <math.h>
 
+#include "analysis/frames/hitch_explanation.h"
+#include "analysis/frames/pacing.h"
 #include "analysis/histogram.h"
-#include "base/util.h"
+#include "base/text.h"
 #include "model/timeline.h"
 #include "monitor/clients.h"
 
@@ -14,6 +16,8 @@
 struct tally {
 	const struct process *process;
 	uint64_t requests;
+	uint64_t frames;
+	const struct screen *screen; /* whose frames are counted */
 	struct histogram latency;
 };
 
@@ -22,6 +26,12 @@ struct activity {
 	struct timeline *timeline;
 	struct tally *tallies; /* by process index */
 	size_t tally_count;
+	struct pacing pacing;
+	struct screen_tally {
+		const struct screen *screen;
+		uint64_t flips;
+		uint64_t missed;
+	} screens[SCREENS_MAX];
 	bool lost;
 	struct event mask;
 };
@@ -43,12 +53,42 @@ static void on_request(void *activity, const struct request *request)
 			      request->complete_basis == BASIS_INFERRED);
 }
 
+/* A compositor draws for each screen, so only one of them is counted. */
+static void on_frame(void *context, const struct frame *frame)
+{
+	struct activity *activity = context;
+	struct tally *tally = tally_of(activity, frame->process);
+
+	tally->screen = tally->screen ?: frame->screen;
+	tally->frames += frame->screen == tally->screen;
+	pacing_add(&activity->pacing, frame);
+}
+
+static void on_paced_frame(void *context, const struct paced_frame *paced)
+{
+	((struct activity *)context)->screens[paced->frame.screen->index].missed +=
+		paced->screen_missed;
+}
+
+static void on_flip(void *context, const struct screen *screen, uint64_t time_ns)
+{
+	struct screen_tally *tally = &((struct activity *)context)->screens[screen->index];
+
+	(void)time_ns;
+	tally->screen = screen;
+	tally->flips++;
+}
+
 static void start(struct activity *activity)
 {
-	*activity = (struct activity){ 0 };
+	memset(activity, 0, sizeof(*activity));
+	activity->pacing.on_frame = on_paced_frame;
+	activity->pacing.context = activity;
 	activity->timeline = timeline_new(&activity->processes,
 					  &(struct timeline_observer){ .request = on_request,
-								       .context = activity });
+								       .context = activity,
+								       .frame = on_frame,
+								       .flip = on_flip });
 }
 
 static void clear_tallies(struct activity *activity)
@@ -57,12 +97,16 @@ static void clear_tallies(struct activity *activity)
 		histogram_free(&activity->tallies[i].latency);
 		activity->tallies[i] = (struct tally){ 0 };
 	}
+	for (size_t i = 0; i < SCREENS_MAX; i++)
+		activity->screens[i].flips = activity->screens[i].missed = 0;
 	activity->lost = false;
 }
 
 static void stop(struct activity *activity)
 {
 	timeline_finish(activity->timeline, 0);
+	pacing_advance(&activity->pacing, NO_TIME);
+	pacing_free(&activity->pacing);
 	timeline_free(activity->timeline);
 	clear_tallies(activity);
 	free(activity->tallies);
@@ -101,11 +145,42 @@ int activity_add(struct activity *activity, const struct event *event)
 	return timeline_add(activity->timeline, event, ACTIVITY_EVENTS) < 0 ? -1 : 0;
 }
 
+static double per_second(uint64_t count, const struct gpu_sample *sample)
+{
+	return (double)count * NS_PER_S / (double)sample->period_ns;
+}
+
+static void fill_screens(struct activity *activity, struct gpu_sample *sample)
+{
+	sample->has_frames = (event_get(&activity->mask, FIELD(EVENTS)) & FRAME_EVENTS) ==
+			     FRAME_EVENTS;
+	pacing_advance(&activity->pacing, sample->time_ns);
+	for (size_t i = 0; i < SAMPLE_SCREENS_MAX; i++) {
+		const struct screen_tally *tally = &activity->screens[i];
+		struct screen_sample *screen = &sample->screens[sample->screen_count];
+
+		if (!tally->screen || !sample->has_frames)
+			continue;
+		*screen = (struct screen_sample){
+			"",
+			tally->screen->refresh_ns ?
+				(double)NS_PER_S / (double)tally->screen->refresh_ns :
+				NAN,
+			per_second(tally->flips, sample), per_second(tally->missed, sample)
+		};
+		TEXT_APPEND(screen->name, "%s", phrase_screen(tally->screen).text);
+		sample->screen_count++;
+	}
+}
+
 void activity_fill(struct activity *activity, struct gpu_sample *sample, bool cumulative)
 {
 	sample->has_requests = true;
-	for (size_t i = 0; i < sample->processes.count; i++)
+	fill_screens(activity, sample);
+	for (size_t i = 0; i < sample->processes.count; i++) {
 		sample->processes.items[i].requests_per_s = 0;
+		sample->processes.items[i].frames_per_s = sample->screen_count ? 0 : NAN;
+	}
 
 	for (const struct tally *tally = activity->tallies;
 	     tally && tally < activity->tallies + activity->tally_count; tally++) {
@@ -116,16 +191,18 @@ void activity_fill(struct activity *activity, struct gpu_sample *sample, bool cu
 		process = clients_process(sample, tally->process->pid);
 		if (!*process->name)
 			memcpy(process->name, tally->process->name, sizeof(process->name));
-		process->requests_per_s =
-			add_known(process->requests_per_s,
-				  (double)tally->requests * NS_PER_S / (double)sample->period_ns);
+		process->requests_per_s = add_known(process->requests_per_s,
+						    per_second(tally->requests, sample));
+		if (sample->screen_count)
+			process->frames_per_s = add_known(process->frames_per_s,
+							  per_second(tally->frames, sample));
 		process->latency_inferred = tally->latency.inferred;
 		if (tally->latency.count)
 			process->latency_p99_ns = (double)histogram_percentile(&tally->latency, 99);
 	}
 	if (activity->lost)
 		sample_note(sample,
-			    "events were lost, so requests a second are too low\n"
+			    "events were lost, so requests and frames a second are too low\n"
 			    "Shorten -s, or raise /sys/module/i915_trace/parameters/ring_size.");
 
 	if (cumulative)

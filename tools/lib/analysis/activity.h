@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Each process's requests in a period, for the monitor. */
+/* Each process's requests and frames in a period, for the monitor. */
 #ifndef ANALYSIS_ACTIVITY_H
 #define ANALYSIS_ACTIVITY_H
 
@@ -8,7 +8,7 @@
 /* Waits tell which completions were signalled on time. */
 #define ACTIVITY_EVENTS                                                              \
 	(EVENT_BIT(SUBMIT) | EVENT_BIT(COMPLETE) | EVENT_BIT(RETIRE) | WAIT_EVENTS | \
-	 EVENT_BIT(FENCE_WAIT))
+	 EVENT_BIT(FENCE_WAIT) | FRAME_EVENTS)
 
 struct activity;
 
@@ -16,7 +16,7 @@ struct activity *activity_new(void);
 void activity_free(struct activity *activity);
 int activity_add(struct activity *activity, const struct event *event);
 
-/* Adds requests to @sample's processes, and those processes that polling did not see. */
+/* Adds requests and frames to @sample's processes, and those processes that polling did not see. */
 void activity_fill(struct activity *activity, struct gpu_sample *sample, bool cumulative);
 
 #endif

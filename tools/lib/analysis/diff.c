@@ -8,15 +8,16 @@
 
 #define FIGURE_EVENTS                                                                 \
 	(EVENT_BIT(SUBMIT) | EXECUTION_EVENTS | WAIT_EVENTS | EVENT_BIT(FENCE_WAIT) | \
-	 EVENT_BIT(RESET))
+	 EVENT_BIT(RESET) | FRAME_EVENTS)
 
 /* How late a request that nobody waits for can be signalled. */
 #define SIGNAL_DELAY_MAX_NS (2 * NS_PER_S)
 
-const char *const diff_kind_names[] = { "gpu", "engine", "process", "span" };
-const char *const diff_metric_names[] = { "count",    "resets",	 "busy",	"run",
-					  "run_p99",  "latency", "latency_p99", "wait",
-					  "wait_p99", "span",	 "span_p99" };
+const char *const diff_kind_names[] = { "gpu", "engine", "process", "span", "screen" };
+const char *const diff_metric_names[] = { "count", "resets",   "missed",  "busy",
+					  "run",   "run_p99",  "latency", "latency_p99",
+					  "wait",  "wait_p99", "span",	  "span_p99",
+					  "frame", "frame_p99" };
 
 static struct histogram *times_of(struct diff_side *side, enum diff_metric metric)
 {
@@ -97,6 +98,37 @@ static void add_capture(struct diff *diff, int side, const struct report *report
 	}
 }
 
+static void add_missed(struct diff_side *side, double missed)
+{
+	side->has_frames = true;
+	side->missed += missed;
+}
+
+static void add_frames(struct diff *diff, int side, const struct report *report)
+{
+	struct diff_side *total = diff->with_total ? get_side(diff, side, DIFF_GPU, "all") : NULL;
+
+	for_each_row(row, report->figures, "displays") {
+		struct diff_side *screen = get_side(diff, side, DIFF_SCREEN,
+						    figure_at(row, "name")->text);
+
+		screen->count = screen->busy_percent = screen->resets = NAN;
+		add_missed(screen, figure_value(row, "missed"));
+		if (total)
+			add_missed(total, figure_value(row, "missed"));
+	}
+	for (const struct presenter *presenter = report->presents.presenters;
+	     presenter && presents_are_known(&report->scope); presenter = presenter->hh.next) {
+		struct diff_side *process = get_side(diff, side, DIFF_PROCESS,
+						     presenter->process->name);
+
+		add_missed(process, (double)presenter->missed);
+		histogram_merge(times_of(process, METRIC_FRAME), &presenter->frame_time);
+		if (total)
+			histogram_merge(times_of(total, METRIC_FRAME), &presenter->frame_time);
+	}
+}
+
 /* Pids differ from run to run, so processes go by name, and those of one name together. */
 void diff_add(struct diff *diff, int side, const struct report *report)
 {
@@ -129,6 +161,7 @@ void diff_add(struct diff *diff, int side, const struct report *report)
 		span->busy_percent = span->resets = NAN;
 		histogram_merge(times_of(span, METRIC_SPAN), &row->durations);
 	}
+	add_frames(diff, side, report);
 }
 
 static double value_of(struct diff_side *side, enum diff_metric metric, bool *is_inferred)
@@ -137,6 +170,8 @@ static double value_of(struct diff_side *side, enum diff_metric metric, bool *is
 
 	if (!side->is_present || (times && !times->count))
 		return NAN;
+	if (metric == METRIC_MISSED)
+		return side->has_frames ? side->missed : NAN;
 	if (!times) {
 		*is_inferred |= metric == METRIC_BUSY && side->busy_is_inferred;
 		return metric == METRIC_BUSY   ? side->busy_percent :

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Two reports side by side, by engine, process name and span name. */
+/* Two reports side by side, by engine, process name, span name and screen. */
 #ifndef ANALYSIS_DIFF_H
 #define ANALYSIS_DIFF_H
 
@@ -10,12 +10,14 @@ enum diff_kind {
 	DIFF_ENGINE,
 	DIFF_PROCESS,
 	DIFF_SPAN,
+	DIFF_SCREEN,
 	DIFF_KINDS
 };
 
 enum diff_metric {
 	METRIC_COUNT,
 	METRIC_RESETS,
+	METRIC_MISSED,
 	METRIC_BUSY,
 	METRIC_RUN,
 	METRIC_RUN_P99,
@@ -25,6 +27,8 @@ enum diff_metric {
 	METRIC_WAIT_P99,
 	METRIC_SPAN,
 	METRIC_SPAN_P99,
+	METRIC_FRAME,
+	METRIC_FRAME_P99,
 	METRICS
 };
 
@@ -48,6 +52,8 @@ struct diff_row {
 		unsigned int members; /* the processes of this name */
 		double count;
 		double resets;
+		bool has_frames;
+		double missed;
 		double busy_percent;
 		struct histogram times[(METRICS - METRIC_RUN) / 2];
 	} sides[2];
@@ -83,6 +89,11 @@ struct diff {
 static inline bool metric_is_time(enum diff_metric metric)
 {
 	return metric >= METRIC_RUN;
+}
+
+static inline bool metric_is_of_frames(enum diff_metric metric)
+{
+	return metric == METRIC_MISSED || metric >= METRIC_FRAME;
 }
 
 /* @side is 0 for the old and 1 for the new. The report may be freed afterwards. */

@@ -28,7 +28,7 @@ void frequency_add(struct frequency *frequency, const struct scope *scope,
 void frequency_describe(struct frequency *frequency, const struct scope *scope,
 			const struct counters *counters, struct figure *gpu)
 {
-	const struct counter_row *row = hash_find(counters->rows, hash_text("gt0.actual_mhz"));
+	const struct counter_row *row = hash_find(counters->rows, hash_text(FREQUENCY_COUNTER));
 	struct figure *group = figure_group(gpu, "frequency");
 
 	advance(frequency, scope, scope->last_ns);

@@ -5,6 +5,8 @@
 
 #include "analysis/counters.h"
 
+#define FREQUENCY_COUNTER "gt0.actual_mhz"
+
 struct frequency {
 	uint64_t changes;
 	uint64_t min_mhz;

@@ -173,6 +173,10 @@ static void judge_bounds(const struct judge *judge, struct diff_row *row, enum d
 
 	if (!row->sides[1].is_present || is_of_spans != (row->kind == DIFF_SPAN))
 		return;
+	/* Few rows have frames, and a screen has no other figure. The total speaks for those that have none. */
+	if (isnan(value) &&
+	    (row->kind == DIFF_SCREEN || (metric_is_of_frames(metric) && row->kind != DIFF_GPU)))
+		return;
 	if (isnan(value) && is_wait(metric) && judge->diff->captures[1].has_waits)
 		value = 0;
 	if (isnan(value) && row->sides[1].count == 0 && row->kind != DIFF_GPU)

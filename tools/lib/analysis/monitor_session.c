@@ -71,7 +71,8 @@ static void read_feed(struct feed *feed, struct gpu_sample *sample, bool cumulat
 	struct event event;
 	int ret;
 
-	sample->has_requests = false;
+	sample->has_requests = sample->has_frames = false;
+	sample->screen_count = 0;
 	sample_note(sample, feed->note);
 	if (!feed->source)
 		return;

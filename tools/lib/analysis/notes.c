@@ -321,6 +321,20 @@ static void note_requests(struct figure *notes, const struct report *report)
 		"This capture names threads, not processes. For processes, use perf script -F +pid, or ftrace's record-tgid option.");
 }
 
+static void note_frames(struct figure *notes, const struct report *report)
+{
+	bool are_known = presents_are_known(&report->scope);
+
+	NOTE_IF(!are_known,
+		"Frames on the screen are unknown. They need the events access, commit and flip, so use: i915-trace record");
+	NOTE_IF(are_known && report->presents.presenters &&
+			!scope_has(&report->scope, EVENT_BIT(ACCESS) | EVENT_BIT(SUBMIT)),
+		"Who drew each frame is unknown, so it is given to the process that committed it, and a hitch's "
+		"cause may be wrong. Capture with access and submit on.");
+	NOTE_IF(report->presents.has_more_hitches,
+		"Only a program's worst %d hitches are described.", WORST_HITCHES);
+}
+
 void notes_describe(const struct report *report)
 {
 	struct figure *notes = figure_list(report->figures, "notes");
@@ -337,4 +351,5 @@ void notes_describe(const struct report *report)
 		note_requests(notes, report);
 		note_objects(notes, report);
 	}
+	note_frames(notes, report);
 }

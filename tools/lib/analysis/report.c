@@ -5,6 +5,9 @@
 
 #include "base/error.h"
 
+/* A recording's counters are in chunks of their own, which may come this much after the events. */
+#define COUNTERS_LAG_NS (3 * NS_PER_S)
+
 #define OBSERVE(report, what, ...)                                                  \
 	((report)->observer.what ?                                                  \
 		 (report)->observer.what((report)->observer.context, __VA_ARGS__) : \
@@ -107,15 +110,45 @@ static void on_batch(void *context, const struct span_batch *batch, const struct
 		OBSERVE(report, batch, batch, match);
 }
 
+static void on_frame(void *context, const struct frame *frame)
+{
+	pacing_add(&((struct report *)context)->pacing, frame);
+}
+
+static void on_paced_frame(void *context, const struct paced_frame *paced)
+{
+	const struct frame *frame = &paced->frame;
+	struct report *report = context;
+
+	if (!report_filter_passes_process(report->scope.filter, frame->process) ||
+	    !scope_passes_time(&report->scope,
+			       frame->shown_ns == NO_TIME ? frame->present_ns : frame->shown_ns))
+		return;
+	presents_add(&report->presents, paced);
+	OBSERVE(report, frame, paced);
+}
+
+static void on_flip(void *context, const struct screen *screen, uint64_t time_ns)
+{
+	struct report *report = context;
+
+	if (scope_passes_time(&report->scope, time_ns))
+		presents_add_flip(&report->presents, screen);
+}
+
 struct report *report_new(const struct report_filter *filter)
 {
 	struct report *report = xalloc(sizeof(*report));
-	const struct timeline_observer observer = { on_slice, on_request,   on_wait,	on_reset,
-						    report,   on_uncounted, on_unplaced };
+	const struct timeline_observer observer = { on_slice,	 on_request, on_wait,
+						    on_reset,	 report,     on_uncounted,
+						    on_unplaced, on_frame,   on_flip };
 
 	report->scope.filter = filter;
 	report->scope.start_ns = report->trace_pl.first_submit_ns = NO_TIME;
 	report->matcher = (struct span_matcher){ on_batch, .context = report };
+	report->pacing.on_frame = on_paced_frame;
+	report->pacing.context = report;
+	report->pacing.delay_ns = COUNTERS_LAG_NS;
 	report->timeline = timeline_new(&report->process_table, &observer);
 	return report;
 }
@@ -203,6 +236,11 @@ void report_add_counter(struct report *report, const struct counter_point *point
 	const struct counter_row *row = counters_add(&report->counters, &report->scope, &clipped);
 
 	report->scope.last_ns = MAX(report->scope.last_ns, point->time_ns);
+	if (!strcmp(point->name, FREQUENCY_COUNTER))
+		pacing_add_clock(&report->pacing,
+				 (struct interval){ point->time_ns - point->period_ns,
+						    point->time_ns },
+				 point->value);
 	if (row)
 		OBSERVE(report, counter, row, &clipped);
 }
@@ -224,6 +262,7 @@ static void end_input(struct report *report)
 	struct scope *scope = &report->scope;
 
 	timeline_finish(report->timeline, scope->last_ns);
+	pacing_advance(&report->pacing, NO_TIME);
 	provenance->omissions = timeline_omissions(report->timeline);
 	scope_finish(scope);
 	if (scope->coverage.has_mask)
@@ -250,8 +289,10 @@ static void describe(struct report *report)
 	slowest_waits_describe(&report->waits, &report->usages.total.waits, scope, figures);
 	blame_describe(&report->blame, figures);
 	hangs_describe(&report->hangs, figures);
+	presents_describe(&report->presents, scope, figures);
 	objects_describe(&report->objects, scope, figures);
-	spans_describe(&report->spans, report->provenance.source.unpaired_marks, figures);
+	spans_describe(&report->spans, &report->presents, report->provenance.source.unpaired_marks,
+		       figures);
 	provenance_describe_details(&report->provenance, figures);
 	counters_describe(&report->counters, figures);
 	cross_check_describe(report);
@@ -292,6 +333,8 @@ void report_free(struct report *report)
 	figure_free(report->figures);
 	slowest_waits_free(&report->waits);
 	blame_free(&report->blame);
+	presents_free(&report->presents);
+	pacing_free(&report->pacing);
 	span_matcher_free(&report->matcher);
 	hash_free(report->counters.rows, free);
 	usages_free(&report->usages);

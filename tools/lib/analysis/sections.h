@@ -4,6 +4,7 @@
 #define ANALYSIS_SECTIONS_H
 
 #include "analysis/blame.h"
+#include "analysis/frames/presents.h"
 #include "analysis/frequency.h"
 #include "analysis/hangs.h"
 #include "analysis/objects.h"
@@ -16,7 +17,7 @@
 
 /*
  * For a picture: all that lies partly within the filter, as it is counted. Requests are those
- * whose submit is in the capture. Only engines, processes and rows outlast a call.
+ * whose submit is in the capture. Only engines, screens, processes and rows outlast a call.
  */
 struct report_observer {
 	void (*slice)(void *context, const struct slice *slice);
@@ -27,6 +28,7 @@ struct report_observer {
 	void (*counter)(void *context, const struct counter_row *row,
 			const struct counter_point *point);
 	void (*event)(void *context, const struct event *event);
+	void (*frame)(void *context, const struct paced_frame *paced);
 	void *context;
 };
 
@@ -39,6 +41,7 @@ struct report {
 	struct slowest_waits waits;
 	struct blame blame;
 	struct hangs hangs;
+	struct presents presents;
 	struct objects objects;
 	struct spans spans;
 	struct counters counters;
@@ -46,6 +49,7 @@ struct report {
 
 	struct report_observer observer; /* for the caller to set, or not */
 	struct span_matcher matcher;
+	struct pacing pacing;
 	struct processes process_table;
 	struct timeline *timeline;
 };

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "analysis/frames/hitch_explanation.h"
 #include "analysis/ranking.h"
 
 const struct column span_columns[] = {
@@ -29,6 +30,16 @@ const struct column stretch_columns[] = {
 	{ "_label", .page_heading = "" },
 	{ "gpu_ns", .page_heading = "GPU time" },
 	{ "top_span", .page_heading = "mostly in" },
+	{ "time_ns", .page_heading = "", .link_length = "gpu_ns" },
+	{ 0 },
+};
+
+const struct column mesa_frame_columns[] = {
+	{ "_label", .page_heading = "" },
+	{ "interval_ns", .page_heading = "from end to end" },
+	{ "gpu_ns", .page_heading = "GPU time" },
+	{ "top_span", .page_heading = "mostly in" },
+	{ "cause", .page_heading = "cause of its hitch" },
 	{ "time_ns", .page_heading = "", .link_length = "gpu_ns" },
 	{ 0 },
 };
@@ -101,16 +112,16 @@ static void add_span(struct spans *spans, const struct span *span)
 	}
 }
 
-static uint64_t gpu_time_of(const struct stretch *stretch)
+static uint64_t slowness_of(const struct stretch *stretch)
 {
-	return stretch->gpu_ns;
+	return stretch->interval_ns ?: stretch->gpu_ns;
 }
 
 static void close_stretch(struct stretches *stretches, uint64_t gpu_ns)
 {
 	stretches->open.gpu_ns = gpu_ns;
 	histogram_add(&stretches->gpu, gpu_ns, false);
-	ranking_offer(stretches->slowest, stretches->slowest_count, &stretches->open, gpu_time_of);
+	ranking_offer(stretches->slowest, stretches->slowest_count, &stretches->open, slowness_of);
 }
 
 static void close_frame(struct spans *spans)
@@ -121,9 +132,11 @@ static void close_frame(struct spans *spans)
 	if (!spans->frame_is_open)
 		return;
 
+	if (last_end_ns && spans->frame_end_ns > last_end_ns) {
+		spans->frames.open.interval_ns = spans->frame_end_ns - last_end_ns;
+		histogram_add(&spans->frame_intervals, spans->frames.open.interval_ns, false);
+	}
 	close_stretch(&spans->frames, spans->frame_busy.total_ns);
-	if (last_end_ns && spans->frame_end_ns > last_end_ns)
-		histogram_add(&spans->frame_intervals, spans->frame_end_ns - last_end_ns, false);
 	busy_free(&spans->frame_busy);
 	spans->frame_busy = (struct busy){ 0 };
 	spans->frame_end_ns = 0;
@@ -159,6 +172,13 @@ bool spans_add(struct spans *spans, const struct scope *scope, const struct span
 	if (!spans->frame_is_open)
 		spans->frames.open = (struct stretch){ batch->frame, .begin_ns = batch->begin_ns };
 	spans->frame_is_open = true;
+	if (match) {
+		struct stretch *frame = &spans->frames.open;
+
+		frame->process = match->process;
+		frame->first_serial = MIN(frame->first_serial ?: match->serial, match->serial);
+		frame->last_serial = MAX(frame->last_serial, match->serial);
+	}
 	spans->frame_end_ns = MAX(spans->frame_end_ns, batch->end_ns);
 	busy_add(&spans->frame_busy, batch->begin_ns, batch->end_ns);
 
@@ -192,9 +212,21 @@ static void describe_rows(struct figure *list, struct span_row **table, const ch
 	}
 }
 
+static void describe_pace(struct figure *row, const struct stretch *frame,
+			  const struct presents *presents)
+{
+	const struct paced_frame *hitch = presents_find_hitch(presents, frame->process,
+							      frame->first_serial,
+							      frame->last_serial);
+
+	figure_number(row, "interval_ns", frame->interval_ns, measured_if(frame->interval_ns));
+	figure_text(row, "cause", hitch ? hitch_cause(hitch) : NULL);
+	figure_text(row, "hitch", hitch ? hitch_explanation(hitch).text : NULL);
+}
+
 static void describe_stretches(struct figure *group, const char *kind,
 			       const struct stretches *stretches, const struct histogram *intervals,
-			       bool is_known)
+			       const struct presents *presents, bool is_known)
 {
 	struct figure *list;
 
@@ -219,20 +251,23 @@ static void describe_stretches(struct figure *group, const char *kind,
 		figure_number(row, "gpu_ns", stretch->gpu_ns, BASIS_MEASURED);
 		figure_text(row, "top_span", stretch->most ? stretch->most->name : NULL);
 		figure_number(row, "top_self_ns", stretch->most_ns, measured_if(stretch->most));
+		if (intervals)
+			describe_pace(row, stretch, presents);
 	}
 }
 
-void spans_describe(struct spans *spans, uint64_t unpaired, struct figure *report)
+void spans_describe(struct spans *spans, const struct presents *presents, uint64_t unpaired,
+		    struct figure *report)
 {
 	close_frame(spans);
 	describe_rows(figure_list(report, "spans"), &spans->names, "name", true, true);
 	describe_rows(figure_list(report, "instants"), &spans->instants, "name", false, false);
 	describe_rows(figure_list(report, "stalls"), &spans->stalls, "reason", true, false);
-	describe_stretches(figure_group(report, "batches"), "batch", &spans->batches, NULL,
+	describe_stretches(figure_group(report, "batches"), "batch", &spans->batches, NULL, NULL,
 			   spans->batches_seen);
 	/* A program that never ends a frame still has a frame 0, so one alone does not count. */
 	describe_stretches(figure_group(report, "frames"), "frame", &spans->frames,
-			   &spans->frame_intervals, spans->frames_seen > 1);
+			   &spans->frame_intervals, presents, spans->frames_seen > 1);
 	figure_number(report, "tied_batches", spans->matched_batches,
 		      measured_if(spans->is_matching));
 	figure_number(report, "tie_excess_max_ns", spans->worst_excess_ns,

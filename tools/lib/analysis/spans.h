@@ -5,6 +5,7 @@
 
 #include "analysis/busy.h"
 #include "analysis/figure.h"
+#include "analysis/frames/presents.h"
 #include "analysis/scope.h"
 #include "analysis/span_matching.h"
 
@@ -32,6 +33,12 @@ struct stretch {
 	uint64_t gpu_ns;
 	const struct span_row *most; /* the name with the most self time in it, or NULL */
 	uint64_t most_ns;
+
+	/* Of a frame. */
+	uint64_t interval_ns; /* from the end of the one before, or 0 */
+	const struct process *process;
+	uint64_t first_serial; /* of the requests that ran it */
+	uint64_t last_serial;
 };
 
 struct stretches {
@@ -63,12 +70,13 @@ struct spans {
 	uint64_t last_frame_end_ns;
 };
 
-extern const struct column span_columns[], stall_columns[], stretch_columns[];
+extern const struct column span_columns[], stall_columns[], stretch_columns[], mesa_frame_columns[];
 
 /* @match is the batch's request, or NULL. Returns whether the batch is within the scope. */
 bool spans_add(struct spans *spans, const struct scope *scope, const struct span_batch *batch,
 	       const struct span_match *match);
-void spans_describe(struct spans *spans, uint64_t unpaired, struct figure *report);
+void spans_describe(struct spans *spans, const struct presents *presents, uint64_t unpaired,
+		    struct figure *report);
 void spans_free(struct spans *spans);
 
 #endif

@@ -146,6 +146,8 @@ static void put_means(struct sentence *out, const struct wait *wait)
 		[I915_TRACE_VIA_SYNCOBJ] = " on a sync object",
 		[I915_TRACE_VIA_SYNC_FILE] = " on a sync_file",
 		[I915_TRACE_VIA_DMA_BUF] = " on a dma-buf",
+		[I915_TRACE_VIA_USER_FENCE] = " on a user fence",
+		[I915_TRACE_VIA_FLIP] = " in a page flip",
 		[I915_TRACE_VIA_KERNEL] = " in the kernel",
 	};
 

@@ -67,3 +67,14 @@ char *xasprintf(const char *format, ...)
 	va_end(args);
 	return checked(text);
 }
+
+static int smallest_first(const void *a, const void *b)
+{
+	return COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);
+}
+
+uint64_t nth_smallest(uint64_t *values, size_t count, size_t rank)
+{
+	qsort(values, count, sizeof(*values), smallest_first);
+	return values[rank];
+}

@@ -33,6 +33,8 @@
 
 uint64_t monotonic_ns(void);
 const char *temp_folder(void);
+/* @rank counts from 0. This sorts @values. */
+uint64_t nth_smallest(uint64_t *values, size_t count, size_t rank);
 
 /* These end the program when memory runs out. New memory is zeroed, except by xgrow(). */
 void *xalloc(size_t size) __attribute__((returns_nonnull));

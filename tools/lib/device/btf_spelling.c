@@ -19,6 +19,18 @@ static const struct base {
 	const char *public;
 } bases[] = { I915_TRACE_BASES(BASE) I915_TRACE_XE_BASES(BASE) };
 
+#define RENAME(name, old_name) { name, old_name },
+
+const char *btf_old_name(const char *structure)
+{
+	static const char *const renames[][2] = { I915_TRACE_RENAMES(RENAME) };
+
+	for (size_t i = 0; i < ARRAY_SIZE(renames); i++)
+		if (!strcmp(structure, renames[i][0]))
+			return renames[i][1];
+	return structure;
+}
+
 /* Returns NULL for void. Unlike btf__resolve_type(), this accepts a forward declaration. */
 static const struct btf_type *resolve(const struct btf *btf, uint32_t type_id)
 {
@@ -68,7 +80,7 @@ static void add_structure(struct spelling *out, const struct btf *btf, const str
 	const char *missing = btf_missing_base(btf, type);
 
 	TEXT_APPEND(out->text, "%s %s", btf_is_union(type) ? "union" : "struct",
-		    name_at(btf, type->name_off));
+		    btf_old_name(name_at(btf, type->name_off)));
 	if (missing)
 		TEXT_APPEND(out->text, " [not beginning with %s]", missing);
 }

@@ -20,6 +20,9 @@ struct spelling {
 /* Names the public structure that the probes assume @type begins with, if it does not; or NULL. */
 const char *btf_missing_base(const struct btf *btf, const struct btf_type *type);
 
+/* The name that our tables have for @structure. */
+const char *btf_old_name(const char *structure);
+
 struct spelling btf_spell_type(const struct btf *btf, uint32_t type_id);
 
 /*

@@ -66,7 +66,10 @@ static void see_structure(const struct btf *btf, const struct btf_type *type, co
 
 		if (strcmp(name, driver_members[i].structure) != 0)
 			continue;
-		check_member(btf, type, 0, &steps, &driver_members[i], finding);
+		if (*driver_members[i].name)
+			check_member(btf, type, 0, &steps, &driver_members[i], finding);
+		else
+			*finding = (struct btf_finding){ I915_TRACE_MATCHES, .offset = type->size };
 
 		/* The probes add the offset to the public structure's address, so reject it. */
 		if (finding->verdict == I915_TRACE_MATCHES && btf_missing_base(btf, type)) {
@@ -138,7 +141,7 @@ static void check(const struct btf *btf, struct btf_findings *findings)
 					     (id >= first_own) << I915_TRACE_FUNCTION,
 				     findings);
 		else
-			see_structure(btf, type, name, findings);
+			see_structure(btf, type, btf_old_name(name), findings);
 	}
 }
 
@@ -155,7 +158,7 @@ bool driver_btf_exists(const struct driver *driver, const char *root)
 
 int driver_btf_check(const struct driver *driver, const char *root, struct btf_findings *findings)
 {
-	static const char *const shared[] = { "drm", "ttm", "gpu_sched" };
+	static const char *const shared[] = { "drm", "drm_kms_helper", "ttm", "gpu_sched" };
 	struct btf *kernel, *own;
 	int err = 0;
 

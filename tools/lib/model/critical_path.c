@@ -26,14 +26,14 @@ static struct past_slice past_of(const struct slice *slice)
 				    request->serial, request->key >> 32 };
 }
 
-/* A poll is known to have been a wait only at its end, so then every slice is needed. */
+/* A poll is known to have been a wait only at its end, and a frame at its flip, so then every slice is needed. */
 void critical_path_note_slice(const struct timeline *timeline, const struct slice *slice)
 {
 	struct engine *engine = timeline->engines[slice->engine->index];
 	size_t place;
 
 	if (!timeline->waits && !timeline->held_waits &&
-	    !(timeline->captured & EVENT_BIT(FENCE_WAIT))) {
+	    !(timeline->captured & LATE_NAMING_EVENTS)) {
 		engine->history_count = 0;
 		return;
 	}

@@ -4,14 +4,6 @@
 /* A thread runs soon after the fence that woke it, so its request is among the newest. */
 #define SEARCH_MAX 4096
 
-static void put(struct request *request)
-{
-	if (request) {
-		request->references--;
-		request_release(request);
-	}
-}
-
 static bool is_met(const struct dependency *dependency)
 {
 	return dependency->request && is_complete(dependency->request);
@@ -38,11 +30,10 @@ void dependencies_add(struct timeline *timeline, struct request *request,
 						sizeof(*slot));
 		slot = &request->dependencies[request->dependency_count++];
 	} else {
-		put(slot->request);
+		request_put(slot->request);
 	}
 	*slot = dependency;
-	if (slot->request)
-		slot->request->references++;
+	request_hold(slot->request);
 }
 
 void dependencies_inherit(struct timeline *timeline, struct request *request)
@@ -85,16 +76,16 @@ static void drop_oldest(struct timeline *timeline)
 	DL_DELETE(timeline->finished, request);
 	timeline->finished_count--;
 	for (unsigned int i = 0; i < request->dependency_count; i++)
-		put(request->dependencies[i].request);
+		request_put(request->dependencies[i].request);
 	free(request->dependencies);
 	request->dependencies = NULL;
 	request->dependency_count = 0;
-	put(request);
+	request_put(request);
 }
 
 void dependencies_keep_finished(struct timeline *timeline, struct request *request)
 {
-	if (!request->dependencies && !(timeline->captured & EVENT_BIT(FENCE_WAIT)))
+	if (!request->dependencies && !(timeline->captured & LATE_NAMING_EVENTS))
 		return;
 	request->references++;
 	DL_APPEND(timeline->finished, request);

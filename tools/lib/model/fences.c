@@ -95,7 +95,8 @@ void fences_finish(struct timeline *timeline, struct request *request)
 	queue_forget(request);
 	if (!is_complete(request))
 		request->run_basis = BASIS_UNKNOWN;
-	timeline->observer.request(timeline->observer.context, request);
+	if (timeline->observer.request)
+		timeline->observer.request(timeline->observer.context, request);
 
 	DL_DELETE(request->context->requests, request);
 	hash_remove(timeline->requests, request);
@@ -172,8 +173,7 @@ void fences_finish_done(struct timeline *timeline, struct context *context)
 {
 	struct request *request, *next;
 
-	DL_FOREACH_SAFE(context->requests, request, next)
-	{
+	DL_FOREACH_SAFE(context->requests, request, next) {
 		if (!is_complete(request) || request->slots || request->stays)
 			break;
 		fences_finish(timeline, request);

@@ -25,6 +25,7 @@ struct process {
 		uint32_t ctx;
 		uint32_t seqno;
 	} last_completion;
+	struct drawer *drawer; /* or NULL */
 	struct process *current; /* in the first process with a pid: the one that has it now */
 	UT_hash_handle hh;
 };

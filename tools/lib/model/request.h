@@ -105,8 +105,10 @@ struct request {
 	bool is_counted; /* it has had a stay */
 	bool has_inferred_stay;
 	unsigned int waiters;
-	unsigned int references; /* from dependencies, stays, and the list of finished requests */
+	unsigned int
+		references; /* from dependencies, stays, frames and the list of finished requests */
 	bool is_finished;
+	bool is_committed; /* a flip needs it */
 	struct context *context;
 	struct request *prev, *next;
 	UT_hash_handle hh;
@@ -185,7 +187,10 @@ struct wait {
 	size_t chain_length;
 };
 
-/* Only @request is required. Engines and processes outlive a call; the other arguments do not. */
+struct frame;
+struct screen;
+
+/* Any of these may be NULL. Engines, screens and processes outlive a call; the other arguments do not. */
 struct timeline_observer {
 	void (*slice)(void *context, const struct slice *slice);
 	void (*request)(void *context, const struct request *request);
@@ -198,6 +203,8 @@ struct timeline_observer {
 	/* A counter has @length_ns more before @time_ns, for which other slices left no room. */
 	void (*unplaced)(void *context, const struct engine *engine, const struct request *request,
 			 uint64_t time_ns, uint64_t length_ns);
+	void (*frame)(void *context, const struct frame *frame);
+	void (*flip)(void *context, const struct screen *screen, uint64_t time_ns);
 };
 
 /* What the timeline has had to leave out. */

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #include "base/error.h"
+#include "model/display/frames.h"
 #include "model/execution/counted.h"
 #include "model/execution/execution.h"
 #include "model/execution/long_running.h"
@@ -237,6 +238,8 @@ static void apply(struct timeline *timeline, struct request *request, const stru
 		note_submit(timeline, request);
 		if (timeline->captured & EVENT_BIT(DEPENDENCY))
 			dependencies_inherit(timeline, request);
+		if (request->process && request->process->drawer && !request->job)
+			frame_queue_add_request(timeline->display, request);
 		break;
 	case I915_TRACE_READY:
 		note_arrival(request);
@@ -372,6 +375,7 @@ static int add_request_event(struct timeline *timeline, const struct event *even
 static void begin_gap(struct timeline *timeline)
 {
 	settle(timeline, true);
+	frames_break(timeline, false);
 	counted_stop(timeline);
 	for (unsigned int i = 0; i < timeline->engine_count; i++)
 		execution_stop(timeline, timeline->engines[i]);
@@ -391,6 +395,8 @@ static void on_mask(struct timeline *timeline, uint64_t mask)
 {
 	if (timeline->first_ns != NO_TIME && (timeline->switched_on & ~mask & NEEDED_TO_FOLLOW))
 		begin_gap(timeline);
+	else if (timeline->switched_on & ~mask & FRAME_EVENTS)
+		frames_break(timeline, false);
 	timeline->execution_since_ns = on_since(timeline, timeline->execution_since_ns,
 						EXECUTION_EVENTS, mask);
 	timeline->waits_since_ns = on_since(timeline, timeline->waits_since_ns, WAIT_EVENTS, mask);
@@ -405,6 +411,8 @@ static void on_loss(struct timeline *timeline, const struct event *event)
 		return;
 	if (timeline->first_ns != NO_TIME)
 		begin_gap(timeline);
+	else
+		frames_break(timeline, false);
 	timeline->execution_since_ns = timeline->waits_since_ns = NO_TIME;
 }
 
@@ -502,6 +510,13 @@ int timeline_add(struct timeline *timeline, const struct event *event, uint64_t 
 			      on_user_fence_wait(timeline, *event) :
 			      on_fence_wait(timeline, event);
 		break;
+	case I915_TRACE_ACCESS:
+	case I915_TRACE_COMMIT:
+	case I915_TRACE_FLIP:
+	case I915_TRACE_VBLANK:
+	case I915_TRACE_OBJECT_DESTROY:
+		frames_add(timeline, event);
+		break;
 	case I915_TRACE_DEPENDENCY:
 	case I915_TRACE_SUBMIT:
 	case I915_TRACE_READY:
@@ -522,6 +537,8 @@ int timeline_add(struct timeline *timeline, const struct event *event, uint64_t 
 	timeline->has_begun |= ret;
 	if (timeline->ended)
 		settle(timeline, false);
+	if (timeline->display && timeline->display->due)
+		frame_queue_tell(timeline, false);
 	return ret;
 }
 
@@ -534,6 +551,7 @@ void timeline_finish(struct timeline *timeline, uint64_t end_ns)
 	timeline->now_ns = MAX(timeline->now_ns, end_ns);
 	settle(timeline, true);
 	waits_finish(timeline);
+	frames_break(timeline, true);
 	begin_gap(timeline);
 	HASH_ITER(hh, timeline->requests, request, next) {
 		request->is_open = would_see_ends && request->gaps == gaps && !is_complete(request);
@@ -544,6 +562,7 @@ void timeline_finish(struct timeline *timeline, uint64_t end_ns)
 /* Call timeline_finish() first. */
 void timeline_free(struct timeline *timeline)
 {
+	frames_free(timeline);
 	fences_free(timeline);
 	long_running_free(timeline);
 	for (unsigned int i = 0; i < timeline->engine_count; i++) {

@@ -7,6 +7,9 @@
 
 #include "model/request.h"
 
+/* These may name a request that has finished. */
+#define LATE_NAMING_EVENTS (EVENT_BIT(FENCE_WAIT) | EVENT_BIT(ACCESS) | EVENT_BIT(COMMIT))
+
 /* A fence context. Its live requests are in the order of their seqnos. */
 struct context {
 	uint64_t key; /* the ctx */
@@ -65,6 +68,7 @@ struct timeline {
 	struct open_wait
 		*held_waits; /* which have ended, and will be explained once execution is settled */
 	unsigned int held_count;
+	struct display *display; /* NULL until it has an event */
 	struct long_running *long_running;
 	struct clock *clocks;
 	unsigned int busy_clocks; /* when the idle ones were last dropped */
@@ -87,6 +91,22 @@ static inline void request_release(struct request *request)
 {
 	if (request->is_finished && !request->waiters && !request->references)
 		free(request);
+}
+
+/* Both take NULL. */
+static inline struct request *request_hold(struct request *request)
+{
+	if (request)
+		request->references++;
+	return request;
+}
+
+static inline void request_put(struct request *request)
+{
+	if (request) {
+		request->references--;
+		request_release(request);
+	}
 }
 
 /* Whether a request was made before the capture began, as far as its context can tell. */

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include "model/waits.h"
 
+#include "base/text.h"
 #include "model/critical_path.h"
 #include "model/execution/counted.h"
 
@@ -127,10 +128,7 @@ static void tell_oldest_held(struct timeline *timeline)
 	explain_and_tell(timeline, &held->wait, held->request, held->gaps == timeline->gaps);
 	DL_DELETE(timeline->held_waits, held);
 	timeline->held_count--;
-	if (held->request) {
-		held->request->references--;
-		request_release(held->request);
-	}
+	request_put(held->request);
 	free(held);
 }
 
@@ -142,12 +140,20 @@ void waits_tell_settled(struct timeline *timeline)
 		tell_oldest_held(timeline);
 }
 
+/* The flip's wait is told with its frame, as the drawer's. tracefs does not say who waits in the kernel. */
+static bool is_flips(const struct wait *wait, const struct request *request)
+{
+	return request && request->is_committed &&
+	       (wait->via == I915_TRACE_VIA_KERNEL || wait->call == I915_TRACE_CALL_IOCTL ||
+		(wait->process && text_after(wait->process->name, "kworker/")));
+}
+
 static void tell(struct timeline *timeline, struct wait *wait, struct request *request,
 		 bool is_whole)
 {
 	struct open_wait *held;
 
-	if (!timeline->observer.wait)
+	if (!timeline->observer.wait || is_flips(wait, request))
 		return;
 	wait->end_ns = timeline->now_ns;
 	if (counted_is_settled(timeline, wait->end_ns)) {
@@ -157,8 +163,7 @@ static void tell(struct timeline *timeline, struct wait *wait, struct request *r
 
 	held = xalloc(sizeof(*held));
 	*held = (struct open_wait){ *wait, request, .gaps = is_whole ? timeline->gaps : NO_TIME };
-	if (request)
-		request->references++;
+	request_hold(request);
 	DL_APPEND(timeline->held_waits, held);
 	timeline->held_count++;
 	waits_tell_settled(timeline);

@@ -65,8 +65,9 @@ struct client_sample *client_list_add(struct client_list *list, uint32_t pid)
 
 	list->items = xappend(list->items, list->count, sizeof(*list->items));
 	client = &list->items[list->count++];
-	*client =
-		(struct client_sample){ .pid = pid, .requests_per_s = NAN, .latency_p99_ns = NAN };
+	*client = (struct client_sample){
+		.pid = pid, .requests_per_s = NAN, .latency_p99_ns = NAN, .frames_per_s = NAN
+	};
 	for (int class = 0; class < ENGINE_CLASSES; ++class)
 		client->busy_percent[class] = NAN;
 	return client;

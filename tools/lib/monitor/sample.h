@@ -10,6 +10,7 @@
 #define GTS_MAX		   4
 #define SAMPLE_ENGINES_MAX 48
 #define REGIONS_MAX	   8
+#define SAMPLE_SCREENS_MAX 8
 #define SAMPLE_NOTES_MAX   8
 
 /* Counters and the clock are not read at the same instant, so a little over 100% is noise. */
@@ -68,11 +69,19 @@ struct client_sample {
 	double requests_per_s;
 	double latency_p99_ns;
 	bool latency_inferred;
+	double frames_per_s;
 };
 
 struct client_list {
 	struct client_sample *items;
 	size_t count;
+};
+
+struct screen_sample {
+	char name[16];
+	double refresh_hz;
+	double flips_per_s;
+	double missed_per_s;
 };
 
 struct gpu_sample {
@@ -103,6 +112,10 @@ struct gpu_sample {
 	struct client_list clients;
 	struct client_list processes;
 	bool has_requests;
+	bool has_frames; /* they can be seen */
+	struct screen_sample
+		screens[SAMPLE_SCREENS_MAX]; /* those that have flipped since we began */
+	unsigned int screen_count;
 
 	/* Messages for the user about what is missing, and why. */
 	const char *notes[SAMPLE_NOTES_MAX];

@@ -156,6 +156,9 @@ static void put_tables(yajl_gen json, const struct figure *report)
 {
 	json_begin_array(json, "tables");
 	put_table(json, "Hangs", hang_columns, report, "hangs");
+	put_table(json, "Worst hitches", hitch_columns, report, "hitches");
+	put_table(json, "Screens", display_columns, report, "displays");
+	put_table(json, "Frames on the screen", present_columns, report, "presents");
 	put_table(json, "Engines", usage_columns, report, "engines");
 	put_table(json, "Processes", usage_columns, report, "processes");
 	put_table(json, "Slowest waits", wait_columns, report, "waits.slowest");
@@ -163,7 +166,7 @@ static void put_tables(yajl_gen json, const struct figure *report)
 	put_table(json, "Who made whom wait", blame_columns, report, "blame");
 	put_table(json, "Spans", span_columns, report, "spans");
 	if (figure_at(report, "frames")->basis)
-		put_table(json, "Slowest frames", stretch_columns, report, "frames.slowest");
+		put_table(json, "Slowest frames", mesa_frame_columns, report, "frames.slowest");
 	else
 		put_table(json, "Slowest batches", stretch_columns, report, "batches.slowest");
 	put_table(json, "Stalls", stall_columns, report, "stalls");

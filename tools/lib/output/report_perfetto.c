@@ -2,6 +2,7 @@
 /* A capture as a Perfetto trace. Each request's serial is its flow. */
 #include <stdio.h>
 
+#include "analysis/frames/hitch_explanation.h"
 #include "output/perfetto.h"
 #include "output/tracks.h"
 
@@ -59,13 +60,15 @@ static struct place *place_for(struct exporter *exporter, const struct item *ite
 {
 	const struct track *track = item->track;
 	const struct engine *engine = track->owner == OF_ENGINE ? item->engine : NULL;
-	const struct process *process = engine ? NULL : item->process;
+	const struct process *process = engine || item->screen ? NULL : item->process;
 	const struct counter_row *counter = item->counter;
 	uint64_t pid = counter ? counter->pid : process ? process->pid : 0;
-	struct place *place = place_of(exporter, track->title ?: track->kind,
-				       counter ? counter->index :
-				       engine  ? engine->index :
-						 pid);
+	struct place *place = place_of(exporter,
+				       track->title && !item->screen ? track->title : track->kind,
+				       item->screen ? item->screen->index :
+				       counter	    ? counter->index :
+				       engine	    ? engine->index :
+						      pid);
 
 	if (!place->lanes.parent) {
 		place->lanes.parent = parent_track(exporter, pid,
@@ -73,7 +76,9 @@ static struct place *place_for(struct exporter *exporter, const struct item *ite
 						   process && process->is_named ? process->name :
 										  NULL);
 		snprintf(place->lanes.name, sizeof(place->lanes.name), "%.64s%s",
-			 engine ? phrase_engine(engine, engine->device != 0).text : "",
+			 item->screen ? phrase_screen(item->screen).text :
+			 engine	      ? phrase_engine(engine, engine->device != 0).text :
+					"",
 			 track->title ?: item->name);
 	}
 	return place;

@@ -151,6 +151,9 @@ static void print_overview(struct writer *writer, const struct figure *report)
 		   ", below");
 
 	print_explanations(writer, "Hangs", report, "hangs");
+	print_table(writer, "Screens", display_columns, report, "displays", TOP_ROWS);
+	print_table(writer, "Frames on the screen", present_columns, report, "presents", TOP_ROWS);
+	print_explanations(writer, "Worst hitches", report, "hitches");
 	print_explanations(writer, "Slowest waits", report, "waits.slowest");
 	if (figure_at(report, "waits.slowest")->members)
 		print_table(writer, "Kinds of wait", wait_kind_columns, report, "waits.kinds",
@@ -177,10 +180,15 @@ static void print_spans(struct writer *writer, const struct figure *report)
 		if (count++ == TOP_ROWS)
 			break;
 		writer_printf(writer, "%s", when(report, row).text);
-		print(writer, row, "{_label} took {gpu_ns}");
+		print(writer, row,
+		      figure_at(row, "interval_ns")->basis ?
+			      "{_label} took {interval_ns}, with {gpu_ns} on the GPU" :
+			      "{_label} took {gpu_ns}");
 		print(writer, row,
 		      figure_at(row, "top_span")->basis ? ", {top_self_ns} of it in {top_span}\n" :
 							  "\n");
+		if (figure_at(row, "hitch")->basis)
+			print_wrapped(writer, "            ", figure_at(row, "hitch")->text);
 	}
 	print_table(writer, "Stalls", stall_columns, report, "stalls", MOST_ROWS);
 }

@@ -38,6 +38,7 @@ struct client_columns {
 
 struct sample_line sample_title(const struct gpu_sample *sample);
 struct sample_line sample_gt_line(const struct gpu_sample *sample, unsigned int gt);
+struct sample_line sample_screen_line(const struct screen_sample *screen);
 struct sample_line sample_platform_line(const struct gpu_sample *sample);
 struct sample_line sample_engine_figures(const struct engine_sample *engine);
 

@@ -48,6 +48,25 @@ static void print_engines(yajl_gen json, const struct gpu_sample *sample)
 	yajl_gen_array_close(json);
 }
 
+static void print_screens(yajl_gen json, const struct gpu_sample *sample)
+{
+	if (!sample->has_frames) {
+		json_null(json, "displays");
+		return;
+	}
+	json_begin_array(json, "displays");
+	for (const struct screen_sample *screen = sample->screens;
+	     screen < sample->screens + sample->screen_count; screen++) {
+		json_begin_object(json, NULL);
+		json_string(json, "name", screen->name);
+		json_real(json, "refresh_hz", screen->refresh_hz);
+		json_real(json, "flips_per_s", screen->flips_per_s);
+		json_real(json, "missed_per_s", screen->missed_per_s);
+		yajl_gen_map_close(json);
+	}
+	yajl_gen_array_close(json);
+}
+
 static void print_regions(yajl_gen json, const struct memory *memory)
 {
 	static const char *const keys[MEMORY_KINDS] = { "total_bytes", "shared_bytes",
@@ -89,6 +108,7 @@ static void print_process(yajl_gen json, const struct gpu_sample *sample,
 		    isnan(process->latency_p99_ns) ? NULL :
 		    process->latency_inferred	   ? "inferred" :
 						     "measured");
+	json_real(json, "frames_per_s", process->frames_per_s);
 	yajl_gen_map_close(json);
 }
 
@@ -113,6 +133,7 @@ void samples_print_json(const struct sample_printer *printer, const struct gpu_s
 		json_real(json, "read_mib_per_s", sample->read_mib_per_s.value);
 		json_real(json, "write_mib_per_s", sample->write_mib_per_s.value);
 		json_real(json, "temperature_celsius", sample->temperature_c.value);
+		print_screens(json, sample);
 
 		json_begin_array(json, "clients");
 		for (size_t i = 0; i < sample->processes.count; i++)

@@ -25,10 +25,13 @@
 	M(BANDWIDTH, "memory_bytes_per_second", "direction", "Traffic at the CPU's memory controller.") \
 	M(TEMPERATURE, "temperature_celsius", NULL, "Temperature of the card.") \
 	M(SIMULATED, "simulated", NULL, "1 if this is the simulated GPU, not hardware.") \
+	M(FLIPS, "display_flips_per_second", "screen", "Page flips.") \
+	M(MISSED, "display_missed_vblanks_per_second", "screen", "Vblanks with no flip, while a program was presenting.") \
 	M(PROCESS_BUSY, "process_busy_ratio", "class", "A process's share of a class of engines.") \
 	M(PROCESS_MEMORY, "process_memory_bytes", "region", "Size of a process's buffers.") \
 	M(PROCESS_REQUESTS, "process_requests_per_second", NULL, "Requests that a process submitted.") \
-	M(PROCESS_LATENCY, "process_latency_p99_seconds", NULL, "From submit to completion.")
+	M(PROCESS_LATENCY, "process_latency_p99_seconds", NULL, "From submit to completion.") \
+	M(PROCESS_FRAMES, "process_frames_per_second", NULL, "Frames that a process drew for a screen.")
 
 #define METRIC_ID(id, ...)  id,
 #define METRIC_ROW(id, ...) { __VA_ARGS__ },
@@ -63,6 +66,8 @@ static void walk_process(struct walk *walk, const struct client_sample *process)
 			    process->memory.regions[i].bytes[MEMORY_TOTAL]);
 	walk->visit(walk, PROCESS_REQUESTS, "", process->requests_per_s);
 	walk->visit(walk, PROCESS_LATENCY, "", process->latency_p99_ns / NS_PER_S);
+	if (walk->sample->screen_count)
+		walk->visit(walk, PROCESS_FRAMES, "", process->frames_per_s);
 	walk->process = NULL;
 }
 
@@ -94,6 +99,11 @@ static void walk_sample(struct walk *walk, const struct gpu_sample *sample)
 	walk->visit(walk, BANDWIDTH, "write", sample->write_mib_per_s.value * MIB);
 	walk->visit(walk, TEMPERATURE, "", sample->temperature_c.value);
 	walk->visit(walk, SIMULATED, "", sample->simulated);
+	for (const struct screen_sample *screen = sample->screens;
+	     screen < sample->screens + sample->screen_count; screen++) {
+		walk->visit(walk, FLIPS, screen->name, screen->flips_per_s);
+		walk->visit(walk, MISSED, screen->name, screen->missed_per_s);
+	}
 	for (size_t i = 0; i < sample->processes.count; i++)
 		walk_process(walk, &sample->processes.items[i]);
 }

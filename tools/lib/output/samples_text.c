@@ -58,6 +58,16 @@ struct sample_line sample_platform_line(const struct gpu_sample *sample)
 	return line;
 }
 
+struct sample_line sample_screen_line(const struct screen_sample *screen)
+{
+	struct sample_line line = { "" };
+
+	TEXT_APPEND(line.text, "%s  %s Hz  %s flips/s  %s missed vblanks/s", screen->name,
+		    number(screen->refresh_hz, 0).text, number(screen->flips_per_s, 0).text,
+		    number(screen->missed_per_s, 1).text);
+	return line;
+}
+
 /* With no @engine, the headings. */
 struct sample_line sample_engine_figures(const struct engine_sample *engine)
 {
@@ -136,6 +146,9 @@ struct sample_line sample_client_line(const struct gpu_sample *sample,
 					     engine_classes[class].heading);
 	if (sample->has_requests && !columns.ids)
 		add_requests(&line, client);
+	if (sample->screen_count && !columns.ids)
+		TEXT_APPEND(line.text, " %4s",
+			    client ? number(client->frames_per_s, 0).text : "FPS");
 	TEXT_APPEND(line.text, " %8s",
 		    client ? bytes(memory_sum(&client->memory, MEMORY_TOTAL)).text : "MEMORY");
 
@@ -158,6 +171,8 @@ void samples_print_text(const struct sample_printer *printer, const struct gpu_s
 			      sample_title(sample).text, phrase_duration(sample->period_ns).text);
 		for (unsigned int gt = 0; gt < sample->gt_count; gt++)
 			writer_printf(writer, "%s\n", sample_gt_line(sample, gt).text);
+		for (unsigned int i = 0; i < sample->screen_count; i++)
+			writer_printf(writer, "%s\n", sample_screen_line(&sample->screens[i]).text);
 		writer_printf(writer, "%s\n\n%s\n", sample_platform_line(sample).text,
 			      sample_engine_figures(NULL).text);
 		for (unsigned int i = 0; i < sample->engine_count; i++)

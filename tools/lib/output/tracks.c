@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include "output/tracks.h"
+
+#include "analysis/frames/hitch_explanation.h"
 #include "analysis/wait_explanation.h"
 
 enum {
@@ -7,6 +9,8 @@ enum {
 	REQUEST,
 	SUBMIT,
 	DEPENDENCY,
+	SCREEN,
+	FRAME,
 	SPAN,
 	WAIT,
 	WAKE_UP,
@@ -25,6 +29,9 @@ const struct track tracks[] = {
 	[SUBMIT]    = { "submit", "submit", "GPU submits", OF_PROCESS, SHAPE_INSTANT, 0, { "ctx", "seqno" } },
 	[DEPENDENCY] = { "dependency", "dependency", " dependencies", OF_ENGINE, SHAPE_INSTANT, 0,
 			{ "ctx", "seqno", "on_ctx", "on_seqno" } },
+	[SCREEN]    = { "screen", "screen", "", OF_SCREEN, SHAPE_BAR, 4, { "ctx", "seqno", "_screen", "vblank" } },
+	[FRAME]     = { "frame", "frame", "frames", OF_PROCESS, SHAPE_BAR, 4,
+			{ "ctx", "seqno", "_name", "since_previous_ns", "gpu_busy_ns", "missed", "cause", "explanation" } },
 	[SPAN]      = { "span", "span", "GPU spans", OF_PROCESS, SHAPE_BAR, 8,
 			{ "request_ctx", "request_seqno", "_name", "_self_ns", "_frame" } },
 	[WAIT]      = { "wait", "wait", "waits", OF_THREAD, SHAPE_BAR, 3, { "ctx", "seqno", "explanation" } },
@@ -182,6 +189,52 @@ static void on_batch(void *context, const struct span_batch *batch, const struct
 	}
 }
 
+static void on_frame(void *context, const struct paced_frame *paced)
+{
+	const struct frame *frame = &paced->frame;
+	const char *name = frame->is_dropped ? "frame (dropped)" :
+			   paced->is_hitch   ? "hitch" :
+					       "frame";
+	struct sentence explanation = paced->is_hitch ? hitch_explanation(paced) :
+							(struct sentence){ "" };
+	struct phrase screen = phrase_screen(frame->screen), owner = phrase_process(frame->process);
+	enum basis names_request = measured_if(frame->ctx);
+	uint64_t end_ns = frame->shown_ns != NO_TIME ? frame->shown_ns :
+			  frame->done_ns != NO_TIME  ? frame->done_ns :
+						       frame->present_ns;
+	struct item item = { &tracks[FRAME],
+			     name,
+			     frame->begin_ns,
+			     end_ns,
+			     frame->serial,
+			     false,
+			     frame->process,
+			     .values = {
+				     number(frame->ctx, names_request),
+				     number(frame->seqno, names_request), text(name),
+				     measured(paced->gap_ns), number(frame->busy_ns, frame->basis),
+				     measured(paced->missed ?: NO_TIME), text(hitch_cause(paced)),
+				     text(paced->is_hitch ? explanation.text : NULL) } };
+	struct picture *picture = context;
+
+	picture->draw(picture, &item);
+	if (!frame->is_direct || frame->shown_ns == NO_TIME)
+		return;
+
+	/* After its program's last frame, only the first refresh is known to have shown it. */
+	item.track = &tracks[SCREEN];
+	item.name = owner.text;
+	item.screen = frame->screen;
+	item.begin_ns = frame->shown_ns;
+	item.end_ns = frame->shown_ns + (paced->displayed_ns == NO_TIME ?
+						 frame->screen->refresh_ns :
+						 paced->displayed_ns);
+	item.is_linked = frame->serial;
+	item.values[2] = text(screen.text);
+	item.values[3] = measured(frame->vblank);
+	picture->draw(picture, &item);
+}
+
 static void on_counter(void *context, const struct counter_row *row,
 		       const struct counter_point *point)
 {
@@ -218,6 +271,6 @@ static void on_event(void *context, const struct event *event)
 void picture_observe(struct picture *picture, struct report *report)
 {
 	picture->report = report;
-	report->observer = (struct report_observer){ on_slice,	 on_request, on_wait, on_batch,
-						     on_counter, on_event,   picture };
+	report->observer = (struct report_observer){ on_slice,	 on_request, on_wait,  on_batch,
+						     on_counter, on_event,   on_frame, picture };
 }

@@ -14,6 +14,7 @@ struct track {
 	const char *title; /* of an engine's track, what follows the engine's name */
 	enum {
 		OF_GPU,
+		OF_SCREEN,
 		OF_ENGINE,
 		OF_PROCESS,
 		OF_THREAD
@@ -45,6 +46,7 @@ struct item {
 
 	/* What it was made from, if that is one of these. */
 	uint64_t dependent_serial; /* of a second request that it is linked to, or 0 */
+	const struct screen *screen;
 	const struct span_batch *batch;
 	const struct span *span;
 	const struct counter_row *counter;
@@ -64,5 +66,7 @@ void picture_observe(struct picture *picture, struct report *report);
 
 struct picture *report_begin_html(struct report *report, struct writer *writer);
 struct picture *report_begin_perfetto(struct report *report, struct writer *writer);
+/* No picture, but a CSV row for each frame, written in the same way. */
+struct picture *report_begin_frames(struct report *report, struct writer *writer);
 
 #endif

@@ -47,10 +47,23 @@ static void check(struct trigger *trigger, const struct watched *oldest, uint64_
 			    phrase_duration(limit_ns).text);
 }
 
-void trigger_check(struct trigger *trigger, uint64_t now_ns)
+static void check_limits(struct trigger *trigger, uint64_t now_ns)
 {
 	check(trigger, trigger->waits, trigger->wait_limit_ns, now_ns, "wait");
 	check(trigger, trigger->requests, trigger->request_limit_ns, now_ns, "request");
+}
+
+void trigger_check(struct trigger *trigger, uint64_t now_ns)
+{
+	check_limits(trigger, now_ns);
+	if (trigger->watcher)
+		trigger->watcher->check(trigger->watcher, now_ns);
+}
+
+static void unwatch_all(struct trigger *trigger)
+{
+	hash_free(trigger->waits, free);
+	hash_free(trigger->requests, free);
 }
 
 /* Whether @end closes a wait that began before tracing did, and has exceeded the limit since. */
@@ -91,11 +104,13 @@ void trigger_see(struct trigger *trigger, const struct event *event)
 
 	/* The lost events may have ended the waits and requests being watched. */
 	if (event->id == I915_TRACE_LOSS && !event_get(event, FIELD(MISSED))) {
-		trigger_free(trigger);
+		unwatch_all(trigger);
 		trigger->since_ns = NO_TIME;
 	}
 	trigger->since_ns = trigger->since_ns ?: event->time_ns;
-	trigger_check(trigger, event->time_ns);
+	check_limits(trigger, event->time_ns);
+	if (trigger->watcher)
+		trigger->watcher->see(trigger->watcher, event);
 	if (*trigger->reason || event_get(event, FIELD(ALSO)))
 		return;
 
@@ -125,6 +140,7 @@ void trigger_see(struct trigger *trigger, const struct event *event)
 
 void trigger_free(struct trigger *trigger)
 {
-	hash_free(trigger->waits, free);
-	hash_free(trigger->requests, free);
+	unwatch_all(trigger);
+	if (trigger->watcher)
+		trigger->watcher->free(trigger->watcher);
 }

@@ -7,10 +7,18 @@
 
 #define TRIGGER_SUBMITS 1024
 
+/* A further reason to fire, which needs more than the events themselves. It sets the trigger's reason. */
+struct trigger_watcher {
+	void (*see)(struct trigger_watcher *watcher, const struct event *event);
+	void (*check)(struct trigger_watcher *watcher, uint64_t now_ns);
+	void (*free)(struct trigger_watcher *watcher);
+};
+
 struct trigger {
 	uint64_t wait_limit_ns;
 	uint64_t request_limit_ns;
 	char reason[128]; /* "" until it has fired */
+	struct trigger_watcher *watcher; /* or NULL */
 
 	uint64_t since_ns; /* the first record's time; NO_TIME once a begin may have been lost */
 	struct watched *waits; /* @waits and @requests are in order, oldest first */

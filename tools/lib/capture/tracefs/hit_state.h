@@ -7,6 +7,7 @@
 #include "capture/tracefs/probes.h"
 
 #define UNTOLD_MAX 4
+#define PLANES_MAX 32
 #define NEEDS_MAX  32
 
 /* Set the first four members, and zero the rest. */
@@ -22,6 +23,8 @@ struct hits {
 	size_t cpu_count;
 	struct container *containers;
 	uint32_t last_banned; /* a ctx */
+	struct hit planes[PLANES_MAX]; /* prepared for a commit that may yet be refused */
+	unsigned int vblank_cpu; /* from 1: the one that is handling a vblank of this card */
 };
 
 /* A fence is its ctx above its seqno. 0 is none. */

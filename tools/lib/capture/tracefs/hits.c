@@ -3,6 +3,7 @@
 #include "capture/tracefs/hits.h"
 
 #include "base/util.h"
+#include "capture/tracefs/hit_display.h"
 #include "capture/tracefs/hit_jobs.h"
 #include "capture/tracefs/hit_waits.h"
 
@@ -129,7 +130,9 @@ static void add_of_request(struct hits *hits, const struct hit *hit)
 
 void hits_add(struct hits *hits, const struct hit *hit)
 {
-	if (hit->probe->kind >= HIT_FIRST_OF_WAITS)
+	if (hit->probe->kind >= HIT_FIRST_OF_DISPLAY)
+		hit_display_add(hits, hit);
+	else if (hit->probe->kind >= HIT_FIRST_OF_WAITS)
 		hit_waits_add(hits, hit);
 	else if (hit->probe->kind >= HIT_FIRST_OF_JOBS)
 		hit_jobs_add(hits, hit);
@@ -142,4 +145,6 @@ void hits_add(struct hits *hits, const struct hit *hit)
 void hits_forget(struct hits *hits)
 {
 	hit_waits_forget(hits);
+	memset(hits->planes, 0, sizeof(hits->planes));
+	hits->vblank_cpu = 0;
 }

@@ -48,8 +48,9 @@ static void enable(struct instance *instance, uint64_t wanted)
 
 int instance_open(struct instance *instance, const struct driver *driver, uint64_t events)
 {
-	const char *const systems[] = { "i915", "dma_fence", "sched", instance->kprobes.group,
-					NULL };
+	const char *const systems[] = {
+		"i915", "dma_fence", "sched", "drm", instance->kprobes.group, NULL
+	};
 	uint32_t id;
 
 	*instance = (struct instance){ .hold = -1 };

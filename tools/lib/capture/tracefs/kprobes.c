@@ -61,6 +61,7 @@ void kprobes_define(struct kprobes *kprobes, uint32_t id, const struct driver *d
 	if (!health_kprobes_are_silent() && !driver_btf_check(driver, "", btf))
 		kprobes->events = (events | needed_by(driver, events)) & probes_events(btf);
 	kprobes->signalled_bit = btf->signalled_bit;
+	kprobes->reservation_offset = probes_reservation_offset(btf);
 
 	for (size_t i = 0; i < probe_count; i++) {
 		kprobes->attached[i].is_used = probe_is_wanted(&probes[i], btf, kprobes->events);
@@ -77,7 +78,7 @@ static bool enable(struct kprobes *kprobes, size_t index, struct tracefs_instanc
 	const struct fetch *fetches = probes[index].fetches;
 	struct tep_event *type =
 		attached->is_defined ? tep_find_event_by_name(tep, kprobes->group, attached->name) :
-				       tep_find_event_by_name(tep, "sched", target_of(index)->name);
+				       tep_find_event_by_name(tep, NULL, target_of(index)->name);
 
 	attached->type = type;
 	for (size_t i = 0; type && fetches[i].from; i++)
@@ -85,6 +86,11 @@ static bool enable(struct kprobes *kprobes, size_t index, struct tracefs_instanc
 						     attached->is_defined ?
 							     path_of("v%u", fetches[i].value).text :
 							     fetches[i].from);
+	/* This only spares the buffer, so it may fail. */
+	if (type && probes[index].needs_buffer)
+		tracefs_instance_file_write(
+			instance, path_of("events/%s/%s/filter", type->system, type->name).text,
+			path_of("v%u != 0 || v%u != 0", VALUE_BUFFER, VALUE_FRONTBUFFER).text);
 	return type &&
 	       tracefs_instance_file_write(
 		       instance, path_of("events/%s/%s/enable", type->system, type->name).text,
@@ -149,6 +155,11 @@ bool kprobes_read(const struct kprobes *kprobes, struct tep_event *type, struct 
 			hit->values[probes[index].fetches[i].value] = value;
 	}
 	hit->is_signalled = hit->values[VALUE_FLAGS] >> (kprobes->signalled_bit & 63) & 1;
+	if (probes[index].kind == HIT_ACCESS)
+		hit->values[VALUE_OBJECT] = hit->values[VALUE_OBJECT] == hit->values[VALUE_STATE] ?
+						    hit->values[VALUE_OBJECT] -
+							    kprobes->reservation_offset :
+						    0;
 	return true;
 }
 

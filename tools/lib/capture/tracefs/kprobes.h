@@ -15,6 +15,7 @@ struct kprobes {
 	char group[32];
 	uint64_t events; /* that they give */
 	int signalled_bit;
+	long reservation_offset;
 	struct attached {
 		bool is_used;
 		bool is_defined; /* a tracepoint is not */
@@ -28,7 +29,7 @@ struct kprobes {
 /* Defines what this kernel allows for @events. Call kprobes_remove() afterwards. */
 void kprobes_define(struct kprobes *kprobes, uint32_t id, const struct driver *driver,
 		    uint64_t events);
-/* @tep must have their group's events, and the scheduler's. */
+/* @tep must have their group's events, the scheduler's and DRM's. */
 void kprobes_enable(struct kprobes *kprobes, struct tracefs_instance *instance,
 		    struct tep_handle *tep);
 /* Their instance must have been removed. */

@@ -12,6 +12,8 @@
 /* From a scheduler's pair of fences, the members of the second. */
 #define FINISHED_CONTEXT (MEMBER_COUNT + 4)
 #define FINISHED_SEQNO	 (MEMBER_COUNT + 5)
+/* From a commit's array of screens, the new state of each. */
+#define NEW_STATE(pipe) (MEMBER_COUNT + 6 + (pipe))
 
 #define AT(name)    I915_TRACE_TARGET_##name
 #define X(name)	    (XE_FIRST_MEMBER + I915_TRACE_XE_##name + 1)
@@ -71,6 +73,13 @@
 #define CALLBACK(name, how) \
 	{ AT(name), HIT_CALLBACK, { RAW(ARGUMENT, "$arg1", "u64"), FENCE(, "$arg1", 0) }, .via = I915_TRACE_VIA_##how }, \
 	{ AT(name), HIT_CALLBACK_END, .is_return = true }
+
+#define ACCESS \
+	RAW(OBJECT, "$arg1", "u64"), RAW(ARGUMENT, "$arg3", "u32"), FENCE(, "$arg2", 0), \
+	FETCH(STATE, "$arg1", M(OBJECT_OWN_RESV), "u64", M(OBJECT_RESV)), \
+	FETCH(BUFFER, "$arg1", M(OBJECT_OWN_RESV), "u64", M(OBJECT_DMA_BUF)), \
+	FETCH(CARD, "$arg1", M(OBJECT_OWN_RESV), "u32", M(OBJECT_DEVICE), M(DRM_PRIMARY), M(MINOR_INDEX))
+#define ASYNC(pipe) FETCH(ASYNC + (pipe), "$arg1", 0, "u8", M(COMMIT_CRTCS), NEW_STATE(pipe), M(CRTC_ASYNC))
 
 /* No pointer is followed from a fence that may be another driver's. */
 const struct probe probes[] = {
@@ -138,6 +147,31 @@ const struct probe probes[] = {
 	CALLBACK(syncobj_eventfd_entry_fence_func, SYNCOBJ),
 	CALLBACK(fence_check_cb_func, SYNC_FILE),
 	CALLBACK(dma_buf_poll_cb, DMA_BUF),
+
+	{ AT(dma_resv_add_fence), HIT_ACCESS, FOR_I915, .needs_buffer = true, .fetches = {
+		ACCESS, FETCH(FRONTBUFFER, "$arg1", M(OBJECT_OWN_RESV), "u64", M(OBJECT_FRONTBUFFER)) } },
+	{ XE_AT(dma_resv_add_fence), HIT_ACCESS, FOR_XE, .needs_buffer = true, .fetches = {
+		ACCESS, RAW(FRONTBUFFER, "\\0", "u64") } },
+	{ FETCHED_TARGET_intel_prepare_plane_fb, HIT_PLANE, .fetches = {
+		FETCH(PLANE, "$arg1", 0, "u32", M(PLANE_INDEX)), FETCH(ARGUMENT, "$arg1", 0, "u32", M(PLANE_TYPE)),
+		FETCH(STATE, "$arg2", 0, "u64", M(PLANE_COMMIT)),
+		FETCH(BUFFER, "$arg2", 0, "u64", M(PLANE_FB)),
+		FETCH(OBJECT, "$arg2", 0, "u64", M(PLANE_FB), M(FB_OBJECTS)),
+		FETCH(SCREEN, "$arg2", 0, "u32", M(PLANE_CRTC), M(CRTC_INDEX)),
+		FETCH(CARD, "$arg2", 0, "u32", M(PLANE_CRTC), M(CRTC_DEVICE), M(DRM_PRIMARY), M(MINOR_INDEX)),
+		FETCH(FENCE, "$arg2", 0, "u64", M(PLANE_FENCE)),
+		FETCH(CTX, "$arg2", 0, "u32", M(PLANE_FENCE), M(FENCE_CONTEXT)),
+		FETCH(SEQNO, "$arg2", 0, "u32", M(PLANE_FENCE), M(FENCE_SEQNO)) } },
+	{ AT(drm_atomic_helper_swap_state), HIT_COMMIT, .fetches = {
+		RAW(STATE, "$arg1", "u64"), ASYNC(0), ASYNC(1), ASYNC(2), ASYNC(3) } },
+	{ AT(send_vblank_event), HIT_FLIP, .fetches = {
+		FETCH(CARD, "$arg1", 0, "u32", M(DRM_PRIMARY), M(MINOR_INDEX)),
+		FETCH(SCREEN, "$arg2", 0, "u32", M(SENT_PIPE)), FETCH(ARGUMENT, "$arg2", 0, "u64", M(SENT_COMPLETION)),
+		RAW(VBLANK, "$arg3", "u32"), RAW(AT, "$arg4", "u64") } },
+	{ AT(drm_crtc_handle_vblank), HIT_INTERRUPT, .fetches = {
+		FETCH(CARD, "$arg1", 0, "u32", M(CRTC_DEVICE), M(DRM_PRIMARY), M(MINOR_INDEX)) } },
+	{ FETCHED_TARGET_drm_vblank_event, HIT_VBLANK, .fetches = {
+		RAW(SCREEN, "crtc", ""), RAW(VBLANK, "seq", ""), RAW(AT, "time", "") } },
 };
 
 /* clang-format on */
@@ -168,6 +202,9 @@ static long offset_of(const struct btf_findings *btf, unsigned int step)
 		return member_offset(btf, X(FENCES_FINISHED)) +
 		       member_offset(btf,
 				     step == FINISHED_SEQNO ? M(FENCE_SEQNO) : M(FENCE_CONTEXT));
+	case NEW_STATE(0)... NEW_STATE(PIPES_MAX - 1):
+		return member_offset(btf, M(CRTCS_STRIDE)) * (step - NEW_STATE(0)) +
+		       member_offset(btf, M(CRTCS_NEW));
 	default:
 		return member_offset(btf, step);
 	}
@@ -227,6 +264,11 @@ bool probe_is_wanted(const struct probe *probe, const struct btf_findings *btf, 
 {
 	return is_for(probe, btf) && (events & probe_events(probe)) &&
 	       !is_absent_and_optional(probe, btf);
+}
+
+long probes_reservation_offset(const struct btf_findings *btf)
+{
+	return member_offset(btf, M(OBJECT_OWN_RESV));
 }
 
 struct fetch_text fetch_spell(const struct fetch *fetch, const struct btf_findings *btf)

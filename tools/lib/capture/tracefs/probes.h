@@ -38,6 +38,14 @@ enum hit_kind {
 	HIT_MEMBER_SIGNALLED,
 	HIT_CALLBACK,
 	HIT_CALLBACK_END,
+
+	HIT_FIRST_OF_DISPLAY,
+	HIT_ACCESS = HIT_FIRST_OF_DISPLAY,
+	HIT_PLANE,
+	HIT_COMMIT,
+	HIT_FLIP,
+	HIT_INTERRUPT,
+	HIT_VBLANK,
 };
 
 /* A fetch that faults leaves any value, so a pointer that may be NULL is fetched as well. */
@@ -72,7 +80,17 @@ enum value {
 	VALUE_OTHER_GEM_CONTEXT,
 	VALUE_OTHER_PRIORITY,
 	VALUE_TID,
-	VALUE_COUNT
+	VALUE_COUNT,
+
+	/* The display's probes share no value with those above, so they share their places. */
+	VALUE_SCREEN = VALUE_OTHER_CARD,
+	VALUE_PLANE,
+	VALUE_BUFFER, /* a dma-buf or a framebuffer */
+	VALUE_FRONTBUFFER,
+	VALUE_FENCE,
+	VALUE_VBLANK,
+	VALUE_AT,
+	VALUE_ASYNC = VALUE_SCREEN, /* of a commit, one for each of PIPES_MAX screens */
 };
 
 struct hit {
@@ -87,6 +105,7 @@ struct hit {
 /* The only size that xe gives a ring. A fetch cannot add two members. */
 #define XE_RING_SIZE 16384
 
+#define PIPES_MAX	4
 #define FETCH_STEPS_MAX 6
 #define FETCHES_MAX	20
 
@@ -108,9 +127,10 @@ struct probe {
 	enum i915_trace_via via;
 	const struct driver *driver; /* NULL if it is for both */
 	uint64_t also_gives; /* events beside its target's */
+	bool needs_buffer; /* the kernel is to drop a hit that has neither kind of buffer */
 };
 
-#define PROBES_MAX 48
+#define PROBES_MAX 56
 
 extern const struct probe probes[];
 extern const size_t probe_count;
@@ -122,6 +142,9 @@ uint64_t probes_traced_events(const struct driver *driver);
 uint64_t probes_events(const struct btf_findings *btf);
 /* Whether @probe is to be attached for @events, which probes_events() has allowed. */
 bool probe_is_wanted(const struct probe *probe, const struct btf_findings *btf, uint64_t events);
+
+/* Where a GEM object has its own reservation. A fetch can read through an offset, but not subtract one. */
+long probes_reservation_offset(const struct btf_findings *btf);
 
 struct fetch_text {
 	char text[96];

@@ -32,7 +32,18 @@ function aboutRun(run) {
   return [title, [['this slice', marked(duration(run.end - run.begin), run.isInferred)], ...facts]];
 }
 
+function aboutFrame(frame) {
+  const facts = [[frame.name === 'frame (dropped)' ? 'never shown, and done after' : 'from submit to screen', duration(frame.end - frame.begin)]];
+
+  if (frame.since_previous_ns !== null) facts.push(['since the previous frame', duration(frame.since_previous_ns)]);
+  if (frame.gpu_busy_ns !== null) facts.push(['on the GPU', duration(frame.gpu_busy_ns)]);
+  if (frame.missed) facts.push(['missed vblanks', String(frame.missed)]);
+  return [frame.explanation || `a frame of ${ownerOf(frame)}`, facts];
+}
+
 const ABOUT = {
+  frame: aboutFrame,
+  screen: shown => [`${shown.screen} showed a frame of ${ownerOf(shown)}`, [['for', duration(shown.end - shown.begin)], ['from vblank', String(shown.vblank)]]],
   request: aboutRequest,
   run: aboutRun,
   span: aboutSpan,

@@ -100,6 +100,11 @@ function engineRows(data, items) {
     .map(([track, groups]) => makeRow(track, data.engines[engine] + track.title, groups.get(engine))));
 }
 
+function screenRows(data, items) {
+  const track = data.tracks.find(other => other.kind === 'screen');
+  return [...groupBy(items.screen, item => item.screen)].map(([name, own]) => makeRow(track, `screen ${name}`, own));
+}
+
 function processRows(data, track, items) {
   const groups = [...groupBy(items, item => item.process)].sort((a, b) => b[1].length - a[1].length);
   const rest = groups.splice(PROCESS_ROWS_MAX).flatMap(group => group[1]);
@@ -143,6 +148,7 @@ const model = (() => {
     requests: new Map(items.request.map(request => [request.serial, request])),
     marks: [...items.reset, ...items.loss].sort((a, b) => a.begin - b.begin),
     rows: [
+      ...screenRows(data, items),
       ...engineRows(data, items),
       ...data.tracks.filter(track => track.ofProcess).flatMap(track => processRows(data, track, items[track.kind])),
       ...counterRows(data, items, end),

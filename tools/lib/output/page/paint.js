@@ -7,7 +7,7 @@ const LABEL_WIDTH = 210;
 const AXIS_HEIGHT = 22;
 const ROW_GAP = 6;
 const ROW_HEIGHT_MAX = 128;
-const LANE_HEIGHTS = { run: 24, request: 12, wait: 12, span: 16, counter: 30 };
+const LANE_HEIGHTS = { screen: 18, frame: 14, run: 24, request: 12, wait: 12, span: 16, counter: 30 };
 const PHASE_HEIGHTS = { dependencies: 0.15, queued: 0.45, running: 1, 'in flight': 0.7, 'not retired': 0.15 };
 const PALETTE = ['#3f7fe0', '#e8862a', '#2ea36b', '#c857b8', '#d9534f', '#1fa6b8', '#8d6ee0', '#a39a1c', '#b5714a', '#e0709a'];
 const SPAN_PALETTE = ['#56647f', '#7a6694', '#4d8087', '#8f6c5c', '#66804f', '#96607a'];
@@ -107,7 +107,7 @@ function paintItem(row, item, from, top) {
   } else if (row.kind === 'request') {
     paintPhases(item, from, top, height, colourOf(key, item[key]));
   } else {
-    paintBox(left, right, top, height, colourOf(key, item[key]), item.isInferred);
+    paintBox(left, right, top, height, item.name === 'hitch' && row.kind === 'frame' ? theme.alarm : colourOf(key, item[key]), item.isInferred);
     if (row.kind !== 'wait' && right - left > 40)
       paintText(item.name || processName(model.processes[item.process]), left + 3, top + height / 2, right - left - 6, '#fff');
   }

@@ -10,6 +10,11 @@
 static typeof(dma_fence_enable_signaling) *tried __maybe_unused;
 #endif
 
+#ifdef TRY_DRM_ATOMIC_COMMIT
+#include <drm/drm_atomic.h>
+static_assert(sizeof(struct drm_atomic_commit));
+#endif
+
 #ifdef TRY_HRTIMER_SETUP
 #include <linux/hrtimer.h>
 static typeof(hrtimer_setup) *tried __maybe_unused;

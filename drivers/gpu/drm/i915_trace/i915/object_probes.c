@@ -5,6 +5,7 @@
  */
 #include <drm/drm_mm.h>
 
+#include "../drm/display.h"
 #include "../drm/gem.h"
 #include "probes.h"
 
@@ -170,6 +171,17 @@ static int leave_pin_fence(struct kretprobe_instance *call, struct pt_regs *regs
 	return 0;
 }
 
+static bool is_framebuffer(const void *obj)
+{
+	return i915_trace_peek_pointer(obj, I915_TRACE_OFFSET_OBJECT_FRONTBUFFER);
+}
+
+static int on_add_fence(struct kprobe *kp, struct pt_regs *regs)
+{
+	i915_trace_emit_access(regs, &i915_trace_i915_build, is_framebuffer);
+	return 0;
+}
+
 static void emit_pressure(u32 id, const void *i915, u64 pages)
 {
 	struct i915_trace_event event = { .id = id };
@@ -251,5 +263,6 @@ const struct i915_trace_probe i915_trace_object_probes[] = {
 	{ I915_TRACE_AT(i915_gem_object_set_to_wc_domain), WATCH(enter_set_domain, leave_domains) },
 	{ I915_TRACE_AT(_i915_vma_move_to_active), WATCH(enter_move_to_active, leave_domains) },
 	{ I915_TRACE_AT(__i915_vma_pin_fence), WATCH(enter_pin_fence, leave_pin_fence) },
+	{ I915_TRACE_AT(dma_resv_add_fence), .needs_check = true, .entry = on_add_fence },
 	{},
 };

@@ -4,6 +4,7 @@
 #include <drm/ttm/ttm_placement.h>
 
 #include "../core/reader.h"
+#include "../drm/display.h"
 #include "../drm/gem.h"
 #include "probes.h"
 
@@ -120,6 +121,13 @@ static int on_cpu_fault(struct kprobe *kp, struct pt_regs *regs)
 	return 0;
 }
 
+/* A job names no buffers, so its submitter adds its fence to each that is shared, through the dma-buf. */
+static int on_add_fence(struct kprobe *kp, struct pt_regs *regs)
+{
+	i915_trace_emit_access(regs, &i915_trace_xe_build, NULL);
+	return 0;
+}
+
 static void emit_queue(u32 id, const struct xe_exec_queue *queue)
 {
 	struct i915_trace_event event = { .id = id, .obj = i915_trace_opaque_id(queue) };
@@ -150,6 +158,7 @@ const struct i915_trace_probe i915_trace_xe_object_probes[] = {
 	{ I915_TRACE_XE_AT(xe_evict_flags), .entry = on_evict },
 	{ I915_TRACE_XE_AT(xe_vma_pagefault), .tracepoint = on_gpu_fault },
 	{ I915_TRACE_XE_AT(ttm_bo_vm_fault_reserved), .entry = on_cpu_fault },
+	{ I915_TRACE_XE_AT(dma_resv_add_fence), .entry = on_add_fence },
 	{ I915_TRACE_XE_AT(xe_exec_queue_create), .tracepoint = on_queue_create },
 	{ I915_TRACE_XE_AT(xe_exec_queue_destroy), .also_serves = I915_TRACE_EVENT(RUNTIME),
 	  .tracepoint = on_queue_destroy },

@@ -2,6 +2,7 @@
 #include "table.h"
 
 #include "../core/register.h"
+#include "../drm/display.h"
 #include "../drm/waits.h"
 #include "probes.h"
 
@@ -9,10 +10,10 @@
 
 static const char *const members[] = { I915_TRACE_XE_MEMBERS(MEMBER_NAME) };
 static const struct i915_trace_target targets[] = { I915_TRACE_XE_TARGETS(I915_TRACE_TARGET_ROW) };
-static const struct i915_trace_probe *const probes[] = { i915_trace_wait_probes,
-							 i915_trace_xe_job_probes,
-							 i915_trace_xe_object_probes,
-							 i915_trace_xe_wait_probes, NULL };
+static const struct i915_trace_probe *const probes[] = {
+	i915_trace_wait_probes,	     i915_trace_display_probes, i915_trace_xe_job_probes,
+	i915_trace_xe_object_probes, i915_trace_xe_wait_probes, NULL
+};
 
 static_assert(ARRAY_SIZE(members) <= I915_TRACE_MEMBERS_MAX);
 static_assert(ARRAY_SIZE(targets) <= I915_TRACE_TARGETS_MAX);
