@@ -173,7 +173,7 @@ guest-%: build/simgpu build/i915-trace build/i915-workload
 	@+$(MAKE) --no-print-directory guest KERNEL=$*
 
 demo:
-	@scripts/vm --kernel $(KERNEL) -- scripts/guest/demo
+	@scripts/vm --kernel $(KERNEL) --display -- scripts/guest/demo
 
 test:
 	@scripts/setup tools vm test fuzz

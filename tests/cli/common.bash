@@ -68,6 +68,11 @@ ftrace() {
 #   MICROSECONDS syncobj ENGINE CTX SEQNO PID OUTCOME, where 0 begins the wait
 #   MICROSECONDS also ENGINE CTX SEQNO PID, for another request that the wait is for
 #   MICROSECONDS poll ENGINE CTX SEQNO PID MICROSECONDS_ASLEEP
+# These are of the display, and need a mask with $DISPLAY_EVENTS:
+#   MICROSECONDS write|read BUFFER CTX SEQNO
+#   MICROSECONDS commit BUFFER PID [PLANE [async]]
+#   MICROSECONDS flip VBLANK [MICROSECONDS_OF_THE_VBLANK]
+DISPLAY_EVENTS='1<<63|0x79bfe1ffe'
 requests() {
 	awk -v mask="${1:-1<<63|0x1bfe1ffe}" 'BEGIN { split("submit 7 complete 9 retire 10 wait_begin 11 wait_end 12 loss 13" \
 				" ready 17 handover 18 preempt 19 reset 25", words)
@@ -75,6 +80,11 @@ requests() {
 			print "1e9 14", mask, "0 0" }
 		$2 == "runtime" { print "1e9+" $1 "e3 29", $4 "<<32|" $5, $6, 1000; next }
 		$2 == "loss" { print "1e9+" $1 "e3 13", $3, 0, 0; next }
+		$2 ~ /^(write|read)$/ { print "1e9+" $1 "e3 26", $4 "<<32|" $5, 0, 0
+			print "1e9+" $1 "e3 31", $3, 0, 100 + $4 "|" ($2 == "write") "<<22"; next }
+		$2 == "commit" { print "1e9+" $1 "e3 26 0 0 0"
+			print "1e9+" $1 "e3 32", $3, $5 + 0 "<<5", $4 "|" ($6 != "") "<<22"; next }
+		$2 == "flip" { print "1e9+" $1 "e3 33 1e9+" (NF > 3 ? $4 : $1) "e3", 0, $3; next }
 		$2 == "needs" { print "1e9+" $1 "e3 26", $7 "<<32|" $8,
 				($6 == "foreign" ? "0 1<<22" : $6 + 1 "<<6 " 100 + $7 ($9 ? "|1<<23" : ""))
 			print "1e9+" $1 "e3 28", $4 "<<32|" $5, $3 + 1 "<<6", 100 + $4; next }

@@ -19,7 +19,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
 	for (size_t i = 0; i < OA_VALUES; i++)
 		deltas.values[i] = i % 3 ? UINT64_MAX >> i % 64 : 0;
-	oa_format_find(10, NULL, &format);
+	oa_format_find(NULL, "A32u40_A4u32_B8_C8", &format);
 	metric_sets_load(harness_path(data, size), &sets);
 
 	for (const struct metric_set *set = sets; set; set = set->next) {

@@ -33,7 +33,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
 	harness_input(&input, data, size);
 	if (!oa_file_open(&file, &input, NULL)) {
-		set = size % 5 ? metric_set_built_in(file.device.pci_id, true) :
+		set = size % 5 ? metric_set_built_in(file.device.pci_id, file.format) :
 				 metric_set_raw(file.format);
 		if (!equations_compile(&equations, set, &file.device, file.format))
 			add_up(&file, set, &printer);

@@ -74,7 +74,7 @@ test_offsets_without_signatures_still_give_every_event_that_they_gave() {
 	echo "${given%%,sched_switch:*}" >$parameters/offsets
 	status_has 'offsets: loaded'
 	status_has 'signatures: unchecked *'
-	equal "$(unavailable)" 'fence_wait dependency runtime'
+	equal "$(unavailable)" 'fence_wait dependency runtime access commit flip vblank'
 	trace_three
 	grep -q 'handover(.*engine=rcs0 .*comm="i915-workload"' lines
 	grep -q 'flush(' lines
@@ -114,7 +114,7 @@ test_kprobes_that_never_fire_are_said_to() {
 	require_simulator "this switches every kprobe off"
 	for switch in "${switches[@]}"; do
 		silenced "$switch" look_at_everything
-		equal "$(<events)" 'object_change_domain object_get_fence flush ready handover preempt reset fence_wait dependency runtime'
+		equal "$(<events)" 'object_change_domain object_get_fence flush ready handover preempt reset fence_wait dependency runtime access commit flip vblank'
 		grep -q "^-- *kprobes .*${switch##*/}" findings
 		grep -q 'record, cat *will work, without .*handover' findings
 		report_is '[.gpu.requests, .gpu.busy_percent, any(.notes[]; test("handover.*kprobes do not fire"))]' '[3,null,true]'

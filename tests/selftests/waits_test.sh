@@ -28,7 +28,7 @@ test_flight_recorder_sees_every_wait() {
 
 # The GuC has moved on by the time that the driver hears of a reset, so nobody need be stuck then.
 test_hang_is_described_and_keeps_what_a_bug_report_needs() {
-	local state=/sys/class/drm/card$card/error message='Resetting bcs0'
+	local state=/sys/class/drm/card$card/error message='GPU HANG'
 
 	require_simulator "this resets an engine"
 	[ "$driver" = i915 ] || state=/sys/class/drm/card$card/device/devcoredump/data message='Engine reset'

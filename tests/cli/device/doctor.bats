@@ -11,7 +11,7 @@ setup_file() {
 
 	kernel=$("$BATS_TEST_DIRNAME/../../../scripts/fetch" 6.12)
 	cd "$BATS_FILE_TMPDIR" || return
-	for module in i915/i915 xe/xe scheduler/gpu-sched ttm/ttm drm; do
+	for module in i915/i915 xe/xe scheduler/gpu-sched ttm/ttm drm drm_kms_helper; do
 		xz -dc "$kernel"/lib/modules/*/kernel/drivers/gpu/drm/$module.ko.xz >module.ko
 		objcopy --dump-section .BTF="${module#*/}" module.ko /dev/null
 	done
@@ -38,7 +38,7 @@ healthy() {
 		put $file ''
 	done
 	mkdir -p root/sys/kernel/btf
-	cp "$BATS_FILE_TMPDIR"/{vmlinux,i915,drm} root/sys/kernel/btf
+	cp "$BATS_FILE_TMPDIR"/{vmlinux,i915,drm,drm_kms_helper} root/sys/kernel/btf
 }
 
 # says STATUS TEXT...

@@ -48,8 +48,9 @@ elsewhere() {
 
 @test "the library exports what its header declares, with a version, and nothing else" {
 	installed
-	equal "$(nm -D --defined-only "$prefix/lib/libi915span.so" | awk '$2 != "A" { print $3 }' | sort)" \
-		"$(grep -v '\\$' "$prefix/include/i915_span.h" | grep -E '^[a-z]' | grep -oP 'i915_span_\w+(?=\()' | sed 's/$/@@I915SPAN_1/' | sort)"
+	equal "$(nm -D --defined-only "$prefix/lib/libi915span.so" | awk '$2 != "A" { print $3 }' | sed 's/@@I915SPAN_[12]$/@@/' | sort)" \
+		"$(grep -v '\\$' "$prefix/include/i915_span.h" | grep -E '^[a-z]' | grep -oP 'i915_span_\w+(?=\()' | sed 's/$/@@/' | sort)"
+	equal "$(nm -D --defined-only "$prefix/lib/libi915span.so" | grep -o 'i915_span.*_2$')" i915_span_device_open_xe@@I915SPAN_2
 }
 
 @test "a program builds with pkg-config, in C99" {

@@ -113,7 +113,7 @@ static double value_of(const char *equation)
 	struct equations equations;
 	double value;
 
-	oa_format_find(10, NULL, &format);
+	oa_format_find(NULL, "A32u40_A4u32_B8_C8", &format);
 	value = equations_compile(&equations, &set, &device, format);
 	if (value == 0) {
 		equations_evaluate(&equations, &(struct oa_deltas){ .values = { 1ull << 63, 7 } });

@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: MIT
+#include "oa/stream.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <math.h>
@@ -9,7 +11,6 @@
 
 #include "base/error.h"
 #include "device/driver.h"
-#include "oa/stream_driver.h"
 
 #define EXPONENT_MAX 31
 

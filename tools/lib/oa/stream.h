@@ -3,25 +3,7 @@
 #ifndef OA_STREAM_H
 #define OA_STREAM_H
 
-#include <sys/types.h>
-
-#include "device/gpu.h"
-#include "oa/format.h"
-#include "oa/metric_set.h"
-#include "oa/records.h"
-
-struct oa_stream {
-	const struct gpu *gpu;
-	int drm_fd;
-	int fd; /* for poll() */
-	uint64_t report_hz; /* the rate of the clock that times and stamps reports */
-	uint64_t added_config; /* the configuration to remove at close, or 0 */
-	struct oa_device device;
-	const struct oa_format *format;
-	struct oa_record_device record;
-	char topology[4096];
-	size_t topology_size;
-};
+#include "oa/stream_driver.h"
 
 /* Queries the device. Call oa_stream_close() afterwards, even on failure. */
 int oa_stream_prepare(struct oa_stream *stream, const struct gpu *gpu);

@@ -1,9 +1,27 @@
 /* SPDX-License-Identifier: MIT */
-/* What an OA stream needs from a driver. Each operation returns as a system call does. */
+/* An OA stream's state, and what it needs from a driver. Each operation returns as a system call does. */
 #ifndef OA_STREAM_DRIVER_H
 #define OA_STREAM_DRIVER_H
 
-#include "oa/stream.h"
+#include <sys/types.h>
+
+#include "device/gpu.h"
+#include "oa/format.h"
+#include "oa/metric_set.h"
+#include "oa/records.h"
+
+struct oa_stream {
+	const struct gpu *gpu;
+	int drm_fd;
+	int fd; /* for poll() */
+	uint64_t report_hz; /* the rate of the clock that times and stamps reports */
+	uint64_t added_config; /* the configuration to remove at close, or 0 */
+	struct oa_device device;
+	const struct oa_format *format;
+	struct oa_record_device record;
+	char topology[4096];
+	size_t topology_size;
+};
 
 struct oa_driver {
 	const char *slowest_file, *fastest_file; /* its frequencies, under the card's folder */

@@ -9,9 +9,11 @@ const char *hitch_cause(const struct paced_frame *paced)
 		[FRAME_SUBMISSION] = "submission", [FRAME_EXECUTION] = "execution",
 		[FRAME_QUEUE] = "queue",	   [FRAME_DEPENDENCY] = "dependency",
 		[FRAME_AFTER] = "display",	   [CAUSE_COMPOSITOR] = "compositor",
-		[CAUSE_CLOCK] = "clock",
+		[CAUSE_CLOCK] = "clock",	   [FRAME_UNEXPLAINED] = "driver",
 	};
 
+	if (paced->cause == FRAME_UNEXPLAINED && paced->frame.busy_ns == NO_TIME)
+		return NULL;
 	return paced->is_hitch ? names[paced->cause] : NULL;
 }
 

@@ -1,0 +1,116 @@
+#!/bin/bash
+# SPDX-License-Identifier: MIT
+# Frames on a screen, against what the program and the simulated display say of them.
+# shellcheck source=tests/selftests/lib/ktap.sh
+. "$(dirname "$0")/lib/ktap.sh"
+# shellcheck source=tests/selftests/lib/record.sh
+. "$suite/lib/record.sh"
+
+require_screen() {
+	require_simulator "this takes the screen"
+	compgen -G "/sys/class/drm/card$card-*" >/dev/null || skip "this needs a screen"
+}
+
+# flips OPTION...: leaves "FRAME BUFFER VBLANK" in the file "shown", and the table of frames in "frames".
+flips() {
+	require_screen
+	record "${recorder_options[@]}" -- i915-workload -d "$card" -N flipper -b 1000 "$@" flips >shown
+	i915-trace export rec --format frames 2>/dev/null | grep '^flipper,' >frames
+}
+
+# Prints the cause and the rival of every tenth frame. A frame whose flip the kernel did not tell us of has neither.
+odd_causes() {
+	awk -F, 'NR % 10 == 0 && $12 != "NA" { print $14, $15 }' frames | uniq
+}
+
+flips_are_tied() {
+	local untimed
+
+	equal "$(cut -d, -f20 frames)" "$(i915-trace cat rec | grep -v 'job=' | grep -oP 'submit\(\K\d+(?=.*"flipper")')"
+	equal "$(paste -d, frames <(cut -d' ' -f3 shown) | awk -F, '$18 != "NA" && $18 != $NF')" ''
+	untimed=$(awk -F, '$18 == "NA"' frames | wc -l)
+	((untimed <= $(i915-trace cat rec | awk -F'[()]' '/missed_probe=flip/ { sum += $2 } END { print sum + 0 }')))
+}
+
+slow_frames_are_hitches() {
+	local missed
+
+	flips -n 40 -o 10 -B 150000
+	flips_are_tied
+	equal "$(odd_causes)" 'execution NA'
+	missed=$(awk 'NR > 1 { sum += $3 - last - 1 } { last = $3 } END { print sum }' shown)
+	report_is "[.displays[] | .missed <= $missed and .missed >= 16, (.refresh_ns / 1e5 | round)]" '[true,167]'
+	report_is '[.presents[] | [.name, .count, .dropped]]' '[["flipper",40,0]]'
+	report_is '.waits.slowest[0] | [.name, .via, .cause]' '["flipper","flip","execution"]'
+	report_is '[.waits.slowest[] | select(.name | test("kworker")) | select(.duration_ns > 1e8)]' '[]'
+}
+
+test_slow_frames_are_hitches_of_their_own_work() {
+	logged slow_frames_are_hitches
+
+	# The display's own count of frames differs from DRM's by a constant. Its first flip is the modeset's.
+	awk '$4 == "flip" && $5 != last { print $5, $6; last = $5 }' log | sed -n 2,41p | paste -d' ' - shown >latched
+	equal "$(awk '{ print $1, $4 }' latched | sort -u | wc -l) $(wc -l <latched)" '2 40'
+}
+
+test_tracefs_gives_the_same_frames() {
+	recorder_options=(--no-module)
+	slow_frames_are_hitches
+}
+
+test_a_program_that_sleeps_submits_late() {
+	flips -n 40 -o 10 -S 150000
+	equal "$(odd_causes)" 'submission NA'
+}
+
+test_a_rival_is_named_for_the_hitches_that_it_causes() {
+	require_screen
+	start
+	workload -N flipper -b 1000 -n 150 flips >shown &
+	eventually grep -q 'flipper .* y ' "$dri/clients"
+	workload -N hog -n 3 -b 200000 -p 600000 -P 512 load
+	wait $!
+	kill -INT "$recorder" && wait "$recorder"
+	report_is '[.hitches[] | select(.duration_ns > 1.9e8) | [.cause, .rival.name]] | unique' '[["queue","hog"]]'
+	report_is '[.hitches[] | select(.rival.name == "hog")] | length <= 3' true
+}
+
+test_async_flips_are_frames() {
+	flips -n 20 -a
+	flips_are_tied
+	equal "$(i915-trace cat rec | grep -c 'commit(.* async')" 20
+}
+
+test_watching_keeps_no_vblank_on() {
+	require_screen
+	record -t 300ms
+	equal "$(i915-trace cat rec | grep -cE 'vblank\(|flip\(' || true)" 0
+}
+
+test_flight_recorder_saves_on_a_late_frame() {
+	require_screen
+	record --last 5s --frame-over 400ms -- i915-workload -d "$card" -b 1000 -n 30 -o 15 -S 100000 flips >shown
+	[ ! -e rec ]
+	record --last 5s --frame-over 400ms -- i915-workload -d "$card" -b 1000 -n 30 -o 15 -S 500000 flips >shown
+	report_is '.details.trigger | test("^a frame of pid [0-9]+ that took over 400 ms$")' true
+}
+
+# counted FILTER: the sum over all whole samples of a rate, times the sample's period.
+counted() {
+	head -n "$(wc -l <samples)" samples | jq -s "map(.period_ns / 1e9 * ($1)) | add // 0 | round"
+}
+
+has_counted() {
+	(($(counted '.displays[].flips_per_s') >= 30 && $(counted '.displays[].missed_per_s') >= 8))
+}
+
+test_top_counts_frames_and_missed_vblanks() {
+	require_screen
+	i915-trace top -d "$card" -s 300 --format json >samples &
+	eventually test -s samples
+	workload -N flipper -b 1000 -n 30 -o 15 -B 150000 flips >shown
+	eventually has_counted
+	equal "$(counted '.clients[] | select(.name == "flipper").frames_per_s')" 30
+}
+
+kernel_tests='own_work|tracefs|async' run_tests
