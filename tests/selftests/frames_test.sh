@@ -15,7 +15,8 @@ require_screen() {
 flips() {
 	require_screen
 	record "${recorder_options[@]}" -- i915-workload -d "$card" -N flipper -b 1000 "$@" flips >shown
-	i915-trace export rec --format frames 2>/dev/null | grep '^flipper,' >frames
+	i915-trace export rec --format frames -o table 2>/dev/null
+	grep '^flipper,' table >frames
 }
 
 # Prints the cause and the rival of every tenth frame. A frame whose flip the kernel did not tell us of has neither.
@@ -65,10 +66,10 @@ test_a_program_that_sleeps_submits_late() {
 
 test_a_rival_is_named_for_the_hitches_that_it_causes() {
 	require_screen
-	start
+	start -p 0
 	workload -N flipper -b 1000 -n 150 flips >shown &
 	eventually grep -q 'flipper .* y ' "$dri/clients"
-	workload -N hog -n 3 -b 200000 -p 600000 -P 512 load
+	workload -N hog -n 3 -b 200000 -p 600000 -u load
 	wait $!
 	kill -INT "$recorder" && wait "$recorder"
 	report_is '[.hitches[] | select(.duration_ns > 1.9e8) | [.cause, .rival.name]] | unique' '[["queue","hog"]]'

@@ -53,10 +53,10 @@ require_programs() {
 
 # Chooses the first card that has them.
 require_two_video_engines() {
-	local engine=(/sys/class/drm/card"${I915_TRACE_CARD:-}"*/engine/vcs1)
+	local second=(/sys/class/drm/card"${I915_TRACE_CARD:-}"*/engine/vcs1)
 
-	[ -e "${engine[0]}" ] || skip "this needs a GPU with two video engines"
-	card=${engine[0]//[^0-9]/} card=${card%1}
+	[ -e "${second[0]}" ] || skip "this needs a GPU with two video engines"
+	card=${second[0]//[^0-9]/} card=${card%1}
 }
 
 require_driver() {

@@ -113,7 +113,7 @@ static void begin_timed_loop(struct batch *batch, const struct registers *at)
 {
 	emit(batch, at->copy, at->base + RING_CTX_TIMESTAMP, at->base + GPR(0));
 	batch->loop = batch->next;
-	emit(batch, MI(MI_ARB_CHECK, 1));
+	emit(batch, batch->holds_engine ? MI(MI_NOOP, 1) : MI(MI_ARB_CHECK, 1));
 	emit(batch, at->copy, at->base + RING_CTX_TIMESTAMP, at->base + GPR(1));
 }
 

@@ -13,6 +13,7 @@ struct batch {
 	uint32_t *map;
 	uint32_t *next;
 	uint32_t *loop; /* where the jump at the end goes */
+	bool holds_engine; /* its timed loop gives no chance of preemption */
 	struct i915_span_batch *spans; /* or NULL */
 };
 

@@ -30,6 +30,7 @@ static const char usage[] =
 	"  -b US        how long each runs (2000)\n"
 	"  -p US        from the start of one to the start of the next, at least (0)\n"
 	"  -P PRIORITY  -1023 to 1023 (0)\n"
+	"  -u           they cannot be preempted, even for a flip\n"
 	"flips draws frames and puts each on the screen. It takes -b and -p too, and these:\n"
 	"  -o EVERY     each such frame is odd\n"
 	"  -B US        how long an odd frame runs\n"
@@ -49,6 +50,7 @@ static struct {
 	long batch_us;
 	long period_us;
 	long priority;
+	bool holds_engine;
 	const char *way;
 	struct flips flips;
 } options = { .count = 10, .way = "syncobj", .engine = gem_engines, .batch_us = 2000 };
@@ -74,6 +76,7 @@ static void load(int fd, bool with_spans)
 	struct batch batch;
 
 	batch_init(&batch, fd, options.engine);
+	batch.holds_engine = options.holds_engine;
 	batch_run_for(&batch, options.batch_us);
 	if (with_spans &&
 	    (gpu_is_xe(fd) ? i915_span_device_open_xe(fd, xe_vm(fd), SPAN_ADDRESS, &device) :
@@ -185,7 +188,7 @@ int main(int argc, char **argv)
 {
 	int option, fd;
 
-	while ((option = getopt(argc, argv, "d:n:N:e:b:p:P:w:o:B:S:ah")) != -1) {
+	while ((option = getopt(argc, argv, "d:n:N:e:b:p:P:w:o:B:S:auh")) != -1) {
 		switch (option) {
 		case 'd':
 			options.card = number(optarg);
@@ -219,6 +222,9 @@ int main(int argc, char **argv)
 			break;
 		case 'S':
 			options.flips.odd_sleep_us = number(optarg);
+			break;
+		case 'u':
+			options.holds_engine = true;
 			break;
 		case 'a':
 			options.flips.is_async = true;

@@ -222,7 +222,7 @@ static void note_disagreements(struct figure *notes, const struct report *report
 				    figure_at(row, "source")->text,
 				    phrase_duration(figure_at(row, "reported_ns")->number).text);
 	NOTE_IF(*text,
-		"The driver's counters disagree: %s. They include work from before the capture, and fdinfo charges whoever holds the descriptor.",
+		"The driver's counters disagree: %s. They include work from before the capture, the PMU also has the time that the driver takes to notice an end, and fdinfo charges whoever holds the descriptor.",
 		text);
 }
 

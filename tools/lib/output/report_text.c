@@ -157,7 +157,7 @@ static void print_overview(struct writer *writer, const struct figure *report)
 	print_explanations(writer, "Slowest waits", report, "waits.slowest");
 	if (figure_at(report, "waits.slowest")->members)
 		print_table(writer, "Kinds of wait", wait_kind_columns, report, "waits.kinds",
-			    TOP_ROWS);
+			    MOST_ROWS);
 	print_table(writer, "Who made whom wait", blame_columns, report, "blame", TOP_ROWS);
 }
 

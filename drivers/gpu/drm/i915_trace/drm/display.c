@@ -84,17 +84,17 @@ static int on_commit(struct kprobe *kp, struct pt_regs *regs)
 {
 	struct drm_atomic_state *state = (void *)regs_get_kernel_argument(regs, 0);
 	struct i915_trace_device *device;
-	struct drm_plane_state *new;
+	struct drm_plane_state *next;
 	struct drm_plane *plane;
 	int i;
 
 	rcu_read_lock_sched();
 	device = i915_trace_device_of_drm(state->dev);
 	if (device) {
-		for_each_new_plane_in_state(state, plane, new, i)
-			if (new->fb &&new->crtc && plane->type != DRM_PLANE_TYPE_CURSOR)
-				emit_commit(device, new,
-					    drm_atomic_get_new_crtc_state(state, new->crtc));
+		for_each_new_plane_in_state(state, plane, next, i)
+			if (next->fb && next->crtc && plane->type != DRM_PLANE_TYPE_CURSOR)
+				emit_commit(device, next,
+					    drm_atomic_get_new_crtc_state(state, next->crtc));
 	}
 	rcu_read_unlock_sched();
 	return 0;
