@@ -85,6 +85,26 @@ explanation_has() {
 		requests "$DISPLAY_EVENTS" >in
 	# The last frame in the other buffer is never drawn over, so its fate is unknown.
 	report_is '.presents[] | [.count, .dropped, .hitches]' '[23,13,[]]'
+	report_is '.presents[].frame_time | [.count, (.total_ns | us)]' '[22,143000]'
+}
+
+# A request of pid 101, in awk.
+DRAW='function draw(at, buffer, end) { print at, "write", buffer, 1, ++seqno; print at, "submit 0 1", seqno
+	print at, "handover 0 1", seqno; print end, "complete 0 1", seqno }'
+
+@test "with three buffers, a steady program that the GPU holds back has no hitch" {
+	awk "$DRAW"' BEGIN { for (i = 1; i <= 60; i++) { done = 20130 * i; vblank = int(done / 16000) + 1
+		draw(done - 25000 + 5000 * (i == 1), 10 + i % 3, done); print done - 1, "commit", 10 + i % 3, 101
+		print vblank * 16000, "flip", vblank } }' | sort -sn | requests "$DISPLAY_EVENTS" >in
+	report_is '[.displays[0].missed, .hitches, .presents[0].bound]' '[15,[],"gpu"]'
+}
+
+@test "two planes of one program are one frame, with the work of both" {
+	awk "$DRAW"' BEGIN { for (i = 1; i <= 30; i++) { at = 16000 * vblank + 1000; done = at + (i == 15 ? 70000 : 3000)
+		draw(at, 10 + i % 2, at + 1000); draw(at + 100, 20 + i % 2, done)
+		print at + 200, "commit", 10 + i % 2, 101; print at + 200, "commit", 20 + i % 2, 101, 1
+		vblank = int(done / 16000) + 1; print vblank * 16000, "flip", vblank } }' | sort -sn | requests "$DISPLAY_EVENTS" >in
+	report_is '.presents[] | [.count, (.frame_time.p50_ns | us), [.hitches[] | .cause]]' '[30,16000,["execution"]]'
 }
 
 @test "frames that the CPU drew are the committer's, and an async flip has its own time" {

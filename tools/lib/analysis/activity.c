@@ -16,8 +16,8 @@
 struct tally {
 	const struct process *process;
 	uint64_t requests;
-	uint64_t frames;
-	const struct screen *screen; /* whose frames are counted */
+	uint64_t frames; /* on the screen that has the most */
+	uint64_t screen_frames[SAMPLE_SCREENS_MAX];
 	struct histogram latency;
 };
 
@@ -53,14 +53,13 @@ static void on_request(void *activity, const struct request *request)
 			      request->complete_basis == BASIS_INFERRED);
 }
 
-/* A compositor draws for each screen, so only one of them is counted. */
 static void on_frame(void *context, const struct frame *frame)
 {
 	struct activity *activity = context;
 	struct tally *tally = tally_of(activity, frame->process);
+	uint64_t frames = ++tally->screen_frames[frame->screen->index % SAMPLE_SCREENS_MAX];
 
-	tally->screen = tally->screen ?: frame->screen;
-	tally->frames += frame->screen == tally->screen;
+	tally->frames = MAX(tally->frames, frames);
 	pacing_add(&activity->pacing, frame);
 }
 

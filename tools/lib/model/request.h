@@ -108,7 +108,7 @@ struct request {
 	unsigned int
 		references; /* from dependencies, stays, frames and the list of finished requests */
 	bool is_finished;
-	bool is_committed; /* a flip needs it */
+	const struct process *committer; /* of a flip that needs it, or NULL */
 	struct context *context;
 	struct request *prev, *next;
 	UT_hash_handle hh;

@@ -140,12 +140,12 @@ void waits_tell_settled(struct timeline *timeline)
 		tell_oldest_held(timeline);
 }
 
-/* The flip's wait is told with its frame, as the drawer's. tracefs does not say who waits in the kernel. */
+/* The flip's wait is told with its frame, as the drawer's. A worker does it, or a commit that blocks. */
 static bool is_flips(const struct wait *wait, const struct request *request)
 {
-	return request && request->is_committed &&
-	       (wait->via == I915_TRACE_VIA_KERNEL || wait->call == I915_TRACE_CALL_IOCTL ||
-		(wait->process && text_after(wait->process->name, "kworker/")));
+	return request && request->committer && wait->process &&
+	       (text_after(wait->process->name, "kworker/") ||
+		(wait->process == request->committer && wait->call == I915_TRACE_CALL_IOCTL));
 }
 
 static void tell(struct timeline *timeline, struct wait *wait, struct request *request,

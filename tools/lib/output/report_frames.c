@@ -67,8 +67,8 @@ static void on_frame(void *context, const struct paced_frame *paced)
 		      (double)(int64_t)(frame->present_ns - table->picture.report->scope.start_ns) /
 			      NS_PER_S,
 		      frame->is_dropped);
-	put_ms(writer, paced->interval_ns);
-	put_ms(writer, between(between(paced->interval_ns, frame->present_ns), frame->start_ns));
+	put_ms(writer, frame->interval_ns);
+	put_ms(writer, between(between(frame->interval_ns, frame->present_ns), frame->start_ns));
 	put_ms(writer, gpu_ns);
 	put_ms(writer, busy_ns);
 	put_ms(writer, between(busy_ns, gpu_ns));

@@ -23,10 +23,9 @@ enum bound {
 /* A time that is not known is NO_TIME. */
 struct paced_frame {
 	struct frame frame;
-	uint64_t interval_ns; /* since its program's previous present */
 	uint64_t gap_ns; /* since its program's previous frame reached the screen */
 	uint64_t displayed_ns; /* until the next did */
-	bool ends_rest; /* its program had nothing to show, so those first two say nothing of its pace */
+	bool ends_rest; /* its program had nothing to show, so its gap and interval say nothing of its pace */
 
 	uint64_t missed; /* the vblanks that it should have been shown at */
 	uint64_t

@@ -23,7 +23,6 @@ struct pace {
 	uint64_t past_count;
 
 	uint64_t epoch;
-	uint64_t present_ns; /* the latest, or 0 */
 	struct frame shown; /* the latest; its shown_ns is NO_TIME if there is none */
 	struct held_frame *shown_held; /* or NULL */
 	struct gap longest_dropped; /* since then */
@@ -58,6 +57,10 @@ static void measure_gap(const struct pace *pace, struct held_frame *held)
 	if (gap->has_drops)
 		gap->parts_ns[FRAME_AFTER] = gap->length_ns -
 					     MIN(gap->length_ns, own_ns(gap->parts_ns));
+	/* Its program may have been drawing for another screen meanwhile. */
+	if (!gap->has_drops && frame->begin_ns > pace->shown.shown_ns)
+		gap->parts_ns[FRAME_SUBMISSION] = MAX(gap->parts_ns[FRAME_SUBMISSION],
+						      frame->begin_ns - pace->shown.shown_ns);
 	held->first_idle = pace->shown.idle_vblanks;
 
 	/* A long time after it was done is that of a hidden window. */
@@ -71,17 +74,12 @@ static void link_to_previous(struct pace *pace, struct held_frame *held)
 	struct paced_frame *paced = &held->paced;
 	const struct frame *frame = &paced->frame;
 
-	if (pace->epoch != frame->epoch) {
-		pace->present_ns = 0;
+	if (pace->epoch != frame->epoch)
 		pace->shown.shown_ns = NO_TIME;
-	}
 	pace->epoch = frame->epoch;
-	if (pace->present_ns && frame->present_ns >= pace->present_ns)
-		paced->interval_ns = frame->present_ns - pace->present_ns;
-	pace->present_ns = MAX(pace->present_ns, frame->present_ns);
 
 	if (frame->is_dropped) {
-		paced->ends_rest = frame->parts_ns[FRAME_SUBMISSION] > REST_NS;
+		paced->ends_rest = frame->interval_ns > REST_NS;
 		keep_longer(&pace->longest_dropped, frame);
 		pace->longest_dropped.has_drops = true;
 		return;
@@ -165,7 +163,7 @@ void pacing_add(struct pacing *pacing, const struct frame *frame)
 		pace->shown.shown_ns = NO_TIME;
 		hash_add(pacing->paces, pace);
 	}
-	held->paced = (struct paced_frame){ *frame, NO_TIME, NO_TIME, .displayed_ns = NO_TIME };
+	held->paced = (struct paced_frame){ *frame, NO_TIME, .displayed_ns = NO_TIME };
 	link_to_previous(pace, held);
 	DL_APPEND(pace->held, held);
 	pace->held_count++;

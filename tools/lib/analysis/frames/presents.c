@@ -90,8 +90,8 @@ void presents_add(struct presents *presents, const struct paced_frame *paced)
 		    REST_NS + frame->compositing_ns + frame->compositors_rival.time_ns)
 		histogram_add(&presenter->to_display,
 			      frame->shown_ns - MIN(frame->present_ns, frame->shown_ns), false);
-	if (paced->interval_ns != NO_TIME && !paced->ends_rest)
-		histogram_add(&presenter->frame_time, paced->interval_ns, false);
+	if (frame->interval_ns != NO_TIME && !paced->ends_rest)
+		histogram_add(&presenter->frame_time, frame->interval_ns, false);
 	if (paced->gap_ns != NO_TIME && !paced->ends_rest)
 		histogram_add(&presenter->on_screen, paced->gap_ns, false);
 }

@@ -48,8 +48,7 @@ static int longest_excess(const struct gap *gap, const struct gap *usual, uint64
 		if (excess_ns(gap, usual, part) > excess_ns(gap, usual, longest))
 			longest = part;
 	if (excess_ns(gap, usual, FRAME_AFTER) > excess_ns(gap, usual, longest) &&
-	    (excess_ns(gap, usual, FRAME_AFTER) + LATCH_NS > refresh_ns ||
-	     excess_ns(gap, usual, longest) < LATCH_NS))
+	    excess_ns(gap, usual, FRAME_AFTER) + LATCH_NS > refresh_ns)
 		return FRAME_AFTER;
 	return longest;
 }
@@ -148,6 +147,13 @@ void verdict_give(struct paced_frame *paced, const struct gap *gap, const struct
 		return;
 
 	paced->missed = MAX(paced->missed, gap->vblanks - MIN(gap->vblanks, usual.vblanks));
+	/* With three buffers, steady frames that are a little longer than a refresh skip a vblank now and then. */
+	if (frame_gpu_ns(usual.parts_ns) > refresh_ns &&
+	    excess_ns(gap, &usual, paced->cause) < LATCH_NS)
+		return;
+	if (excess_ns(gap, &usual, paced->cause) <
+	    MIN(LATCH_NS, excess_ns(gap, &usual, FRAME_AFTER)))
+		paced->cause = FRAME_AFTER;
 	paced->is_hitch = (double)gap->length_ns >= HITCH_RATIO * (double)usual.length_ns &&
 			  gap->length_ns - usual.length_ns >= HITCH_MIN_NS;
 	if (paced->is_hitch)

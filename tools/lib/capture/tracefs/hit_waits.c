@@ -126,7 +126,7 @@ static void on_switch_out(struct hits *hits, const struct hit *hit)
 
 	if (thread && thread->state == WOKEN)
 		thread->state = OUTSIDE;
-	if (!sleeps)
+	if (!thread || !sleeps)
 		return;
 	thread->woken_by = 0;
 	thread->slept_ns = hit->time_ns;

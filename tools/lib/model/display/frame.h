@@ -55,6 +55,7 @@ struct frame {
 
 	uint64_t begin_ns; /* its first submit */
 	uint64_t present_ns; /* its last submit or, if it has none, its commit */
+	uint64_t interval_ns; /* since its program's previous present on that screen */
 	uint64_t start_ns; /* on the GPU */
 	uint64_t done_ns;
 	uint64_t busy_ns;

@@ -135,13 +135,15 @@ void frame_queue_close(struct timeline *timeline, struct open_frame *open, bool 
 	struct drawer *drawer = open->drawer;
 
 	detach(open);
-	enqueue(open);
-	open->is_closed = true;
-	open->closed_ns = timeline->now_ns;
-	if (is_known && !open->frame.is_dropped)
-		overtake_earlier(open);
-	if (!is_known) {
-		dequeue(open);
+	if (is_known) {
+		enqueue(open);
+		open->is_closed = true;
+		open->closed_ns = timeline->now_ns;
+		if (!open->frame.is_dropped)
+			overtake_earlier(open);
+	} else {
+		if (open->is_queued)
+			dequeue(open);
 		release(open);
 	}
 	advance(timeline->display, drawer);
@@ -159,7 +161,8 @@ struct open_frame *frame_queue_add(struct timeline *timeline, struct drawer *dra
 	}
 
 	open->frame = (struct frame){ drawer->process, .epoch = timeline->display->epoch,
-				      .present_ns = timeline->now_ns, .shown_ns = NO_TIME };
+				      .present_ns = timeline->now_ns, .interval_ns = NO_TIME,
+				      .shown_ns = NO_TIME };
 	open->number = ++timeline->display->frames;
 	open->drawer = drawer;
 	enqueue(open);

@@ -40,13 +40,13 @@ static void discard(struct timeline *timeline, struct open_frame *open, bool is_
 	frame_queue_close(timeline, open, is_dropped);
 }
 
-static void remove_buffer(struct timeline *timeline, struct buffer *buffer)
+static void remove_buffer(struct timeline *timeline, struct display *display, struct buffer *buffer)
 {
 	if (!buffer)
 		return;
 	if (buffer->frame)
 		discard(timeline, buffer->frame, false);
-	hash_remove(timeline->display->buffers, buffer);
+	hash_remove(display->buffers, buffer);
 	free(buffer);
 }
 
@@ -58,7 +58,7 @@ static struct buffer *get_buffer(struct timeline *timeline, const struct event *
 	if (buffer)
 		return buffer;
 	if (HASH_COUNT(display->buffers) == BUFFERS_MAX)
-		remove_buffer(timeline, display->buffers);
+		remove_buffer(timeline, display, display->buffers);
 	buffer = xalloc(sizeof(*buffer));
 	buffer->key = event->value[FIELD(OBJ)];
 	hash_add(display->buffers, buffer);
@@ -104,6 +104,25 @@ static struct use use_by(struct timeline *timeline, struct process *process,
 			     event_get(event, FIELD(ON_SEQNO)), event->time_ns };
 }
 
+/* Frames are shown or dropped in another order than they are drawn, so intervals are taken here. */
+static void note_present(struct open_frame *open, const struct screen *screen, bool is_new)
+{
+	struct drawer *drawer = open->drawer;
+	struct frame *frame = &open->frame;
+	struct last_present *last;
+
+	drawer->presents = xextend(drawer->presents, &drawer->present_count, screen->index,
+				   sizeof(*last));
+	last = &drawer->presents[screen->index];
+	if (last->time_ns > frame->present_ns)
+		return;
+	if (last->time_ns && last->epoch == frame->epoch &&
+	    (is_new || frame->interval_ns != NO_TIME))
+		frame->interval_ns = (is_new ? 0 : frame->interval_ns) + frame->present_ns -
+				     last->time_ns;
+	*last = (struct last_present){ frame->present_ns, frame->epoch };
+}
+
 /* Writes to one buffer are one frame, until its program turns to another of a screen's buffers. */
 static void draw(struct timeline *timeline, struct buffer *buffer, struct use use)
 {
@@ -124,22 +143,26 @@ static void draw(struct timeline *timeline, struct buffer *buffer, struct use us
 	buffer->frame->frame.seqno = use.seqno;
 	buffer->frame->frame.present_ns = use.time_ns;
 	buffer->frame->buffer = buffer->key;
-	if (buffer->screen)
-		drawer->drawing = buffer->frame;
+	if (!buffer->screen)
+		return;
+	if (use.ctx)
+		note_present(buffer->frame, buffer->screen, drawer->drawing != buffer->frame);
+	drawer->drawing = buffer->frame;
 	set_carrier(drawer, 0, buffer->frame->number);
 }
 
 /* A request names its buffers in any order, so the one that it draws into may have come first. */
-static void take(struct buffer *buffer, struct use use)
+static void take(struct display *display, struct open_frame *open, struct use use)
 {
-	struct open_frame *open = buffer->frame, *newest = use.drawer->frames;
+	const struct open_frame *drawing = use.drawer->drawing;
 
-	newest = newest ? newest->prev : NULL;
-	if (newest && newest->home && newest->frame.ctx == use.ctx &&
-	    newest->frame.seqno == use.seqno)
-		open->carrier = newest->number;
+	if (drawing && drawing->frame.ctx == use.ctx && drawing->frame.seqno == use.seqno)
+		open->carrier = drawing->number;
 	open->frame.compositor = use.drawer->process;
 	frame_queue_hand_on(open, &use.drawer->taken);
+	if (!use.drawer->is_taker)
+		LL_PREPEND2(display->takers, use.drawer, next_taker);
+	use.drawer->is_taker = true;
 }
 
 /* On xe, Mesa marks every use of a shared buffer as a write, and so also a compositor's. */
@@ -151,7 +174,7 @@ static void on_access(struct timeline *timeline, struct process *process, const 
 
 	if (use.drawer->is_presenter && buffer->drawer && buffer->drawer != use.drawer) {
 		if (buffer->frame)
-			take(buffer, use);
+			take(timeline->display, buffer->frame, use);
 		if (is_write)
 			buffer->doubted = use;
 	} else if (is_write) {
@@ -177,51 +200,93 @@ static void find_frame(struct timeline *timeline, struct buffer *buffer, struct 
 	}
 }
 
-/* With no @flip, the frame was shown at a time that we did not see. */
-static void show_one(struct timeline *timeline, struct open_frame *open,
-		     const struct screen *screen, const struct event *flip, uint64_t time_ns)
+static void mark_shown(struct display *display, struct open_frame *open,
+		       const struct screen *screen, uint64_t time_ns, struct open_frame **shown)
 {
-	struct display *display = timeline->display;
 	struct buffer *buffer = hash_find(display->buffers, open->buffer);
-	/* Two windows or planes of one program that change together are one frame. */
-	bool is_first = !flip || open->drawer->last_flip != display->flips;
+	struct open_frame **newest = &open->drawer->newest_shown;
 
-	if (buffer && buffer->drawer == open->drawer) {
+	/* A buffer on two screens stays with the one that its requests were tied to. */
+	if (buffer && buffer->drawer == open->drawer && (open->frame.ctx || !buffer->screen)) {
 		buffer->screen = screen;
 		if (buffer->frame)
 			buffer->frame->frame.screen = screen;
 	}
-	open->drawer->last_flip = flip ? display->flips : 0;
+	if (open->frame.interval_ns == NO_TIME)
+		note_present(open, screen, true);
 	open->frame.screen = screen;
 	open->frame.shown_ns = time_ns;
 	open->frame.vblank = screen->flip_vblank;
 	open->frame.idle_vblanks = screen->idle_vblanks;
-	frame_queue_close(timeline, open, is_first);
+	frame_queue_hand_on(open, shown);
+	if (!*newest || (*newest)->number < open->number)
+		*newest = open;
 }
 
-static void show(struct timeline *timeline, struct open_frame *open, const struct screen *screen,
-		 const struct event *flip)
+static void mark_with_taken(struct display *display, struct open_frame *open,
+			    const struct screen *screen, uint64_t time_ns,
+			    struct open_frame **shown)
 {
-	struct request *request = open->drawer->taken ?
-					  frame_queue_request_of(timeline->display, open) :
-					  NULL;
-	uint64_t time_ns = NO_TIME;
+	struct request *request = open->drawer->taken ? frame_queue_request_of(display, open) :
+							NULL;
 	struct open_frame *taken, *next;
 
-	/* An async flip comes with the time of the vblank before it. */
-	if (flip)
-		time_ns = MAX(open->is_async		    ? flip->time_ns :
-			      event_get(flip, FIELD(AT_NS)) ?:
-							      flip->time_ns,
-			      open->commit_ns);
 	DL_FOREACH_SAFE2(open->drawer->taken, taken, next, list_next) {
 		if (taken->carrier != open->number)
 			continue;
 		open->drawer->is_compositor = true;
 		taken->carriers_request = request_hold(request);
-		show_one(timeline, taken, screen, flip, time_ns);
+		mark_shown(display, taken, screen, time_ns, shown);
 	}
-	show_one(timeline, open, screen, flip, time_ns);
+	mark_shown(display, open, screen, time_ns, shown);
+}
+
+/* Two windows or planes of one program that change together are one frame, which the newest stands for. */
+static void close_shown(struct timeline *timeline, struct open_frame **shown)
+{
+	struct open_frame *open, *next;
+
+	DL_FOREACH_SAFE2(*shown, open, next, list_next) {
+		struct frame *newest = &open->drawer->newest_shown->frame;
+
+		if (newest == &open->frame)
+			continue;
+		if (newest->interval_ns != NO_TIME && open->frame.interval_ns != NO_TIME)
+			newest->interval_ns += open->frame.interval_ns;
+		frame_queue_close(timeline, open, false);
+	}
+	while (*shown) {
+		(*shown)->drawer->newest_shown = NULL;
+		frame_queue_close(timeline, *shown, true);
+	}
+}
+
+static void on_flip(struct timeline *timeline, struct screen *screen, const struct event *flip)
+{
+	struct open_frame *open, *shown = NULL;
+
+	screen_see(screen, flip);
+	if (timeline->observer.flip)
+		timeline->observer.flip(timeline->observer.context, screen, flip->time_ns);
+	while ((open = screen->committed)) {
+		/* An async flip comes with the time of the vblank before it. */
+		uint64_t time_ns = open->is_async ? 0 : event_get(flip, FIELD(AT_NS));
+
+		mark_with_taken(timeline->display, open, screen,
+				MAX(time_ns ?: flip->time_ns, open->commit_ns), &shown);
+	}
+	close_shown(timeline, &shown);
+}
+
+/* Only a blocking commit is taken before the one ahead of it has flipped, so most likely we missed that flip. */
+static void show_unseen(struct timeline *timeline, struct screen *screen, unsigned int plane)
+{
+	struct open_frame *open, *next, *shown = NULL;
+
+	DL_FOREACH_SAFE2(screen->committed, open, next, list_next)
+		if (open->plane == plane)
+			mark_with_taken(timeline->display, open, screen, NO_TIME, &shown);
+	close_shown(timeline, &shown);
 }
 
 static void on_commit(struct timeline *timeline, struct screen *screen, struct process *committer,
@@ -229,7 +294,7 @@ static void on_commit(struct timeline *timeline, struct screen *screen, struct p
 {
 	unsigned int plane = event_get(event, FIELD(PLANE)) % SCREEN_PLANES;
 	struct buffer *buffer = get_buffer(timeline, event);
-	struct open_frame *open, *next;
+	struct open_frame *open;
 	struct request *request;
 
 	if (!buffer->frame)
@@ -239,21 +304,19 @@ static void on_commit(struct timeline *timeline, struct screen *screen, struct p
 	if (!buffer->frame)
 		return;
 
-	/* The kernel takes no second commit before the first has flipped, so we missed that flip. */
-	DL_FOREACH_SAFE2(screen->committed, open, next, list_next)
-		if (open->plane == plane)
-			show(timeline, open, screen, NULL);
-
+	show_unseen(timeline, screen, plane);
 	open = buffer->frame;
 	open->drawer->is_presenter = open->frame.is_direct = true;
 	open->frame.compositor = committer == open->drawer->process ? NULL : committer;
 	open->commit_ns = event->time_ns;
 	open->plane = plane;
 	open->is_async = event_get(event, FIELD(ASYNC));
+	if (!buffer->screen)
+		set_carrier(open->drawer, 0, open->number);
 	frame_queue_hand_on(open, &screen->committed);
 	request = frame_queue_request_of(timeline->display, open);
 	if (request)
-		request->is_committed = true;
+		request->committer = committer;
 }
 
 void frames_add(struct timeline *timeline, const struct event *event)
@@ -263,8 +326,9 @@ void frames_add(struct timeline *timeline, const struct event *event)
 
 	if (event->id == I915_TRACE_OBJECT_DESTROY) {
 		if (timeline->display)
-			remove_buffer(timeline, hash_find(timeline->display->buffers,
-							  event_get(event, FIELD(OBJ))));
+			remove_buffer(timeline, timeline->display,
+				      hash_find(timeline->display->buffers,
+						event_get(event, FIELD(OBJ))));
 		return;
 	}
 
@@ -277,14 +341,8 @@ void frames_add(struct timeline *timeline, const struct event *event)
 		on_commit(timeline, screen, process, event);
 	if (event->id == I915_TRACE_VBLANK && screen)
 		screen_see(screen, event);
-	if (event->id == I915_TRACE_FLIP && screen) {
-		screen_see(screen, event);
-		timeline->display->flips++;
-		if (timeline->observer.flip)
-			timeline->observer.flip(timeline->observer.context, screen, event->time_ns);
-		while (screen->committed)
-			show(timeline, screen->committed, screen, event);
-	}
+	if (event->id == I915_TRACE_FLIP && screen)
+		on_flip(timeline, screen, event);
 }
 
 static void abandon_commit(struct timeline *timeline, struct open_frame *open, bool is_end)
@@ -310,10 +368,12 @@ void frames_break(struct timeline *timeline, bool is_end)
 		screen_forget(display->screens[i]);
 	}
 	while (display->buffers)
-		remove_buffer(timeline, display->buffers);
-	for (struct drawer *drawer = display->drawers; drawer; drawer = drawer->next)
-		while (drawer->taken)
-			frame_queue_close(timeline, drawer->taken, false);
+		remove_buffer(timeline, display, display->buffers);
+	for (; display->takers; display->takers = display->takers->next_taker) {
+		while (display->takers->taken)
+			frame_queue_close(timeline, display->takers->taken, false);
+		display->takers->is_taker = false;
+	}
 	frame_queue_tell(timeline, true);
 	display->epoch++;
 }
@@ -329,7 +389,9 @@ void frames_free(struct timeline *timeline)
 		request_put(display->recent[i]);
 	for (unsigned int i = 0; i < display->screen_count; i++)
 		free(display->screens[i]);
-	LL_FOREACH_SAFE(display->drawers, drawer, next)
+	LL_FOREACH_SAFE(display->drawers, drawer, next) {
+		free(drawer->presents);
 		free(drawer);
+	}
 	free(display);
 }

@@ -18,7 +18,12 @@ struct drawer {
 	const struct open_frame
 		*drawing; /* the last that it wrote to, of those on a screen's buffers */
 	struct open_frame *taken; /* other programs' frames that it has read, and not yet shown */
-	uint64_t last_flip; /* that showed a frame of it, by the display's count */
+	struct open_frame *newest_shown; /* only while a flip is being handled */
+	struct last_present {
+		uint64_t time_ns;
+		uint64_t epoch;
+	} * presents; /* by the index of the screen */
+	size_t present_count;
 	uint64_t next_request; /* in the recent requests, the first that no frame has claimed */
 
 	/* Of the frames that the observer has been given. The times are 0 if there is none in this epoch. */
@@ -26,6 +31,8 @@ struct drawer {
 	uint64_t done_ns;
 	uint64_t shown_ns;
 	struct drawer *next;
+	bool is_taker; /* and so among the display's takers */
+	struct drawer *next_taker;
 };
 
 struct open_frame {
@@ -59,9 +66,9 @@ struct display {
 	unsigned int screen_count;
 	struct buffer *buffers;
 	struct drawer *drawers;
+	struct drawer *takers; /* those that have taken a frame in this epoch */
 	uint64_t epoch;
 	uint64_t frames;
-	uint64_t flips;
 	struct open_frame *due; /* their fate is known, and they await their explanation */
 	unsigned int due_count;
 	struct request *recent[RECENT_REQUESTS]; /* a ring of the drawers' requests */

@@ -79,7 +79,7 @@ static void emit_commit(struct i915_trace_device *device, struct drm_plane_state
 	emit_buffer(device, &event, plane->fb->obj[0], count ? members[count - 1] : NULL);
 }
 
-/* By here a commit can no longer be refused, and its caller still has the state to itself. */
+/* By here only a signal can stop a commit, which is then tried again, and its caller still has the state to itself. */
 static int on_commit(struct kprobe *kp, struct pt_regs *regs)
 {
 	struct drm_atomic_state *state = (void *)regs_get_kernel_argument(regs, 0);
