@@ -49,9 +49,10 @@ slow_frames_are_hitches() {
 test_slow_frames_are_hitches_of_their_own_work() {
 	logged slow_frames_are_hitches
 
-	# The display's own count of frames differs from DRM's by a constant. Its first flip is the modeset's.
+	# The display's first flip is the modeset's. Only i915 keeps a buffer at one address between flips.
 	awk '$4 == "flip" && $5 != last { print $5, $6; last = $5 }' log | sed -n 2,41p | paste -d' ' - shown >latched
-	equal "$(awk '{ print $1, $4 }' latched | sort -u | wc -l) $(wc -l <latched)" '2 40'
+	equal "$(awk 'NF == 5' latched | wc -l)" 40
+	[ "$driver" != i915 ] || equal "$(awk '{ print $1, $4 }' latched | sort -u | wc -l)" 2
 }
 
 test_tracefs_gives_the_same_frames() {

@@ -87,7 +87,7 @@ spans_of() {
 @test "frames have GPU time and intervals, and the slowest is named" {
 	two_frames | as_text >in
 	report_is '.frames | [.count, (.gpu.total_ns, .interval.max_ns | us), (.slowest[0] | .number, .top_span)]' '[2,550,1150,1,"blorp"]'
-	contains "$(i915-trace report in)" '0.001 s  frame 1 took 400 us, 300 us of it in blorp'
+	contains "$(i915-trace report in)" '0.001 s  frame 1 took 1.15 ms, with 400 us on the GPU, 300 us of it in blorp'
 	report_is '[.spans[].name]' '["batch","blorp"]' --from 500us
 }
 
