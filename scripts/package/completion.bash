@@ -10,8 +10,11 @@ _i915_trace_values() {
 	diff:-f | diff:--format) echo text json junit ;;
 	diff:--accept) echo cut loss status reset gone fewer ;;
 	oa:-f | oa:--format) echo text json csv ;;
+	memory:-f | memory:--format) echo text json csv ;;
+	memory:--by) echo process name cgroup buffer ;;
+	*:--by) echo process thread name cgroup ;;
 	top:-f | top:--format) echo text json csv prometheus ;;
-	*:--device | cat:-d | doctor:-d | events:-d | oa:-d | record:-d | top:-d) compgen -G '/dev/dri/card*' ;;
+	*:--device | cat:-d | doctor:-d | events:-d | memory:-d | oa:-d | record:-d | top:-d) compgen -G '/dev/dri/card*' ;;
 	*:--engine) echo rcs bcs vcs vecs ccs rcs0 bcs0 vcs0 vcs1 vecs0 ccs0 ;;
 	esac
 }

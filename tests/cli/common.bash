@@ -102,3 +102,14 @@ report_is() {
 	equal "$(i915-trace report in --format json "${@:3}" |
 		jq -c "def us: if . then . / 1000 else . end; $1")" "$2"
 }
+
+# recording PART:FILE...: writes a recording that has each file as one chunk of that part.
+recording() {
+	perl -e 'sub check { my $sum = 0x811c9dc5; $sum = ($sum ^ $_) * 0x01000193 & 0xffffffff for unpack "C*", shift; $sum }
+		for (@ARGV, "7:/dev/null") {
+			my ($part, $file) = split /:/;
+			my $packed = qx(head -c 4 /dev/zero | cat - $file | zstd -c);
+			my $header = pack "a8 S S L Q Q L", "\x89i915rec", 1, $part, length $packed, 0, 0, check($packed);
+			print $header, pack("L", check($header)), $packed;
+		}' "$@"
+}

@@ -42,6 +42,14 @@ client() {
 	ln -sfn /dev/dri/renderD128 "root/proc/$1/fd/$3"
 }
 
+# dma_buf PID NAME FD INODE MIB REFERENCES [EXPORTER]
+dma_buf() {
+	put "proc/$1/comm" "$2"
+	put "proc/$1/fdinfo/$3" 'pos:	0' "ino:	$4" "size:	$(($5 << 20))" "count:	$6" "exp_name:	${7:-i915}"
+	mkdir -p "root/proc/$1/fd"
+	ln -sfn /dmabuf: "root/proc/$1/fd/$3"
+}
+
 # top_is FILTER EXPECTED [OPTION]...: on one sample of each GPU.
 top_is() {
 	equal "$(i915-trace top -s 200 -n 1 --format json "${@:3}" 2>errors | jq -c "$1")" "$2"

@@ -4,7 +4,7 @@
 
 #include "lib/capture.h"
 
-#define ALL_EVENTS    0x7fbfe1ffeull /* ids 1 to 12, 17 to 25, and 27 to 34 */
+#define ALL_EVENTS    0xffbfe1ffeull /* ids 1 to 12, 17 to 25, and 27 to 35 */
 #define OBJECT_EVENTS 0x4000007eull
 #define ONLY_XES      BIT_OF(OBJECT_MOVE)
 #define ONLY_I915S                                                                 \

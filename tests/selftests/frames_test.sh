@@ -55,6 +55,15 @@ test_slow_frames_are_hitches_of_their_own_work() {
 	[ "$driver" != i915 ] || equal "$(awk '{ print $1, $4 }' latched | sort -u | wc -l)" 2
 }
 
+test_framebuffers_are_in_the_inventory() {
+	require_screen
+	i915-workload -d "$card" -N flipper -n 100000 -b 1000 flips >/dev/null &
+	has_framebuffers() {
+		i915-trace memory -d "$card" --by buffer --format json | holds '[.buffers[] | select(.framebuffer and .resident and .holders[0].name == "flipper")] | length == 2'
+	}
+	eventually has_framebuffers >/dev/null
+}
+
 test_tracefs_gives_the_same_frames() {
 	recorder_options=(--no-module)
 	slow_frames_are_hitches

@@ -118,7 +118,7 @@ test_events_lists_and_toggles() {
 	require_driver i915
 	i915-trace events -d "$card" -object_* prompt_completion >list
 	has_lines 6 '^object_\w+ +off$' list
-	has_lines 23 ' on$' list
+	has_lines 24 ' on$' list
 	status_has 'prompt_completion: on'
 	fails_with "no event is called 'nonsense'" i915-trace events -d "$card" -submit nonsense
 	status_has 'submit: on'

@@ -20,7 +20,7 @@ static const char usage[] =
 	"  -e, --events EVENTS  only these (submit,wait_*), or changes (-object_*)\n"
 	"  -f, --format FORMAT  text (the default), classic, json or csv\n"
 	"      --process PID|NAME\n"
-	"                       only this process's events, and no spans; may be repeated\n"
+	"                       only the events of this process and its children; may be repeated\n"
 	"      --no-module      use tracefs, the fallback when the module is unavailable\n";
 
 struct cat {
@@ -90,7 +90,7 @@ static void on_detail(void *context, const char *key, const char *value)
 {
 	struct cat *cat = context;
 
-	(void)value;
+	lineage_add_detail(&cat->processes.lineage, key, value);
 	cat->printer.with_spans |= !strcmp(key, "spans") && !cat->printer.started;
 }
 

@@ -142,3 +142,22 @@ int cli_parse_duration(const char *option, const char *text, uint64_t *duration_
 		    "'%s' is not a length of time\nGive seconds, or a unit: 1.5, 200ms, 2m, 1h",
 		    text);
 }
+
+int cli_parse_bytes(const char *text, uint64_t *bytes)
+{
+	static const char *const units[][2] = {
+		{ "", "B" }, { "K", "KiB" }, { "M", "MiB" }, { "G", "GiB" }
+	};
+	char *unit;
+	double value = strtod(text, &unit);
+
+	for (size_t i = 0; unit != text && value >= 0 && i < ARRAY_SIZE(units);
+	     i++, value *= 1024) {
+		if (value < 1e18 &&
+		    (!strcasecmp(unit, units[i][0]) || !strcasecmp(unit, units[i][1]))) {
+			*bytes = (uint64_t)value;
+			return 0;
+		}
+	}
+	return fail(EINVAL, "'%s' is not a size, such as 4096, 512KiB, 64MiB or 1.5GiB", text);
+}

@@ -22,6 +22,7 @@ struct command {
 
 extern const struct command cat_command, events_command, load_command, report_command, top_command;
 extern const struct command diff_command, doctor_command, export_command, record_command;
+extern const struct command memory_command;
 extern const struct command oa_command, oa_list_command, oa_record_command, oa_report_command;
 
 void cli_start(const struct command *command);
@@ -42,6 +43,9 @@ int cli_parse_format(const char *name, const char *const *names);
 int cli_format_of_name(const char *path, const char *const *names);
 /* Parses a number with a unit. A bare number is seconds, and draws a warning if @option is set. */
 int cli_parse_duration(const char *option, const char *text, uint64_t *duration_ns);
+
+/* Parses a number of bytes, or a number with KiB, MiB or GiB. */
+int cli_parse_bytes(const char *text, uint64_t *bytes);
 
 /* Sets the descriptor whose hang-up ends waits: standard output by default, none if negative. */
 void cli_set_output(int fd);

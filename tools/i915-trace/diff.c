@@ -12,6 +12,8 @@
 
 #define DEFAULT_PERCENT	 40
 #define DEFAULT_FLOOR_NS (10 * NS_PER_US)
+/* Memory that grows by less is within any percentage. */
+#define FLOOR_BYTES (1 << 20)
 
 static const char usage[] =
 	"usage: i915-trace diff [OLD] NEW [OPTION]...\n"
@@ -29,9 +31,11 @@ static const char usage[] =
 	"      --accept LIST      do not fail on these: cut, loss, status, reset, gone, fewer\n"
 	"  -f, --format FORMAT    text (the default), json or junit\n"
 	"  -o, --output FILE      instead of standard output; .json or .xml sets the format\n" FILTER_USAGE
+	"      --by WHAT          compare processes by name (the default), thread or cgroup\n"
 	"\n"
 	"Metrics: count, resets, missed (vblanks), busy, and the medians run, latency, wait, span\n"
-	"and frame, each also with _p99.\n";
+	"and frame, each also with _p99. memory_peak and memory_growth are compared only if they\n"
+	"have a limit or a bound: -l memory_peak=20%, --max memory_growth=4MiB\n";
 
 static const char *const format_names[] = { "text", "json", "junit", NULL };
 static diff_print_fn *const printers[] = { diff_print_text, diff_print_json, diff_print_junit };
@@ -77,17 +81,19 @@ static int parse_limit(struct arguments *arguments, const char *text)
 	const char *value;
 	int metric = parse_metric(text, &value, "growth, such as latency=20%");
 	struct growth_limit *limit = &arguments->rules.limits[MAX(metric, 0)];
-	uint64_t growth_ns;
+	uint64_t growth;
 
 	if (metric < 0)
 		return -1;
 	arguments->was_given[CHECK_GROWTH][metric] = true;
 	limit->amount = NAN;
-	if (!metric_is_time(metric) || !isalpha((unsigned char)value[strlen(value) - 1]))
+	if ((!metric_is_time(metric) && !metric_is_bytes(metric)) ||
+	    !isalpha((unsigned char)value[strlen(value) - 1]))
 		return parse_percent(value, &limit->percent);
-	if (cli_parse_duration(NULL, value, &growth_ns))
+	if (metric_is_time(metric) ? cli_parse_duration(NULL, value, &growth) :
+				     cli_parse_bytes(value, &growth))
 		return -1;
-	*limit = (struct growth_limit){ 0, (double)growth_ns };
+	*limit = (struct growth_limit){ 0, (double)growth };
 	return 0;
 }
 
@@ -103,8 +109,9 @@ static int parse_bound(struct arguments *arguments, enum check_kind kind, const 
 	arguments->was_given[kind][metric] = arguments->has_bounds = true;
 	if (metric == METRIC_BUSY)
 		return parse_percent(value, &bounds[metric]);
-	if (metric_is_time(metric) ? cli_parse_duration(option, value, &number) :
-				     cli_parse_number(option, value, 0, INT64_MAX, &number))
+	if (metric_is_time(metric)  ? cli_parse_duration(option, value, &number) :
+	    metric_is_bytes(metric) ? cli_parse_bytes(value, &number) :
+				      cli_parse_number(option, value, 0, INT64_MAX, &number))
 		return -1;
 	bounds[metric] = (double)number;
 	return 0;
@@ -170,7 +177,9 @@ static void complete_limits(struct arguments *arguments)
 		if (isnan(limit->percent) && metric == METRIC_RESETS)
 			limit->percent = 0;
 		if (isnan(limit->amount))
-			limit->amount = metric_is_time(metric) ? (double)arguments->floor_ns : 0;
+			limit->amount = metric_is_time(metric)	? (double)arguments->floor_ns :
+					metric_is_bytes(metric) ? FLOOR_BYTES :
+								  0;
 	}
 	arguments->rules.min_is_for_processes = arguments->filter.processes.count;
 }
@@ -187,6 +196,7 @@ static int parse_arguments(struct arguments *arguments, int argc, char **argv)
 		{ "format", required_argument, NULL, 'f' },
 		{ "output", required_argument, NULL, 'o' },
 		FILTER_OPTIONS,
+		BY_OPTION,
 		{ 0 },
 	};
 	int option;
@@ -259,6 +269,9 @@ static int run(int argc, char **argv)
 		return cli_usage_failure();
 
 	diff.with_total = arguments.has_bounds;
+	for (enum check_kind kind = 0; kind < CHECK_KINDS; kind++)
+		diff.with_memory |= arguments.was_given[kind][METRIC_MEMORY_PEAK] ||
+				    arguments.was_given[kind][METRIC_MEMORY_GROWTH];
 	input_protect(arguments.paths[1]);
 	for (int side = !arguments.paths[0]; !err && side < 2; side++)
 		err = add_side(&diff, &arguments, side);

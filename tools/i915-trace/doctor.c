@@ -127,11 +127,15 @@ static void check_probes(const struct health *health)
 			      &health->btf.targets[i], driver_targets[i].signature);
 	}
 	for (size_t i = driver->first_member;
-	     health->btf_is_checked && i < driver->first_member + driver->member_count; i++)
+	     health->btf_is_checked && i < driver->first_member + driver->member_count; i++) {
+		if ((driver->newer_members >> (i - driver->first_member) & 1) &&
+		    health->btf.members[i].verdict == I915_TRACE_ABSENT)
+			continue;
 		check_finding(
 			"member",
 			path_of("%s.%s", driver_members[i].structure, driver_members[i].name).text,
 			&health->btf.members[i], driver_members[i].type);
+	}
 	if (lost_by_switches(health))
 		check(false, "kprobes", "they never fire, as %s is 0",
 		      health->ftrace_is_off ? "kernel.ftrace_enabled" : DEBUGFS "/kprobes/enabled");

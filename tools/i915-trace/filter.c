@@ -9,6 +9,8 @@ int filter_parse_option(struct report_filter *filter, int option, const char *va
 {
 	if (option == OPTION_ENGINE)
 		return report_filter_choose_engines(filter, value, true);
+	if (option == OPTION_BY)
+		return grouping_parse(value, GROUP_BY_BUFFER, &filter->by);
 	if (option == OPTION_PROCESS)
 		return process_choice_add(&filter->processes, value);
 	if (cli_parse_duration(NULL, value,

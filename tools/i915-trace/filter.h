@@ -10,7 +10,8 @@ enum {
 	OPTION_ENGINE = 256,
 	OPTION_PROCESS,
 	OPTION_FROM,
-	OPTION_TO
+	OPTION_TO,
+	OPTION_BY
 };
 
 #define FILTER_OPTIONS                                                  \
@@ -23,9 +24,14 @@ enum {
 
 #define FILTER_USAGE                                                                       \
 	"      --engine NAME      only this engine or class: rcs0, vcs; may be repeated\n" \
-	"      --process PID|NAME only this process; may be repeated\n"                    \
+	"      --process PID|NAME only this process and its children; may be repeated\n"   \
 	"      --from TIME, --to TIME\n"                                                   \
 	"                         only this part, counted from the start: 1.5, 1500ms\n"
+
+#define BY_OPTION                                        \
+	{                                                \
+		"by", required_argument, NULL, OPTION_BY \
+	}
 
 int filter_parse_option(struct report_filter *filter, int option, const char *value);
 

@@ -7,8 +7,9 @@
 #include "cli.h"
 
 static const struct command *const commands[] = {
-	&record_command, &report_command, &export_command, &diff_command,   &top_command,
-	&cat_command,	 &events_command, &oa_command,	   &doctor_command, &load_command,
+	&record_command, &report_command, &export_command, &diff_command,
+	&top_command,	 &memory_command, &cat_command,	   &events_command,
+	&oa_command,	 &doctor_command, &load_command,
 };
 
 static void usage(FILE *out)

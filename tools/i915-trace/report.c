@@ -16,6 +16,7 @@ static const char usage[] =
 	"\n"
 	"  -f, --format FORMAT    text (the default), json, html, or classic for trace.pl's lines\n"
 	"  -o, --output FILE      instead of standard output; .html or .json sets the format\n" FILTER_USAGE
+	"      --by WHAT          a row for each process (the default), thread, name or cgroup\n"
 	"  -i, --ignore-ring N    leave out ring N, or an engine by name or CLASS:INSTANCE\n"
 	"  -d, --avg-delay-stats  add mean delays to the classic lines\n";
 
@@ -54,6 +55,7 @@ static int parse_arguments(struct arguments *arguments, int argc, char **argv)
 		{ "format", required_argument, NULL, 'f' },
 		{ "output", required_argument, NULL, 'o' },
 		FILTER_OPTIONS,
+		BY_OPTION,
 		{ "ignore-ring", required_argument, NULL, 'i' },
 		{ "avg-delay-stats", no_argument, NULL, 'd' },
 		{ 0 },

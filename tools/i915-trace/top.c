@@ -26,6 +26,7 @@ static const char usage[] =
 	"  -p                   each engine and GT, not each class\n"
 	"  -m                   memory regions\n"
 	"  -f, --format FORMAT  text, json, csv or prometheus, for all GPUs\n"
+	"  --by WHAT            a row for each process (the default), thread, name or cgroup\n"
 	"  --listen [HOST:]PORT serve /metrics, by default to this machine only\n"
 	"  --prompt-completion  exact latencies, at the cost of more interrupts\n"
 	"  --no-wake            leave xe's PMU closed, as it keeps the GPU awake (--listen does)\n";
@@ -38,6 +39,7 @@ static const char usage[] =
 
 enum {
 	OPTION_LISTEN = 256,
+	OPTION_BY,
 	OPTION_NO_WAKE,
 	OPTION_PROMPT
 };
@@ -65,6 +67,7 @@ struct top {
 	bool list;
 	bool prompt;
 	bool no_wake;
+	enum grouping by;
 	uint64_t period_ms;
 	uint64_t limit;
 	struct sample_printer printer;
@@ -117,7 +120,7 @@ static bool is_alias(void)
 /* When run as intel_gpu_top, ignore the output file's extension, as that program does. */
 static int choose_default_format(struct top *top)
 {
-	const char *names[] = { top->command ? "text" : "-l", "json", "csv", NULL };
+	const char *names[] = { top->command || top->by ? "text" : "-l", "json", "csv", NULL };
 	int format = is_alias() ? 0 : cli_format_of_name(top->output, names);
 
 	if (format < 0)
@@ -146,6 +149,8 @@ static int parse_option(struct top *top, int option)
 	case 'o':
 		top->output = optarg;
 		break;
+	case OPTION_BY:
+		return grouping_parse(optarg, GROUP_BY_BUFFER, &top->by);
 	case OPTION_LISTEN:
 		top->listen = optarg;
 		top->no_wake = true;
@@ -167,6 +172,7 @@ static int parse_arguments(struct top *top, int argc, char **argv)
 	static const struct option options[] = {
 		{ "format", required_argument, NULL, 'f' },
 		{ "device", required_argument, NULL, 'd' },
+		{ "by", required_argument, NULL, OPTION_BY },
 		{ "listen", required_argument, NULL, OPTION_LISTEN },
 		{ "no-wake", no_argument, NULL, OPTION_NO_WAKE },
 		{ "prompt-completion", no_argument, NULL, OPTION_PROMPT },
@@ -188,6 +194,10 @@ static int parse_arguments(struct top *top, int argc, char **argv)
 
 	if (parse_dialect(top) || (!top->format && !top->listen && choose_default_format(top)))
 		return -1;
+	if (top->by && top->format && top->format->is_igts)
+		return fail(
+			EINVAL,
+			"intel_gpu_top's formats cannot be combined with --by\nUse --format text, json, csv or prometheus.");
 	if (top->format && top->format->print == samples_print_prometheus && !top->listen)
 		top->limit = 1;
 	top->period_ms = top->period_ms ?: top->command ? COMMAND_PERIOD_MS : PERIOD_MS;
@@ -301,7 +311,7 @@ static int run(int argc, char **argv)
 	one_gpu = top.format && top.format->is_igts;
 	session_open(&session, one_gpu ? best_of(gpus, count) : gpus, one_gpu ? 1 : count,
 		     (struct session_options){ top.period_ms * NS_PER_MS, top.command, !one_gpu,
-					       top.prompt, top.no_wake });
+					       top.prompt, top.no_wake, top.by });
 	if (is_alias() && top.limit != 1 && session.options.period_ns > ALIAS_FIRST_PERIOD_NS)
 		session.due_ns -= session.options.period_ns - ALIAS_FIRST_PERIOD_NS;
 	ret = show(&top, &session);

@@ -83,6 +83,8 @@ enum i915_trace_id {
 	I915_TRACE_COMMIT = 32,
 	I915_TRACE_FLIP = 33,
 	I915_TRACE_VBLANK = 34,
+	/* Follows a process's name. */
+	I915_TRACE_PROCESS = 35,
 };
 
 /* A submit that is not an ordinary one. */
@@ -221,7 +223,9 @@ enum i915_trace_word {
 	F(PLANE,              "plane",              NUMBER,   ARGS,  5,  5,  0) \
 	F(ASYNC,              "async",              FLAG,     ARGS, 54,  1,  0) \
 	F(VBLANK,             "vblank",             NUMBER,   ARGS, 32, 32,  0) \
-	F(AT_NS,              "at_ns",              OPTIONAL, OBJ,   0, 64,  0)
+	F(AT_NS,              "at_ns",              OPTIONAL, OBJ,   0, 64,  0) \
+	F(PARENT,             "parent",             OPTIONAL, ARGS,  0, 22,  0) \
+	F(CGROUP,             "cgroup_id",          OPTIONAL, OBJ,   0, 64,  0)
 
 #define I915_TRACE_F(name) (1ULL << I915_TRACE_FIELD_##name)
 #define I915_TRACE_F_REQUEST (I915_TRACE_F(ENGINE) | I915_TRACE_F(CTX) | I915_TRACE_F(PID))
@@ -252,7 +256,7 @@ enum i915_trace_word {
 	E(OBJECT_DESTROY, "object_destroy", "object_destroy", "", \
 	  I915_TRACE_F(OBJ), I915_TRACE_F(SIZE)) \
 	E(SUBMIT, "submit", "submit", "", \
-	  I915_TRACE_F(SEQNO), I915_TRACE_F_REQUEST | I915_TRACE_F(JOB)) \
+	  I915_TRACE_F(SEQNO), I915_TRACE_F_REQUEST | I915_TRACE_F(TID) | I915_TRACE_F(JOB)) \
 	E(FLUSH, "flush", "flush", "", \
 	  I915_TRACE_F(SEQNO) | I915_TRACE_F(FLUSH_DOMAINS) | I915_TRACE_F(INVALIDATE_DOMAINS), \
 	  I915_TRACE_F(CTX)) \
@@ -305,7 +309,9 @@ enum i915_trace_word {
 	E(FLIP, "flip", "flip", "", \
 	  0, I915_TRACE_F(SCREEN) | I915_TRACE_F(VBLANK) | I915_TRACE_F(AT_NS)) \
 	E(VBLANK, "vblank", "vblank", "", \
-	  0, I915_TRACE_F(SCREEN) | I915_TRACE_F(VBLANK) | I915_TRACE_F(AT_NS))
+	  0, I915_TRACE_F(SCREEN) | I915_TRACE_F(VBLANK) | I915_TRACE_F(AT_NS)) \
+	E(PROCESS, "process", "process", "", \
+	  0, I915_TRACE_F(PID) | I915_TRACE_F(PARENT) | I915_TRACE_F(CGROUP))
 
 /*
  * O(NAME, structure, member, size): what the module's "offsets" parameter may
@@ -339,7 +345,13 @@ enum i915_trace_word {
 	O(ENGINE_GT,           "intel_engine_cs",     "gt",            sizeof(void *)) \
 	O(GT_CLOCK_HZ,         "intel_gt",            "clock_frequency", 4) \
 	O(GT_CLOCK_PERIOD,     "intel_gt",            "clock_period_ns", 4) \
-	O(OBJECT_FRONTBUFFER,  "drm_i915_gem_object", "frontbuffer",   sizeof(void *))
+	O(OBJECT_FRONTBUFFER,  "drm_i915_gem_object", "frontbuffer",   sizeof(void *)) \
+	O(OBJECT_REGION,       "drm_i915_gem_object", "mm.region",     sizeof(void *)) \
+	O(OBJECT_PAGES,        "drm_i915_gem_object", "mm.pages",      sizeof(void *)) \
+	O(OBJECT_ADVICE,       "drm_i915_gem_object", "mm.madv",       2) \
+	O(REGION_TYPE,         "intel_memory_region", "type",          2) \
+	O(REGION_INSTANCE,     "intel_memory_region", "instance",      2) \
+	O(MAPPING_OBJECT,      "i915_mmap_offset",    "obj",           sizeof(void *))
 
 #define __I915_TRACE_FIELD_ID(name, ...) I915_TRACE_FIELD_##name,
 enum i915_trace_field {

@@ -46,6 +46,12 @@
 #define I915_TRACE_TYPE_GT_CLOCK_HZ         "u32"
 #define I915_TRACE_TYPE_GT_CLOCK_PERIOD     "u32"
 #define I915_TRACE_TYPE_OBJECT_FRONTBUFFER  "struct intel_frontbuffer *"
+#define I915_TRACE_TYPE_OBJECT_REGION       "struct intel_memory_region *"
+#define I915_TRACE_TYPE_OBJECT_PAGES        "struct sg_table *"
+#define I915_TRACE_TYPE_OBJECT_ADVICE       "u32 : 2"
+#define I915_TRACE_TYPE_REGION_TYPE         "u16"
+#define I915_TRACE_TYPE_REGION_INSTANCE     "u16"
+#define I915_TRACE_TYPE_MAPPING_OBJECT      "struct drm_i915_gem_object *"
 
 #define __I915_TRACE_OFFSET_ID(name, ...) I915_TRACE_OFFSET_##name,
 enum i915_trace_offset {

@@ -63,7 +63,12 @@
 	M(TILE_DEVICE,      "xe_tile",           "xe",             8, "struct xe_device *") \
 	M(VMA_OBJECT,       "xe_vma",            "gpuva.gem.obj",  8, "struct drm_gem_object *") \
 	M(VMA_OFFSET,       "xe_vma",            "gpuva.gem.offset", 8, "u64") \
-	M(VMA_SIZE,         "xe_vma",            "gpuva.va.range", 8, "u64")
+	M(VMA_SIZE,         "xe_vma",            "gpuva.va.range", 8, "u64") \
+	M(BUFFER_RESOURCE,  "xe_bo",             "ttm.resource",   8, "struct ttm_resource *") \
+	M(BUFFER_PAGES,     "xe_bo",             "ttm.ttm",        8, "struct ttm_tt *") \
+	M(BUFFER_ADVICE,    "xe_bo",             "purgeable.state", 4, "u32") \
+	M(RESOURCE_TYPE,    "ttm_resource",      "mem_type",       4, "u32") \
+	M(PAGES_FLAGS,      "ttm_tt",            "page_flags",     4, "u32")
 
 #define __I915_TRACE_XE_MEMBER_ID(name, ...) I915_TRACE_XE_##name,
 enum i915_trace_xe_member {

@@ -32,7 +32,7 @@ flip() {
 	run --separate-stderr i915-trace cat in
 	equal "$output$stderr" "$(cat "$data/recording-v1.txt")"
 	report_is '[.source, .simulated, .gpu.requests, .frames.count, .tied_batches, .details.oa_set, .cut_short, .notes[][:28]]' \
-		'["recording",true,12,12,12,"BuiltIn",false,"Waits through sync objects a","Frames on the screen are unk"]'
+		'["recording",true,12,12,12,"BuiltIn",false,"Waits through sync objects a","The capture has no inventory","Frames on the screen are unk"]'
 	report_is '[.counters[] | select(.name == "rcs.busy_percent").process]' '["game"]'
 	equal "$(i915-trace oa report in --format json | jq .reports)" 51
 	equal "$(i915-trace cat - <in | wc -l)" "${#lines[@]}"

@@ -1,13 +1,17 @@
 // SPDX-License-Identifier: MIT
 #include <err.h>
 #include <getopt.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
+#include "books.h"
+#include "buffers.h"
 #include "fences.h"
 #include "flips.h"
 #include "frames.h"
@@ -18,8 +22,9 @@ static const char usage[] =
 	"usage: i915-workload [OPTION]... SCENARIO...\n"
 	"\n"
 	"Scenarios: load, frames, flips, waits, compute, bind, chain, parallel, spin, burst,\n"
+	"jobs, threads, buffers, purgeable, books,\n"
 	"objects, requests, fence, evict, shrink, preempt, hang, and every-event, which is those from objects on.\n"
-	"parallel, fence, evict and shrink need i915.\n"
+	"parallel, purgeable, fence, evict and shrink need i915.\n"
 	"\n"
 	"  -d CARD      the card's number (0)\n"
 	"  -n COUNT     how many batches, buffers or requests (10)\n"
@@ -41,7 +46,16 @@ static const char usage[] =
 	"compute is waits with user fences, on one of xe's long-running queues.\n"
 	"bind, on xe, binds a buffer behind one batch, which takes a job. It takes -b.\n"
 	"chain has three processes, each of which needs the one before. It takes -b.\n"
-	"parallel runs each submit on two video engines at once. It takes -b, and needs the GuC.\n";
+	"parallel runs each submit on two video engines at once. It takes -b, and needs the GuC.\n"
+	"jobs starts processes, one after another, that each run one batch. It takes -b.\n"
+	"threads is load, in a thread called first and then, with twice the batches, in one called second.\n"
+	"buffers makes buffers. It takes -p, and these:\n"
+	"  -z KIB       their size (4)\n"
+	"  -k COUNT     keep only this many, the newest\n"
+	"  -s SEED      give them random sizes, up to -z\n"
+	"  -t           then print \"ready\", and keep them until killed\n"
+	"books has five processes create, share, map and close buffers, and exit, for -n steps chosen by -s.\n"
+	"It then prints what each holds, and waits to be killed.\n";
 
 static struct {
 	long card;
@@ -53,7 +67,12 @@ static struct {
 	bool holds_engine;
 	const char *way;
 	struct flips flips;
-} options = { .count = 10, .way = "syncobj", .engine = gem_engines, .batch_us = 2000 };
+	struct buffers buffers;
+} options = { .count = 10,
+	      .way = "syncobj",
+	      .engine = gem_engines,
+	      .batch_us = 2000,
+	      .buffers.size_kib = 4 };
 
 static void spin_for_a_while(struct batch *batch, uint32_t context)
 {
@@ -103,6 +122,40 @@ static void load(int fd, bool with_spans)
 	gem_context_destroy(fd, context);
 }
 
+static void jobs(void)
+{
+	int status = 0;
+
+	for (long left = options.count; left && !status; left--) {
+		if (!fork()) {
+			options.count = 1;
+			load(gem_open(options.card), false);
+			_exit(0);
+		}
+		wait(&status);
+	}
+	if (status)
+		errx(1, "a job has failed");
+}
+
+static void *load_in_thread(void *name)
+{
+	prctl(PR_SET_NAME, name);
+	load(gem_open(options.card), false);
+	return NULL;
+}
+
+static void threads(void)
+{
+	static char names[][8] = { "first", "second" };
+	pthread_t thread;
+
+	for (int i = 0; i < 2; i++, options.count *= 2)
+		if (pthread_create(&thread, NULL, load_in_thread, names[i]) ||
+		    pthread_join(thread, NULL))
+			errx(1, "cannot run a thread");
+}
+
 static void compute(int fd)
 {
 	if (!gpu_is_xe(fd))
@@ -144,6 +197,19 @@ static void run(int fd, const char *scenario)
 		for (long i = 0; i < options.count; i++)
 			fences_run_and_wait(fd, options.way, options.engine->name,
 					    options.batch_us);
+	if (WHEN("jobs", false))
+		jobs();
+	if (WHEN("threads", false))
+		threads();
+	if (WHEN("buffers", false)) {
+		options.buffers.count = options.count;
+		options.buffers.period_us = options.period_us;
+		buffers_run(fd, &options.buffers);
+	}
+	if (WHEN("purgeable", false))
+		buffers_keep_purgeable(fd);
+	if (WHEN("books", false))
+		books_run(options.card, options.buffers.seed, options.count);
 	if (WHEN("compute", false))
 		compute(fd);
 	if (WHEN("bind", false))
@@ -188,7 +254,7 @@ int main(int argc, char **argv)
 {
 	int option, fd;
 
-	while ((option = getopt(argc, argv, "d:n:N:e:b:p:P:w:o:B:S:auh")) != -1) {
+	while ((option = getopt(argc, argv, "d:n:N:e:b:p:P:w:o:B:S:z:k:s:atuh")) != -1) {
 		switch (option) {
 		case 'd':
 			options.card = number(optarg);
@@ -222,6 +288,18 @@ int main(int argc, char **argv)
 			break;
 		case 'S':
 			options.flips.odd_sleep_us = number(optarg);
+			break;
+		case 'z':
+			options.buffers.size_kib = number(optarg);
+			break;
+		case 'k':
+			options.buffers.kept = number(optarg);
+			break;
+		case 's':
+			options.buffers.seed = number(optarg);
+			break;
+		case 't':
+			options.buffers.stays = true;
 			break;
 		case 'u':
 			options.holds_engine = true;

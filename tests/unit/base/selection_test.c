@@ -24,10 +24,10 @@ TEST(bare_first_name_means_only_these)
 
 TEST(signed_first_name_changes_the_rest)
 {
-	assert_int_equal(with_option("-object_*"), 0x7bbfe1f80);
-	assert_int_equal(with_option("+submit"), 0x7fbfe1ffe);
-	assert_int_equal(with_option("prompt_completion"), 1ull << 63 | 0x7fbfe1ffe);
-	assert_int_equal(with_option("prompt_completion,-flush"), 1ull << 63 | 0x7fbfe1efe);
+	assert_int_equal(with_option("-object_*"), 0xfbbfe1f80);
+	assert_int_equal(with_option("+submit"), 0xffbfe1ffe);
+	assert_int_equal(with_option("prompt_completion"), 1ull << 63 | 0xffbfe1ffe);
+	assert_int_equal(with_option("prompt_completion,-flush"), 1ull << 63 | 0xffbfe1efe);
 }
 
 TEST(bad_word_is_named_with_the_good_ones)

@@ -37,6 +37,8 @@ struct recorder {
 	struct destination destination;
 	struct recording recording;
 	struct event_feed events;
+	struct buffer_feed buffers;
+	struct lineage_feed lineage;
 	struct counter_feed counters;
 	struct oa_feed oa;
 	struct span_feed spans;
@@ -108,6 +110,8 @@ static int gather(struct recorder *recorder, bool is_last)
 
 	span_feed_read(&recorder->spans);
 	err = event_feed_read(&recorder->events);
+	if (!err && (recorder->events.last_mask & LIFE_EVENTS) == LIFE_EVENTS)
+		buffer_feed_read(&recorder->buffers, is_last);
 	if (!err && options->with_oa)
 		err = oa_feed_read(&recorder->oa);
 
@@ -244,6 +248,9 @@ static int begin(struct recorder *recorder)
 
 	if (!recorder->events.live.helper)
 		details_add_unavailable(recording, recorder->gpu);
+	/* The flight recorder would drop the first inventory, on which the others build. */
+	if (!recorder->events.live.helper && !options->window_ns)
+		recorder->buffers.gpu = recorder->gpu;
 
 	/* Discard what accumulated while the feeds were being opened. */
 	if (options->with_oa)
@@ -412,6 +419,10 @@ int record(const struct record_options *options, const struct gpu *gpu)
 					       NO_TIME;
 	recorder.events.recording = recorder.counters.recording = recorder.oa.recording =
 		recorder.spans.recording = &recorder.recording;
+	recorder.lineage.recording = &recorder.recording;
+	recorder.lineage.has_kernel_pids = has_kernel_pids;
+	recorder.events.lineage = recorder.buffers.lineage = &recorder.lineage;
+	recorder.events.buffers = &recorder.buffers;
 	recorder.events.notes_outsiders = options->with_spans && has_kernel_pids;
 	recorder.oa.sampler = (struct oa_sampler){ options->oa_metrics, options->oa_set,
 						   .period_ns = options->oa_period_ns };
@@ -431,6 +442,7 @@ int record(const struct record_options *options, const struct gpu *gpu)
 
 	span_feed_close(&recorder.spans);
 	event_feed_free(&recorder.events);
+	buffer_feed_free(&recorder.buffers);
 	trigger_free(&recorder.trigger);
 	recording_free(&recorder.recording);
 	free(recorder.destination.path);

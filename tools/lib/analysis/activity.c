@@ -7,6 +7,7 @@
 #include "analysis/frames/pacing.h"
 #include "analysis/histogram.h"
 #include "base/text.h"
+#include "device/sysfs.h"
 #include "model/timeline.h"
 #include "monitor/clients.h"
 
@@ -14,18 +15,21 @@
 #define REMEMBERED_MAX 4096
 
 struct tally {
+	uint64_t key;
 	const struct process *process;
-	uint64_t requests;
+	uint32_t tid;
+	struct request_counts counts;
 	uint64_t frames; /* on the screen that has the most */
 	uint64_t screen_frames[SAMPLE_SCREENS_MAX];
 	struct histogram latency;
+	UT_hash_handle hh;
 };
 
 struct activity {
 	struct processes processes;
 	struct timeline *timeline;
-	struct tally *tallies; /* by process index */
-	size_t tally_count;
+	bool by_thread;
+	struct tally *tallies;
 	struct pacing pacing;
 	struct screen_tally {
 		const struct screen *screen;
@@ -33,30 +37,57 @@ struct activity {
 		uint64_t missed;
 	} screens[SCREENS_MAX];
 	bool lost;
+	uint64_t lost_events;
+	uint64_t resets;
 	struct event mask;
 };
 
-static struct tally *tally_of(struct activity *activity, const struct process *process)
+static struct tally *tally_of(struct activity *activity, const struct process *process,
+			      uint32_t tid)
 {
-	activity->tallies = xextend(activity->tallies, &activity->tally_count, process->index,
-				    sizeof(*activity->tallies));
-	activity->tallies[process->index].process = process;
-	return &activity->tallies[process->index];
+	uint64_t key = (uint64_t)process->index << 32 | (activity->by_thread ? tid : 0);
+	struct tally *tally = hash_find(activity->tallies, key);
+
+	if (!tally) {
+		tally = xalloc(sizeof(*tally));
+		*tally = (struct tally){ key, process, .tid = (uint32_t)key };
+		hash_add(activity->tallies, tally);
+	}
+	return tally;
 }
 
 static void on_request(void *activity, const struct request *request)
 {
-	if (request->process && request->submit_ns != NO_TIME &&
-	    request->complete_basis != BASIS_UNKNOWN)
-		histogram_add(&tally_of(activity, request->process)->latency,
-			      request->complete_ns - request->submit_ns,
-			      request->complete_basis == BASIS_INFERRED);
+	static const uint64_t bounds_ms[LATENCY_BUCKETS - 1] = { LATENCY_BOUNDS_MS };
+	bool is_inferred = request->complete_basis == BASIS_INFERRED;
+	uint64_t latency_ns = request->complete_ns - request->submit_ns;
+	struct tally *tally;
+	size_t bucket = 0;
+
+	if (!request->process || request->submit_ns == NO_TIME || !request->complete_basis)
+		return;
+	tally = tally_of(activity, request->process, request->tid);
+	histogram_add(&tally->latency, latency_ns, is_inferred);
+	while (bucket < ARRAY_SIZE(bounds_ms) && latency_ns > bounds_ms[bucket] * NS_PER_MS)
+		bucket++;
+	tally->counts.latencies[is_inferred].buckets[bucket]++;
+	tally->counts.latencies[is_inferred].sum_ns += latency_ns;
+}
+
+static void on_reset(void *context, const struct request *request, uint64_t time_ns)
+{
+	struct activity *activity = context;
+
+	(void)time_ns;
+	activity->resets += request->guilty;
+	if (request->guilty && request->process)
+		tally_of(activity, request->process, request->tid)->counts.resets++;
 }
 
 static void on_frame(void *context, const struct frame *frame)
 {
 	struct activity *activity = context;
-	struct tally *tally = tally_of(activity, frame->process);
+	struct tally *tally = tally_of(activity, frame->process, 0);
 	uint64_t frames = ++tally->screen_frames[frame->screen->index % SAMPLE_SCREENS_MAX];
 
 	tally->frames = MAX(tally->frames, frames);
@@ -78,27 +109,34 @@ static void on_flip(void *context, const struct screen *screen, uint64_t time_ns
 	tally->flips++;
 }
 
-static void start(struct activity *activity)
+static void start(struct activity *activity, bool by_thread)
 {
 	memset(activity, 0, sizeof(*activity));
+	activity->by_thread = by_thread;
+	activity->processes.has_own_names = true;
 	activity->pacing.on_frame = on_paced_frame;
 	activity->pacing.context = activity;
 	activity->timeline = timeline_new(&activity->processes,
 					  &(struct timeline_observer){ .request = on_request,
+								       .reset = on_reset,
 								       .context = activity,
 								       .frame = on_frame,
 								       .flip = on_flip });
 }
 
+static void free_tally(struct tally *tally)
+{
+	histogram_free(&tally->latency);
+	free(tally);
+}
+
 static void clear_tallies(struct activity *activity)
 {
-	for (size_t i = 0; activity->tallies && i < activity->tally_count; i++) {
-		histogram_free(&activity->tallies[i].latency);
-		activity->tallies[i] = (struct tally){ 0 };
-	}
+	hash_free(activity->tallies, free_tally);
 	for (size_t i = 0; i < SCREENS_MAX; i++)
 		activity->screens[i].flips = activity->screens[i].missed = 0;
 	activity->lost = false;
+	activity->lost_events = activity->resets = 0;
 }
 
 static void stop(struct activity *activity)
@@ -108,15 +146,14 @@ static void stop(struct activity *activity)
 	pacing_free(&activity->pacing);
 	timeline_free(activity->timeline);
 	clear_tallies(activity);
-	free(activity->tallies);
 	processes_free(&activity->processes);
 }
 
-struct activity *activity_new(void)
+struct activity *activity_new(bool by_thread)
 {
 	struct activity *activity = xalloc(sizeof(*activity));
 
-	start(activity);
+	start(activity, by_thread);
 	return activity;
 }
 
@@ -126,11 +163,25 @@ void activity_free(struct activity *activity)
 	free(activity);
 }
 
+/* Polling misses a short process, so its cgroup is looked up by the id that its event has. */
+static void add_lineage(struct activity *activity, const struct event *event)
+{
+	struct cgroup *cgroup;
+
+	processes_add_lineage(&activity->processes, event);
+	cgroup = hash_find(activity->processes.lineage.cgroups, event_get(event, FIELD(CGROUP)));
+	if (cgroup && !*cgroup->label.path)
+		cgroup->label = cgroup_label_of_id(cgroup->key, event_get(event, FIELD(PID)));
+}
+
 int activity_add(struct activity *activity, const struct event *event)
 {
 	const struct process *process;
 
-	if (event->id == I915_TRACE_LOSS)
+	activity->lost_events += event_get(event, FIELD(LOST));
+	if (event->id == I915_TRACE_PROCESS)
+		add_lineage(activity, event);
+	else if (event->id == I915_TRACE_LOSS)
 		activity->lost |= !event_has(event, FIELD(MISSED));
 	else if (event->id == I915_TRACE_MASK)
 		activity->mask = *event;
@@ -140,7 +191,7 @@ int activity_add(struct activity *activity, const struct event *event)
 	process = event->id == I915_TRACE_SUBMIT ? processes_get(&activity->processes, event) :
 						   NULL;
 	if (process)
-		tally_of(activity, process)->requests++;
+		tally_of(activity, process, event_get(event, FIELD(TID)))->counts.requests++;
 	return timeline_add(activity->timeline, event, ACTIVITY_EVENTS) < 0 ? -1 : 0;
 }
 
@@ -172,26 +223,45 @@ static void fill_screens(struct activity *activity, struct gpu_sample *sample)
 	}
 }
 
-void activity_fill(struct activity *activity, struct gpu_sample *sample, bool cumulative)
+static struct client_sample *row_of(struct gpu_sample *sample, const struct tally *tally)
+{
+	const struct cgroup *cgroup = process_cgroup(tally->process);
+	struct client_sample *row = clients_process(sample, tally->process->pid), process;
+
+	if (!*row->name)
+		memcpy(row->name, tally->process->name, sizeof(row->name));
+	if (!*row->cgroup && cgroup)
+		memcpy(row->cgroup, cgroup->label.path, sizeof(row->cgroup));
+	if (!tally->tid)
+		return row;
+
+	process = *row;
+	row = client_list_add(&sample->processes, process.pid);
+	row->tid = tally->tid;
+	memcpy(row->cgroup, process.cgroup, sizeof(row->cgroup));
+	if (!sysfs_read(path_of("/proc/%u/comm", tally->tid), row->name, sizeof(row->name)))
+		memcpy(row->name, process.name, sizeof(row->name));
+	return row;
+}
+
+void activity_fill(struct activity *activity, struct gpu_sample *sample)
 {
 	sample->has_requests = true;
+	sample->resets = activity->resets;
+	sample->lost_events = activity->lost_events;
 	fill_screens(activity, sample);
 	for (size_t i = 0; i < sample->processes.count; i++) {
 		sample->processes.items[i].requests_per_s = 0;
 		sample->processes.items[i].frames_per_s = sample->screen_count ? 0 : NAN;
 	}
 
-	for (const struct tally *tally = activity->tallies;
-	     tally && tally < activity->tallies + activity->tally_count; tally++) {
-		struct client_sample *process;
+	for (const struct tally *tally = activity->tallies; tally; tally = tally->hh.next) {
+		struct client_sample *process = row_of(sample, tally);
 
-		if (!tally->process)
-			continue;
-		process = clients_process(sample, tally->process->pid);
-		if (!*process->name)
-			memcpy(process->name, tally->process->name, sizeof(process->name));
+		request_counts_add(&process->counts, &tally->counts);
+		process->latency = &tally->latency;
 		process->requests_per_s = add_known(process->requests_per_s,
-						    per_second(tally->requests, sample));
+						    per_second(tally->counts.requests, sample));
 		if (sample->screen_count)
 			process->frames_per_s = add_known(process->frames_per_s,
 							  per_second(tally->frames, sample));
@@ -203,15 +273,16 @@ void activity_fill(struct activity *activity, struct gpu_sample *sample, bool cu
 		sample_note(sample,
 			    "events were lost, so requests and frames a second are too low\n"
 			    "Shorten -s, or raise /sys/module/i915_trace/parameters/ring_size.");
+}
 
-	if (cumulative)
-		return;
+void activity_end_period(struct activity *activity)
+{
 	clear_tallies(activity);
 	if (HASH_COUNT(activity->processes.table) > REMEMBERED_MAX) {
 		struct event mask = activity->mask;
 
 		stop(activity);
-		start(activity);
+		start(activity, activity->by_thread);
 		activity_add(activity, &mask);
 	}
 }

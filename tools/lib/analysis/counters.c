@@ -71,7 +71,8 @@ const struct counter_row *counters_add(struct counters *counters, const struct s
 				       struct counter_point *point)
 {
 	const struct process_choice *choice = &scope->filter->processes;
-	uint64_t chosen = process_choice_match(choice, point->pid, point->comm);
+	uint64_t chosen = process_choice_match(choice, point->pid, point->comm) |
+			  lineage_match(hash_find(scope->lineage->relatives, point->pid), choice);
 	uint64_t start_ns = MAX(point->time_ns - point->period_ns, scope->from_ns);
 	struct counter_row *row;
 

@@ -101,7 +101,8 @@ void cross_check_describe(const struct report *report)
 	/* xe's PMU would keep the GPU awake, so the engines in its recordings are sums of fdinfo. */
 	for (unsigned int class = 0; !report->scope.is_xes && class < ENGINE_CLASSES; ++class)
 		check_class(report, list, class);
-	for (size_t i = 0; i < report->usages.process_count; i++) {
+	for (size_t i = 0; filter->by == GROUP_BY_PROCESS && i < report->usages.process_count;
+	     i++) {
 		const struct process_usage *usage = report->usages.processes[i];
 
 		if (usage->process && usage->usage.busy_basis == BASIS_MEASURED &&

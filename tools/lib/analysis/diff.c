@@ -13,11 +13,12 @@
 /* How late a request that nobody waits for can be signalled. */
 #define SIGNAL_DELAY_MAX_NS (2 * NS_PER_S)
 
-const char *const diff_kind_names[] = { "gpu", "engine", "process", "span", "screen" };
-const char *const diff_metric_names[] = { "count", "resets",   "missed",  "busy",
-					  "run",   "run_p99",  "latency", "latency_p99",
-					  "wait",  "wait_p99", "span",	  "span_p99",
-					  "frame", "frame_p99" };
+const char *const diff_kind_names[] = { "gpu",	  "engine", "process", "thread",
+					"cgroup", "span",   "screen" };
+const char *const diff_metric_names[] = { "count",	   "resets",	  "missed", "memory_peak",
+					  "memory_growth", "busy",	  "run",    "run_p99",
+					  "latency",	   "latency_p99", "wait",   "wait_p99",
+					  "span",	   "span_p99",	  "frame",  "frame_p99" };
 
 static struct histogram *times_of(struct diff_side *side, enum diff_metric metric)
 {
@@ -42,9 +43,9 @@ static struct diff_side *get_side(struct diff *diff, int side, enum diff_kind ki
 }
 
 static void add_usage(struct diff_side *side, const struct report *report,
-		      const struct usage *usage, const void *owner)
+		      const struct usage *usage, const void *owner, unsigned int members)
 {
-	side->members += !!usage->requests;
+	side->members += usage->requests ? members : 0;
 	side->count += figure_value(usage->figures, "requests");
 	side->resets += figure_value(usage->figures, "resets");
 	side->busy_percent += figure_value(usage->figures, "busy_percent");
@@ -80,6 +81,7 @@ static void add_capture(struct diff *diff, int side, const struct report *report
 		.has_fence_waits = report->waits.kinds[I915_TRACE_VIA_SYNCOBJ].count ||
 				   report->waits.kinds[I915_TRACE_VIA_SYNC_FILE].count ||
 				   report->waits.kinds[I915_TRACE_VIA_DMA_BUF].count,
+		.has_memory = figure_at(report->figures, "memory.peak_bytes")->basis,
 		.innocent_resets = report->usages.total.resets ? 0 : report->usages.innocent_resets,
 		.batches = report->spans.batches.gpu.count,
 		.longest_ns = report->usages.total.latency.max,
@@ -92,10 +94,61 @@ static void add_capture(struct diff *diff, int side, const struct report *report
 	if (diff->with_total) {
 		struct diff_side *total = get_side(diff, side, DIFF_GPU, "all");
 
-		add_usage(total, report, &report->usages.total, NULL);
+		add_usage(total, report, &report->usages.total, NULL, 1);
 		if (!figure_at(report->figures, "_has_kernel")->number)
 			total->count = (double)report->spans.batches.gpu.count;
 	}
+}
+
+/* Pids differ from run to run, so processes go by name, and those of one name together. */
+static struct diff_side *get_process_side(struct diff *diff, int side, const struct report *report,
+					  const struct process *process)
+{
+	bool by_cgroup = report->scope.filter->by == GROUP_BY_CGROUP;
+
+	return get_side(diff, side, by_cgroup ? DIFF_CGROUP : DIFF_PROCESS,
+			by_cgroup && !process_cgroup(process) ?
+				"unknown" :
+				process_group_name(process, report->scope.filter->by));
+}
+
+static void add_processes(struct diff *diff, int side, const struct report *report)
+{
+	for (size_t i = 0; i < report->usages.process_count; i++) {
+		const struct process_usage *usage = report->usages.processes[i];
+		const struct process *process = usage->process;
+		char name[2 * COMM_SIZE] = "";
+
+		if (!process || (!process->is_named && !process_cgroup(process)))
+			continue;
+		TEXT_APPEND(name, "%s/%s", process_group_name(process, GROUP_BY_NAME),
+			    usage_thread_name(usage, &report->scope));
+		add_usage(report->usages.by_thread && usage->tid ?
+				  get_side(diff, side, DIFF_THREAD, name) :
+				  get_process_side(diff, side, report, process),
+			  report, &usage->usage, usage->tid ? (const void *)usage : process,
+			  usage->members ?: 1);
+	}
+}
+
+static void add_level(struct diff_side *side, const struct level *level, enum basis basis)
+{
+	side->has_memory = true;
+	side->memory_is_inferred = basis == BASIS_INFERRED;
+	side->peak_bytes += (double)level->peak_bytes;
+	side->growth_bytes += (double)level->growth_bytes;
+}
+
+static void add_memory(struct diff *diff, int side, const struct report *report)
+{
+	enum basis basis = figure_at(report->figures, "memory.peak_bytes")->basis;
+
+	if (basis && diff->with_total)
+		add_level(get_side(diff, side, DIFF_GPU, "all"), &report->ledger.total, basis);
+	for (const struct group_account *group = basis ? report->ledger.groups : NULL; group;
+	     group = group->hh.next)
+		add_level(get_process_side(diff, side, report, group->process), &group->level,
+			  basis);
 }
 
 static void add_missed(struct diff_side *side, double missed)
@@ -119,8 +172,8 @@ static void add_frames(struct diff *diff, int side, const struct report *report)
 	}
 	for (const struct presenter *presenter = report->presents.presenters;
 	     presenter && presents_are_known(&report->scope); presenter = presenter->hh.next) {
-		struct diff_side *process = get_side(diff, side, DIFF_PROCESS,
-						     presenter->process->name);
+		struct diff_side *process = get_process_side(diff, side, report,
+							     presenter->process);
 
 		add_missed(process, (double)presenter->missed);
 		histogram_merge(times_of(process, METRIC_FRAME), &presenter->frame_time);
@@ -129,7 +182,6 @@ static void add_frames(struct diff *diff, int side, const struct report *report)
 	}
 }
 
-/* Pids differ from run to run, so processes go by name, and those of one name together. */
 void diff_add(struct diff *diff, int side, const struct report *report)
 {
 	add_capture(diff, side, report);
@@ -141,18 +193,10 @@ void diff_add(struct diff *diff, int side, const struct report *report)
 			TEXT_APPEND(name, "card%u ", engine->device);
 		TEXT_APPEND(name, "%s", engine->id ? engine_name(own, engine->id) : "unknown");
 		add_usage(get_side(diff, side, DIFF_ENGINE, name), report,
-			  &report->usages.engines[i]->usage, engine);
+			  &report->usages.engines[i]->usage, engine, 1);
 	}
 
-	for (size_t i = 0; i < report->usages.process_count; i++) {
-		const struct process *process = report->usages.processes[i]->process;
-
-		if (process && process->is_named)
-			add_usage(get_side(diff, side, DIFF_PROCESS,
-					   text_after(process->name, "kworker/") ? "kworker" :
-										   process->name),
-				  report, &report->usages.processes[i]->usage, process);
-	}
+	add_processes(diff, side, report);
 
 	for (const struct span_row *row = report->spans.names; row; row = row->hh.next) {
 		struct diff_side *span = get_side(diff, side, DIFF_SPAN, row->name);
@@ -162,6 +206,8 @@ void diff_add(struct diff *diff, int side, const struct report *report)
 		histogram_merge(times_of(span, METRIC_SPAN), &row->durations);
 	}
 	add_frames(diff, side, report);
+	if (diff->with_memory)
+		add_memory(diff, side, report);
 }
 
 static double value_of(struct diff_side *side, enum diff_metric metric, bool *is_inferred)
@@ -172,6 +218,12 @@ static double value_of(struct diff_side *side, enum diff_metric metric, bool *is
 		return NAN;
 	if (metric == METRIC_MISSED)
 		return side->has_frames ? side->missed : NAN;
+	if (metric_is_bytes(metric)) {
+		*is_inferred |= side->memory_is_inferred;
+		return !side->has_memory	    ? NAN :
+		       metric == METRIC_MEMORY_PEAK ? side->peak_bytes :
+						      side->growth_bytes;
+	}
 	if (!times) {
 		*is_inferred |= metric == METRIC_BUSY && side->busy_is_inferred;
 		return metric == METRIC_BUSY   ? side->busy_percent :

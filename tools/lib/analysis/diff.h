@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Two reports side by side, by engine, process name, span name and screen. */
+/* Two reports side by side, by engine, process name, thread or cgroup, span name and screen. */
 #ifndef ANALYSIS_DIFF_H
 #define ANALYSIS_DIFF_H
 
@@ -9,6 +9,8 @@ enum diff_kind {
 	DIFF_GPU, /* all together; only for bounds */
 	DIFF_ENGINE,
 	DIFF_PROCESS,
+	DIFF_THREAD,
+	DIFF_CGROUP,
 	DIFF_SPAN,
 	DIFF_SCREEN,
 	DIFF_KINDS
@@ -18,6 +20,8 @@ enum diff_metric {
 	METRIC_COUNT,
 	METRIC_RESETS,
 	METRIC_MISSED,
+	METRIC_MEMORY_PEAK,
+	METRIC_MEMORY_GROWTH,
 	METRIC_BUSY,
 	METRIC_RUN,
 	METRIC_RUN_P99,
@@ -54,6 +58,10 @@ struct diff_row {
 		double resets;
 		bool has_frames;
 		double missed;
+		bool has_memory;
+		bool memory_is_inferred;
+		double peak_bytes;
+		double growth_bytes;
 		double busy_percent;
 		struct histogram times[(METRICS - METRIC_RUN) / 2];
 	} sides[2];
@@ -71,15 +79,17 @@ struct diff_capture {
 	bool has_waits; /* so none seen is none */
 	bool sees_fence_waits; /* those through sync objects and descriptors */
 	bool has_fence_waits;
+	bool has_memory; /* so a row with none held none */
 	uint64_t innocent_resets;
 	uint64_t batches; /* of spans */
 	uint64_t longest_ns; /* the greatest latency */
 	uint64_t open_ns; /* the age of the oldest request that is known not to have completed */
 };
 
-/* Set @with_total before the first call, and zero the other members. */
+/* Set the first two members before the first call, and zero the others. */
 struct diff {
 	bool with_total;
+	bool with_memory; /* which also gives a row to those that do nothing but hold it */
 	struct diff_capture captures[2];
 	struct diff_row *rows;
 	bool simulated;
@@ -89,6 +99,16 @@ struct diff {
 static inline bool metric_is_time(enum diff_metric metric)
 {
 	return metric >= METRIC_RUN;
+}
+
+static inline bool metric_is_bytes(enum diff_metric metric)
+{
+	return metric == METRIC_MEMORY_PEAK || metric == METRIC_MEMORY_GROWTH;
+}
+
+static inline bool kind_is_of_processes(enum diff_kind kind)
+{
+	return kind == DIFF_PROCESS || kind == DIFF_THREAD || kind == DIFF_CGROUP;
 }
 
 static inline bool metric_is_of_frames(enum diff_metric metric)

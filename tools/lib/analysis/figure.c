@@ -40,7 +40,7 @@ struct figure *figure_list(struct figure *parent, const char *key)
 struct figure *figure_number(struct figure *parent, const char *key, uint64_t value,
 			     enum basis basis)
 {
-	enum unit unit = ends_with(key, "_bytes") ? UNIT_BYTES : UNIT_COUNT;
+	enum unit unit = ends_with(key, "bytes") ? UNIT_BYTES : UNIT_COUNT;
 	struct figure *figure = append(parent, key, ends_with(key, "_ns") ? UNIT_NS : unit, basis);
 
 	figure->number = basis ? value : 0;
@@ -123,6 +123,18 @@ void figure_process(struct figure *parent, const struct process *process)
 	figure_text(parent, "name", process && process->is_named ? process->name : NULL);
 	figure_flag(parent, "pid_is_thread", process && process->is_thread);
 	figure_text(parent, "_label", process_label(process).text);
+}
+
+void figure_process_group(struct figure *parent, const struct process *process, enum grouping by,
+			  uint64_t members)
+{
+	const char *name = process_group_name(process, by);
+
+	figure_number(parent, "pid", 0, BASIS_UNKNOWN);
+	figure_text(parent, "name", *name ? name : NULL);
+	figure_flag(parent, "pid_is_thread", false);
+	figure_text(parent, "_label", phrase_group(name, members).text);
+	figure_number(parent, "members", members, BASIS_MEASURED);
 }
 
 void figure_engine(struct figure *parent, const char *key, const struct engine *engine)

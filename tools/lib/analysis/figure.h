@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * A finished report is a tree of figures, shaped as its JSON is. Each figure carries
- * its basis, so an output only prints it. A key's suffix gives the unit: _ns, _bytes or
+ * its basis, so an output only prints it. A key's suffix gives the unit: _ns, bytes or
  * _percent. A key that starts with an underscore is for tables, and is not in the JSON.
  */
 #ifndef ANALYSIS_FIGURE_H
@@ -68,6 +68,9 @@ void figure_percentiles(struct figure *parent, const struct histogram *histogram
 struct figure *figure_distribution(struct figure *parent, const char *key,
 				   const struct histogram *histogram, bool was_counted);
 void figure_process(struct figure *parent, const struct process *process);
+/* The same keys, for the row of @members processes that have the name or the cgroup of @process. */
+void figure_process_group(struct figure *parent, const struct process *process, enum grouping by,
+			  uint64_t members);
 void figure_engine(struct figure *parent, const char *key, const struct engine *engine);
 
 /* @path is keys with dots between. Where it leads nowhere, the result is an unknown figure. */

@@ -68,8 +68,7 @@ bool report_filter_passes_engine(const struct report_filter *filter, uint32_t id
 
 bool report_filter_passes_process(const struct report_filter *filter, const struct process *process)
 {
-	return !filter->processes.count ||
-	       (process && process_choice_match(&filter->processes, process->pid, process->name));
+	return !filter->processes.count || (process && process_match(process, &filter->processes));
 }
 
 static int check_engines(const struct report_filter *filter, const struct timeline *timeline)
@@ -98,7 +97,7 @@ int report_filter_check(const struct report_filter *filter, const struct timelin
 
 	for (const struct process *process = filter->processes.count ? processes->table : NULL;
 	     process; process = process->hh.next) {
-		matched |= process_choice_match(&filter->processes, process->pid, process->name);
+		matched |= process_match(process, &filter->processes);
 		process_list_add(&list, process->pid, process->name);
 	}
 	return process_choice_check(&filter->processes, matched, &list) ?:

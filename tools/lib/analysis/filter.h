@@ -18,6 +18,7 @@ struct report_filter {
 	struct process_choice processes;
 	uint64_t from_ns; /* after the capture's start */
 	uint64_t to_ns; /* 0 for its end */
+	enum grouping by; /* it leaves nothing out, and only chooses the rows */
 };
 
 struct filter_text {

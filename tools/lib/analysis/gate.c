@@ -153,6 +153,10 @@ static void judge_growth(const struct judge *judge, struct diff_row *row, enum d
 	const struct growth_limit *limit = &judge->rules->limits[metric];
 	const double *values = row->figures[metric].values;
 	bool is_unseen = is_blind(judge->diff, 1, metric);
+	/* Then a row that has no such figure had none of it. */
+	bool would_be_seen = is_wait(metric) ?
+				     judge->diff->captures[1].has_waits :
+				     metric_is_bytes(metric) && judge->diff->captures[1].has_memory;
 
 	if (isnan(limit->percent) || isnan(values[0]) || metric == METRIC_RESETS ||
 	    is_blind(judge->diff, 0, metric))
@@ -160,7 +164,7 @@ static void judge_growth(const struct judge *judge, struct diff_row *row, enum d
 	if (!is_unseen && !isnan(values[1]))
 		add_figure(judge, CHECK_GROWTH, row, metric, NAN,
 			   has_grown(limit, values[0], values[1]));
-	else if (is_unseen || !is_wait(metric) || !judge->diff->captures[1].has_waits)
+	else if (is_unseen || !would_be_seen)
 		add(judge, (struct check){ CHECK_GONE, .row = row, .metric = metric }, true);
 }
 
@@ -173,9 +177,10 @@ static void judge_bounds(const struct judge *judge, struct diff_row *row, enum d
 
 	if (!row->sides[1].is_present || is_of_spans != (row->kind == DIFF_SPAN))
 		return;
-	/* Few rows have frames, and a screen has no other figure. The total speaks for those that have none. */
+	/* Few rows have frames or memory, and a screen has no other figure. The total speaks for the rest. */
 	if (isnan(value) &&
-	    (row->kind == DIFF_SCREEN || (metric_is_of_frames(metric) && row->kind != DIFF_GPU)))
+	    (row->kind == DIFF_SCREEN ||
+	     ((metric_is_of_frames(metric) || metric_is_bytes(metric)) && row->kind != DIFF_GPU)))
 		return;
 	if (isnan(value) && is_wait(metric) && judge->diff->captures[1].has_waits)
 		value = 0;
@@ -187,7 +192,7 @@ static void judge_bounds(const struct judge *judge, struct diff_row *row, enum d
 			   !(value <= rules->max[metric]));
 	if (!isnan(rules->min[metric]) &&
 	    (row->kind == DIFF_GPU || row->kind == DIFF_SPAN ||
-	     (row->kind == DIFF_PROCESS && rules->min_is_for_processes)))
+	     (kind_is_of_processes(row->kind) && rules->min_is_for_processes)))
 		add_figure(judge, CHECK_MIN, row, metric, rules->min[metric],
 			   !(value >= rules->min[metric]));
 }

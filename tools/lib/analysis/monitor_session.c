@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "analysis/activity.h"
+#include "analysis/monitor_groups.h"
 #include "base/error.h"
 #include "capture/stream.h"
 #include "device/debugfs.h"
@@ -17,6 +18,7 @@ struct feed {
 	struct source *source; /* NULL without the module */
 	struct activity *activity;
 	const char *note;
+	struct totals totals;
 };
 
 static bool is_readable(void *context, int fd)
@@ -26,9 +28,11 @@ static bool is_readable(void *context, int fd)
 }
 
 /* A monitor loads nothing, so this uses the module only if it is there. */
-static void open_feed(struct feed *feed, const struct gpu *gpu, bool prompt)
+static void open_feed(struct feed *feed, const struct gpu *gpu,
+		      const struct session_options *options)
 {
-	uint64_t events = ACTIVITY_EVENTS | (prompt ? EVENT_BIT(PROMPT_COMPLETION) : 0);
+	uint64_t events = ACTIVITY_EVENTS |
+			  (options->prompt_completion ? EVENT_BIT(PROMPT_COMPLETION) : 0);
 	struct selection selection = {
 		events, (I915_TRACE_ALL_EVENTS | EVENT_BIT(PROMPT_COMPLETION)) & ~events
 	};
@@ -53,7 +57,7 @@ static void open_feed(struct feed *feed, const struct gpu *gpu, bool prompt)
 		return;
 	}
 	feed->input.wait = is_readable;
-	feed->activity = activity_new();
+	feed->activity = activity_new(options->by == GROUP_BY_THREAD);
 }
 
 static void close_feed(struct feed *feed)
@@ -66,13 +70,14 @@ static void close_feed(struct feed *feed)
 	feed->source = NULL;
 }
 
-static void read_feed(struct feed *feed, struct gpu_sample *sample, bool cumulative)
+static void read_feed(struct feed *feed, struct gpu_sample *sample)
 {
 	struct event event;
 	int ret;
 
 	sample->has_requests = sample->has_frames = false;
 	sample->screen_count = 0;
+	sample->resets = sample->lost_events = 0;
 	sample_note(sample, feed->note);
 	if (!feed->source)
 		return;
@@ -84,7 +89,44 @@ static void read_feed(struct feed *feed, struct gpu_sample *sample, bool cumulat
 	if (ret < 0)
 		close_feed(feed);
 	else
-		activity_fill(feed->activity, sample, cumulative);
+		activity_fill(feed->activity, sample);
+}
+
+static void end_period(struct feed *feed)
+{
+	if (feed->source)
+		activity_end_period(feed->activity);
+}
+
+static void finish_sample(const struct session *session, struct feed *feed,
+			  struct gpu_sample *sample)
+{
+	for (size_t i = 0; i < sample->clients.count + sample->processes.count; i++) {
+		struct client_sample *row =
+			i < sample->clients.count ?
+				&sample->clients.items[i] :
+				&sample->processes.items[i - sample->clients.count];
+
+		memcpy(row->cgroup_name, cgroup_label_of_path(row->cgroup).name,
+		       sizeof(row->cgroup_name));
+	}
+	sample->by = session->options.by;
+	if (sample->by == GROUP_BY_THREAD)
+		sample_note(
+			sample,
+			sample->has_requests ?
+				"engine use and memory are known only for a whole process, and are on the row of its first thread" :
+				"threads are unknown, so each row is a whole process\nThey need root and the module: i915-trace load");
+	sample_group(sample);
+	client_list_sort(&sample->processes, BY_USE);
+
+	/* A cumulative sample has everything since the start. */
+	if (session->options.cumulative)
+		feed->totals = (struct totals){ 0 };
+	else
+		end_period(feed);
+	totals_add(&feed->totals, sample);
+	sample->totals = &feed->totals;
 }
 
 void session_open(struct session *session, const struct gpu *gpus, size_t count,
@@ -93,15 +135,18 @@ void session_open(struct session *session, const struct gpu *gpus, size_t count,
 	*session = (struct session){ options, count,
 				     .feeds = xalloc(count * sizeof(*session->feeds)) };
 	for (size_t i = 0; options.requests && i < count; i++)
-		open_feed(&session->feeds[i], &gpus[i], options.prompt_completion);
+		open_feed(&session->feeds[i], &gpus[i], &options);
 	session->monitor = monitor_new(gpus, count, options.cumulative, !options.no_wake);
+	if (options.requests)
+		monitor_count_dma_bufs(session->monitor);
 	session->due_ns = monotonic_ns() + options.period_ns;
 
 	/* What came while the counters were being opened belongs to no period. */
 	for (size_t i = 0; i < count; i++) {
 		struct gpu_sample unused = { .time_ns = monotonic_ns(), .period_ns = 1 };
 
-		read_feed(&session->feeds[i], &unused, false);
+		read_feed(&session->feeds[i], &unused);
+		end_period(&session->feeds[i]);
 		free(unused.processes.items);
 	}
 }
@@ -113,8 +158,8 @@ struct gpu_sample *session_sample(struct session *session)
 
 	for (size_t i = 0; i < session->count; i++) {
 		clients_sum(&samples[i]);
-		read_feed(&session->feeds[i], &samples[i], session->options.cumulative);
-		client_list_sort(&samples[i].processes, BY_USE);
+		read_feed(&session->feeds[i], &samples[i]);
+		finish_sample(session, &session->feeds[i], &samples[i]);
 	}
 
 	/* Keep to the beat, but never make up for a stall with a short period. */

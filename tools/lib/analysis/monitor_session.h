@@ -11,6 +11,7 @@ struct session_options {
 	bool requests;
 	bool prompt_completion;
 	bool no_wake; /* open nothing that keeps a GPU awake */
+	enum grouping by;
 };
 
 struct session {

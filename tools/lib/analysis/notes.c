@@ -188,16 +188,14 @@ static const char *about_execution(const struct report *report)
 
 static void note_unseen_work(struct figure *notes, const struct report *report)
 {
-	char names[512] = "", name[TEXT_SIZE(COMM_SIZE)];
+	char names[512] = "";
 
 	for (size_t i = 0; i < report->usages.process_count; i++) {
-		const struct process *process = report->usages.processes[i]->process;
+		const struct usage *usage = &report->usages.processes[i]->usage;
 
-		if (!report->usages.processes[i]->usage.is_from_counters)
-			continue;
-		text_escape(name, sizeof(name), process->name);
-		TEXT_APPEND(names, "%s%s (pid %" PRIu64 ")", *names ? ", " : "", name,
-			    process->pid);
+		if (usage->is_from_counters)
+			TEXT_APPEND(names, "%s%s", *names ? ", " : "",
+				    phrase_text(figure_at(usage->figures, "_label")->text).text);
 	}
 	NOTE_IF(report->usages.total.is_from_counters,
 		"%s kept the GPU busy with a request from before the capture, which may be stuck. That busy time is from "
@@ -243,6 +241,32 @@ static void note_objects(struct figure *notes, const struct report *report)
 		" objects may have been freed while "
 		"events were lost or off. %" PRIu64 " others are known to be live.",
 		totals->doubtful, totals->live - totals->doubtful);
+}
+
+static void note_memory(struct figure *notes, const struct report *report)
+{
+	const struct figure *memory = figure_at(report->figures, "memory");
+
+	NOTE_IF(figure_at(memory, "processes")->members && !report->ledger.inventories,
+		"The capture has no inventory of buffers, so memory is only what was made during it, and is "
+		"charged to whoever made it. i915-trace record takes one, except with --last or without the module.");
+	NOTE_IF(report->ledger.unfollowed,
+		"Only %u buffers at a time are followed, so %" PRIu64
+		" are missing from the memory held.",
+		LEDGER_BUFFERS_MAX, report->ledger.unfollowed);
+}
+
+static void note_grouping(struct figure *notes, const struct report *report)
+{
+	enum grouping by = report->scope.filter->by;
+
+	NOTE_IF(by == GROUP_BY_CGROUP && !report->process_table.lineage.cgroups,
+		"The capture does not say which cgroup any process was in. That takes the event \"process\", "
+		"which i915-trace record has, and cgroups of version 2.");
+	NOTE_IF(by == GROUP_BY_THREAD && report->scope.coverage.has_mask &&
+			!report->process_table.lineage.relatives,
+		"If this capture is from an earlier release, it does not say which thread submitted, and so "
+		"requests are on the row of each process's first thread.");
 }
 
 static bool has_threads(const struct report *report)
@@ -350,6 +374,8 @@ void notes_describe(const struct report *report)
 		note_recorder(notes, report);
 		note_requests(notes, report);
 		note_objects(notes, report);
+		note_memory(notes, report);
+		note_grouping(notes, report);
 	}
 	note_frames(notes, report);
 }

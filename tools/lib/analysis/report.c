@@ -136,6 +136,12 @@ static void on_flip(void *context, const struct screen *screen, uint64_t time_ns
 		presents_add_flip(&report->presents, screen);
 }
 
+static void on_memory(void *context, const struct process *process, uint64_t begin_ns,
+		      uint64_t end_ns, uint64_t bytes)
+{
+	OBSERVE((struct report *)context, memory, process, begin_ns, end_ns, bytes);
+}
+
 struct report *report_new(const struct report_filter *filter)
 {
 	struct report *report = xalloc(sizeof(*report));
@@ -144,6 +150,10 @@ struct report *report_new(const struct report_filter *filter)
 						    on_unplaced, on_frame,   on_flip };
 
 	report->scope.filter = filter;
+	report->scope.lineage = &report->process_table.lineage;
+	report->usages.by_thread = filter->by == GROUP_BY_THREAD;
+	report->ledger = (struct ledger){ &report->scope, &report->process_table, on_memory,
+					  .context = report };
 	report->scope.start_ns = report->trace_pl.first_submit_ns = NO_TIME;
 	report->matcher = (struct span_matcher){ on_batch, .context = report };
 	report->pacing.on_frame = on_paced_frame;
@@ -162,11 +172,30 @@ static void add_to_sections(struct report *report, const struct event *event)
 	if (I915_TRACE_BIT(event->id) & OBJECT_EVENTS) {
 		const struct process *process = processes_get(&report->process_table, event);
 
-		if (event->time_ns <= scope->to_ns)
-			objects_add(&report->objects, scope, event, process);
+		if (event->time_ns > scope->to_ns)
+			return;
+		objects_add(&report->objects, scope, event, process);
+		ledger_advance(&report->ledger, event->time_ns);
+		pressure_add(&report->pressure, &report->ledger, event, process);
+		ledger_add_event(&report->ledger, event, process);
+	} else if (event->id == I915_TRACE_SUBMIT) {
+		pressure_add_submit(&report->pressure,
+				    event_get(event, FIELD(PID)) ?: event_get(event, FIELD(TID)));
+	} else if (event->id == I915_TRACE_PROCESS) {
+		processes_add_lineage(&report->process_table, event);
 	} else if (event->id == I915_TRACE_FREQUENCY) {
 		frequency_add(&report->frequency, scope, event);
 	}
+}
+
+/* From here on, the end of a buffer may have been missed. */
+static void add_object_gap(struct report *report, uint64_t time_ns)
+{
+	if (time_ns > report->scope.to_ns)
+		return;
+	ledger_advance(&report->ledger, time_ns);
+	report->objects.gaps++;
+	report->ledger.gaps += !!report->ledger.buffers;
 }
 
 int report_add(struct report *report, const struct event *event, uint64_t seen)
@@ -181,9 +210,8 @@ int report_add(struct report *report, const struct event *event, uint64_t seen)
 
 	if (event->id == I915_TRACE_LOSS) {
 		provenance_add_loss(&report->provenance, event);
-		report->objects.gaps += !event_has(event, FIELD(MISSED)) &&
-					scope->start_ns != NO_TIME &&
-					event->time_ns <= scope->to_ns;
+		if (!event_has(event, FIELD(MISSED)) && scope->start_ns != NO_TIME)
+			add_object_gap(report, event->time_ns);
 	}
 	if (ret > 0 && scope->start_ns == NO_TIME)
 		scope_begin(scope, event->time_ns);
@@ -202,9 +230,8 @@ int report_add(struct report *report, const struct event *event, uint64_t seen)
 	if (event->id == I915_TRACE_MASK) {
 		uint64_t mask = event->value[FIELD(EVENTS)];
 
-		report->objects.gaps += ((mask ^ scope->coverage.mask) &
-					 EVENT_BIT(OBJECT_DESTROY)) &&
-					event->time_ns <= scope->to_ns;
+		if ((mask ^ scope->coverage.mask) & EVENT_BIT(OBJECT_DESTROY))
+			add_object_gap(report, event->time_ns);
 		coverage_set_mask(&scope->coverage, event->time_ns, mask);
 	} else {
 		scope->captured |= seen;
@@ -252,7 +279,7 @@ void report_add_detail(struct report *report, const char *key, const char *value
 	report->scope.is_xes |= !strcmp(key, "driver") && !strcmp(value, "xe");
 	if (!strcmp(key, "outsider"))
 		span_matcher_exclude(&report->matcher, strtoull(value, NULL, 10));
-	else
+	else if (!lineage_add_detail(&report->process_table.lineage, key, value))
 		provenance_add_detail(&report->provenance, key, value);
 }
 
@@ -260,6 +287,7 @@ static void end_input(struct report *report)
 {
 	struct provenance *provenance = &report->provenance;
 	struct scope *scope = &report->scope;
+	bool may_miss_ends;
 
 	timeline_finish(report->timeline, scope->last_ns);
 	pacing_advance(&report->pacing, NO_TIME);
@@ -267,12 +295,17 @@ static void end_input(struct report *report)
 	scope_finish(scope);
 	if (scope->coverage.has_mask)
 		timeline_set_bases(report->timeline, scope->captured);
-	report->objects.gaps += provenance->source.damaged_lines || provenance->late_events ||
-				(scope->coverage.has_mask && scope->to_ns >= scope->last_ns &&
-				 !(scope->coverage.mask & EVENT_BIT(OBJECT_DESTROY)));
+	may_miss_ends = provenance->source.damaged_lines || provenance->late_events ||
+			(scope->coverage.has_mask && scope->to_ns >= scope->last_ns &&
+			 !(scope->coverage.mask & EVENT_BIT(OBJECT_DESTROY)));
+	report->objects.gaps += may_miss_ends;
+	ledger_finish(&report->ledger);
+	report->ledger.gaps += may_miss_ends || provenance->source.damaged_places;
 	span_matcher_advance(&report->matcher, NO_TIME);
 	unseen_work_add(report);
 	usages_finish(&report->usages, scope);
+	if (grouping_merges(scope->filter->by))
+		usages_group(&report->usages, scope->filter->by);
 }
 
 /* The order is that of the JSON's keys. */
@@ -291,6 +324,8 @@ static void describe(struct report *report)
 	hangs_describe(&report->hangs, figures);
 	presents_describe(&report->presents, scope, figures);
 	objects_describe(&report->objects, scope, figures);
+	memory_describe(&report->ledger, &report->pressure,
+			report->ledger.gaps || report->objects.has_nameless, figures);
 	spans_describe(&report->spans, &report->presents, report->provenance.source.unpaired_marks,
 		       figures);
 	provenance_describe_details(&report->provenance, figures);
@@ -339,6 +374,8 @@ void report_free(struct report *report)
 	hash_free(report->counters.rows, free);
 	usages_free(&report->usages);
 	objects_free(&report->objects);
+	pressure_free(&report->pressure);
+	ledger_free(&report->ledger);
 	spans_free(&report->spans);
 	timeline_free(report->timeline);
 	processes_free(&report->process_table);

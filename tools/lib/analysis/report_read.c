@@ -36,6 +36,11 @@ static void on_detail(void *context, const char *key, const char *value)
 	report_add_detail(((struct reader *)context)->report, key, value);
 }
 
+static void on_holding(void *context, const struct holding *holding)
+{
+	ledger_add_holding(&((struct reader *)context)->report->ledger, holding);
+}
+
 int report_read(struct report *report, struct source *source, bool is_file, const bool *stop)
 {
 	struct source *ahead = source->is_text && is_file ? parse_thread_open(source) : NULL;
@@ -47,7 +52,9 @@ int report_read(struct report *report, struct source *source, bool is_file, cons
 	int ret;
 
 	provenance->source.simulated = source->simulated;
-	source->sink = (struct source_sink){ on_begin, on_batch, on_counter, on_detail, &reader };
+	report->process_table.has_own_names = !source->is_imported;
+	source->sink = (struct source_sink){ on_begin,	on_batch, on_counter,
+					     on_detail, &reader,  on_holding };
 	while ((ret = reorder_next(reorder, &event)) > 0) {
 		if (source->is_imported)
 			normalise(&normaliser, event);

@@ -8,6 +8,7 @@
 
 struct scope {
 	const struct report_filter *filter;
+	const struct lineage *lineage;
 	uint64_t start_ns; /* of the capture; NO_TIME until it is known */
 	uint64_t last_ns; /* of the capture, so far */
 	uint64_t from_ns;

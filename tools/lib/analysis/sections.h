@@ -7,6 +7,7 @@
 #include "analysis/frames/presents.h"
 #include "analysis/frequency.h"
 #include "analysis/hangs.h"
+#include "analysis/memory/section.h"
 #include "analysis/objects.h"
 #include "analysis/provenance.h"
 #include "analysis/slowest_waits.h"
@@ -29,6 +30,8 @@ struct report_observer {
 			const struct counter_point *point);
 	void (*event)(void *context, const struct event *event);
 	void (*frame)(void *context, const struct paced_frame *paced);
+	void (*memory)(void *context, const struct process *process, uint64_t begin_ns,
+		       uint64_t end_ns, uint64_t bytes);
 	void *context;
 };
 
@@ -43,6 +46,8 @@ struct report {
 	struct hangs hangs;
 	struct presents presents;
 	struct objects objects;
+	struct ledger ledger;
+	struct pressure pressure;
 	struct spans spans;
 	struct counters counters;
 	struct figure *figures; /* what they all come to; NULL until the report is finished */

@@ -130,9 +130,10 @@ void unseen_work_add(struct report *report)
 	for (const struct counter_row *row = report->counters.rows; row; row = row->hh.next) {
 		if (!is_busy_row(row, subject))
 			continue;
-		if (row->pid)
-			take_process(report, row, subject, device);
-		else
+		/* The counters know nothing of threads. */
+		if (!row->pid)
 			take_engine(report, row, subject, device);
+		else if (!report->usages.by_thread)
+			take_process(report, row, subject, device);
 	}
 }

@@ -4,27 +4,6 @@
 #define UNCOUNTED_PARTS_OF_DURATION 100
 #define UNCOUNTED_PARTS_OF_BUSY	    10
 
-const struct column usage_columns[] = {
-	{ "_label", "", -27, "", NULL },
-	{ "busy_percent", "busy", 7, "busy", NULL },
-	{ "requests", "requests", 8, "requests", NULL },
-	{ "queue.p50_ns", .page_heading = "queue p50" },
-	{ "run.p50_ns", .page_heading = "run p50" },
-	{ "latency.p50_ns", "lat. p50", 9, "latency p50", NULL },
-	{ "latency.p99_ns", "lat. p99", 9, "latency p99", NULL },
-	{ "waits.count", "waits", 6, "waits", NULL },
-	{ "waits.total_ns", "waited", 8, "waited", NULL },
-	{ 0 },
-};
-
-const struct column percentile_columns[] = {
-	{ "p50_ns", "p50", .width = 10 },
-	{ "p95_ns", "p95", .width = 10 },
-	{ "p99_ns", "p99", .width = 10 },
-	{ "max_ns", "max", .width = 10 },
-	{ 0 },
-};
-
 struct engine_usage *usages_engine(struct usages *usages, const struct engine *engine)
 {
 	struct engine_usage **usage = &usages->engines[engine->index];
@@ -47,6 +26,35 @@ struct process_usage *usages_process(struct usages *usages, const struct process
 		usages->processes[index]->process = process;
 	}
 	return usages->processes[index];
+}
+
+struct keyed_usage {
+	uint64_t key;
+	struct process_usage *usage;
+	UT_hash_handle hh;
+};
+
+/* Threads past the limit go with the first of their process. */
+static struct process_usage *of_thread(struct usages *usages, const struct process *process,
+				       uint32_t tid)
+{
+	struct keyed_usage *thread;
+	uint64_t key;
+
+	if (!usages->by_thread || !process || !tid || tid == process->pid)
+		return usages_process(usages, process);
+	key = (uint64_t)process->index << 32 | tid;
+	thread = hash_find(usages->threads, key);
+	if (thread)
+		return thread->usage;
+	if (HASH_COUNT(usages->threads) == PROCESSES_MAX)
+		return usages_process(usages, process);
+
+	thread = xalloc(sizeof(*thread));
+	*thread = (struct keyed_usage){ key, .usage = xalloc(sizeof(*thread->usage)) };
+	*thread->usage = (struct process_usage){ process, .tid = tid };
+	hash_add(usages->threads, thread);
+	return thread->usage;
 }
 
 struct device_usage *usages_device(struct usages *usages, uint32_t device)
@@ -93,7 +101,7 @@ static struct engine_share *of_context(struct process_usage *usage, const struct
 void usages_add_uncounted(struct usages *usages, const struct engine *engine,
 			  const struct request *request, uint64_t length_ns)
 {
-	struct process_usage *usage = usages_process(usages, request->process);
+	struct process_usage *usage = of_thread(usages, request->process, request->tid);
 
 	usages_engine(usages, engine)->usage.uncounted_ns += length_ns;
 	of_share(usage, engine)->uncounted_ns += length_ns;
@@ -106,7 +114,7 @@ void usages_add_uncounted(struct usages *usages, const struct engine *engine,
 void usages_add_unplaced(struct usages *usages, const struct engine *engine,
 			 const struct request *request, uint64_t length_ns)
 {
-	struct process_usage *usage = usages_process(usages, request->process);
+	struct process_usage *usage = of_thread(usages, request->process, request->tid);
 
 	usages_engine(usages, engine)->usage.busy.total_ns += length_ns;
 	of_share(usage, engine)->busy_ns += length_ns;
@@ -117,7 +125,8 @@ void usages_add_unplaced(struct usages *usages, const struct engine *engine,
 void usages_add_slice(struct usages *usages, const struct slice *slice)
 {
 	struct usage *engine = &usages_engine(usages, slice->engine)->usage;
-	struct process_usage *process = usages_process(usages, slice->request->process);
+	struct process_usage *process = of_thread(usages, slice->request->process,
+						  slice->request->tid);
 	uint64_t start = slice->start_ns, end = slice->end_ns;
 
 	engine->busy_basis = MIN(engine->busy_basis ?: BASIS_MEASURED,
@@ -167,7 +176,7 @@ static void count_request(const struct scope *scope, struct usage *usage,
 void usages_add_request(struct usages *usages, const struct scope *scope,
 			const struct request *request)
 {
-	struct process_usage *process = usages_process(usages, request->process);
+	struct process_usage *process = of_thread(usages, request->process, request->tid);
 
 	of_share(process, request->engine);
 	count_request(scope, &usages_engine(usages, request->engine)->usage, request);
@@ -186,7 +195,7 @@ void usages_add_wait(struct usages *usages, const struct wait *wait)
 	if (wait->unfinished || wait->began_earlier)
 		return;
 	histogram_add(&usages_engine(usages, wait->engine)->usage.waits, length_ns, false);
-	histogram_add(&usages_process(usages, wait->process)->usage.waits, length_ns, false);
+	histogram_add(&of_thread(usages, wait->process, wait->tid)->usage.waits, length_ns, false);
 	histogram_add(&usages->total.waits, length_ns, false);
 }
 
@@ -197,7 +206,7 @@ void usages_add_reset(struct usages *usages, const struct request *request)
 		return;
 	}
 	usages_engine(usages, request->engine)->usage.resets++;
-	usages_process(usages, request->process)->usage.resets++;
+	of_thread(usages, request->process, request->tid)->usage.resets++;
 	usages->total.resets++;
 }
 
@@ -256,7 +265,8 @@ static int by_use(const void *first, const void *second)
 
 	return COMPARE(b->usage.busy.total_ns, a->usage.busy.total_ns) ?:
 		       COMPARE(b->usage.requests, a->usage.requests)   ?:
-		       COMPARE(a->process ? a->process->pid : 0, b->process ? b->process->pid : 0);
+		       COMPARE(a->process ? a->process->pid : 0, b->process ? b->process->pid : 0) ?:
+		       COMPARE(a->tid, b->tid);
 }
 
 /* Counters make an inferred busy time a measured one, if they leave next to nothing of it in doubt. */
@@ -376,6 +386,13 @@ static void arrange_processes(struct usages *usages, const struct scope *scope)
 {
 	size_t kept = 0;
 
+	usages->processes = xgrow(usages->processes,
+				  usages->process_count + HASH_COUNT(usages->threads),
+				  sizeof(void *));
+	for (const struct keyed_usage *thread = usages->threads; thread; thread = thread->hh.next)
+		usages->processes[usages->process_count++] = thread->usage;
+	hash_free(usages->threads, free);
+
 	for (size_t i = 0; i < usages->process_count; i++) {
 		struct process_usage *process = usages->processes[i];
 
@@ -413,113 +430,72 @@ void usages_finish(struct usages *usages, const struct scope *scope)
 	arrange_processes(usages, scope);
 }
 
-static void describe_busy(struct figure *row, const struct scope *scope, uint64_t busy_ns,
-			  enum basis basis)
+static void merge_usage(struct usage *sum, const struct usage *part)
 {
-	figure_real(row, "busy_percent", 100.0 * (double)busy_ns / (double)scope->execution_ns,
-		    basis);
-	figure_number(row, "busy_ns", busy_ns, basis);
-	figure_text(row, "busy_basis", basis_name(basis));
+	sum->driver_jobs += part->driver_jobs;
+	sum->requests += part->requests;
+	sum->blind_requests += part->blind_requests;
+	sum->preemptions += part->preemptions;
+	sum->resets += part->resets;
+	sum->busy.total_ns += part->busy.total_ns;
+	sum->busy_basis = MIN(sum->busy_basis, part->busy_basis);
+	sum->uncounted_ns += part->uncounted_ns;
+	sum->is_from_counters |= part->is_from_counters;
+	histogram_merge(&sum->queue, &part->queue);
+	histogram_merge(&sum->run, &part->run);
+	histogram_merge(&sum->latency, &part->latency);
+	histogram_merge(&sum->unfinished, &part->unfinished);
+	histogram_merge(&sum->waits, &part->waits);
 }
 
-static void describe_usage(struct figure *row, const struct scope *scope, struct usage *usage)
+static void merge_process(struct process_usage *sum, struct process_usage *part)
 {
-	bool has_outs = usage->busy_basis == BASIS_MEASURED &&
-			!scope_has(scope, EVENT_BIT(RUNTIME));
-	bool sees_preemption = has_outs ||
-			       (usage->busy_basis && scope_has(scope, EVENT_BIT(PREEMPT)) &&
-				!scope->firmware_schedules);
+	sum->members++;
+	sum->has_mixed_cgroups |= process_group_key(sum->process, GROUP_BY_CGROUP) !=
+				  process_group_key(part->process, GROUP_BY_CGROUP);
+	merge_usage(&sum->usage, &part->usage);
+	for (size_t i = 0; i < part->share_count; i++) {
+		struct engine_share *share = of_share(sum, part->shares[i].engine);
 
-	usage->figures = row;
-	figure_number(row, "requests", usage->requests,
-		      measured_if(scope_has(scope, EVENT_BIT(SUBMIT))));
-	figure_number(row, "driver_jobs", usage->driver_jobs,
-		      measured_if(scope_has(scope, EVENT_BIT(SUBMIT))));
-	describe_busy(row, scope, usage->busy.total_ns, usage->busy_basis);
-	figure_number(row, "uncounted_ns", usage->uncounted_ns,
-		      measured_if(usage->busy_basis && !has_outs));
-	figure_number(row, "preemptions", usage->preemptions, measured_if(sees_preemption));
-	figure_number(row, "resets", usage->resets,
-		      measured_if(usage->resets || scope_has(scope, EVENT_BIT(RESET))));
-	figure_distribution(row, "queue", &usage->queue, usage->queue.count);
-	figure_distribution(row, "run", &usage->run, usage->run.count);
-	figure_distribution(row, "latency", &usage->latency, usage->latency.count);
-	figure_distribution(row, "unfinished", &usage->unfinished,
-			    scope->captured & (EVENT_BIT(COMPLETE) | EVENT_BIT(OUT)));
-	figure_distribution(row, "waits", &usage->waits,
-			    scope_counts_waits(scope, usage->waits.count));
+		share->busy_ns += part->shares[i].busy_ns;
+		share->uncounted_ns += part->shares[i].uncounted_ns;
+	}
+	free_process(part);
 }
 
-static enum basis basis_of_share(const struct engine_share *share, const struct scope *scope)
+void usages_group(struct usages *usages, enum grouping by)
+{
+	struct keyed_usage *groups = NULL, *group;
+	size_t kept = 0;
+
+	for (size_t i = 0; i < usages->process_count; i++) {
+		struct process_usage *usage = usages->processes[i];
+		uint64_t key = usage->process ? process_group_key(usage->process, by) : 0;
+
+		group = usage->process ? hash_find(groups, key) : NULL;
+		if (group) {
+			merge_process(group->usage, usage);
+			continue;
+		}
+		usages->processes[kept++] = usage;
+		if (!usage->process)
+			continue;
+		usage->members = 1;
+		usage->context_count = 0;
+		group = xalloc(sizeof(*group));
+		*group = (struct keyed_usage){ key, .usage = usage };
+		hash_add(groups, group);
+	}
+	hash_free(groups, free);
+	usages->process_count = kept;
+	if (kept)
+		qsort(usages->processes, kept, sizeof(void *), by_use);
+}
+
+enum basis usage_share_basis(const struct engine_share *share, const struct scope *scope)
 {
 	return by_counters(share->engine->basis, share->engine->is_counted, scope, share->busy_ns,
 			   share->uncounted_ns);
-}
-
-static void describe_contexts(struct figure *list, const struct scope *scope,
-			      const struct process_usage *process)
-{
-	for (size_t i = 0; i < process->context_count; i++) {
-		const struct context_share *context = &process->contexts[i];
-		struct figure *row = figure_group(list, NULL);
-
-		figure_number(row, "ctx", context->ctx, measured_if(i < CONTEXTS_LISTED));
-		figure_text(row, "class",
-			    i < CONTEXTS_LISTED ? engine_class_name(context->share.engine->id) :
-						  NULL);
-		describe_busy(row, scope, context->share.busy_ns,
-			      basis_of_share(&context->share, scope));
-	}
-}
-
-static void describe_process(struct figure *row, const struct scope *scope,
-			     struct process_usage *process)
-{
-	bool was_unseen = !process->usage.busy_basis && process->usage.blind_requests;
-	struct figure *shares;
-
-	figure_process(row, process->process);
-	describe_usage(row, scope, &process->usage);
-	shares = figure_list(row, "engines");
-	for (size_t i = 0; i < process->share_count; i++) {
-		const struct engine_share *share = &process->shares[i];
-
-		row = figure_group(shares, NULL);
-		figure_engine(row, "name", share->engine);
-		describe_busy(row, scope, share->busy_ns,
-			      was_unseen && !share->busy_ns ? BASIS_UNKNOWN :
-							      basis_of_share(share, scope));
-	}
-	describe_contexts(figure_list(process->usage.figures, "contexts"), scope, process);
-}
-
-void usages_describe(struct usages *usages, const struct scope *scope, struct figure *report)
-{
-	struct figure *row = figure_group(report, "gpu"), *list = figure_list(report, "devices");
-
-	figure_text(row, "_label", usages->device_count > 1 ? "All GPUs" : "GPU");
-	describe_usage(row, scope, &usages->total);
-	for (const struct device_usage *gpu = usages->devices;
-	     gpu < usages->devices + usages->device_count; gpu++) {
-		row = figure_group(list, NULL);
-		figure_number(row, "device", gpu->device,
-			      measured_if(gpu->device != DEVICE_UNKNOWN));
-		describe_busy(row, scope, gpu->busy.total_ns, gpu->busy_basis);
-	}
-
-	list = figure_list(report, "engines");
-	for (size_t i = 0; i < usages->engine_count; i++) {
-		const struct engine *engine = usages->engines[i]->engine;
-
-		row = figure_group(list, NULL);
-		figure_engine(row, "name", engine);
-		figure_text(row, "_label", phrase_engine(engine, usages->device_count > 1).text);
-		describe_usage(row, scope, &usages->engines[i]->usage);
-	}
-
-	list = figure_list(report, "processes");
-	for (size_t i = 0; i < usages->process_count; i++)
-		describe_process(figure_group(list, NULL), scope, usages->processes[i]);
 }
 
 void usages_free(struct usages *usages)

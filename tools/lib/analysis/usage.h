@@ -48,6 +48,9 @@ struct context_share {
 
 struct process_usage {
 	const struct process *process; /* NULL for the driver's own, and for unknown submitters */
+	uint32_t tid; /* if rows are for threads, and this is not its process's first */
+	uint64_t members; /* if rows are for names or cgroups; then @process is the first of them */
+	bool has_mixed_cgroups;
 	struct usage usage;
 	struct engine_share *shares;
 	size_t share_count;
@@ -73,6 +76,8 @@ struct usages {
 	size_t engine_count;
 	struct process_usage **processes;
 	size_t process_count;
+	bool by_thread; /* for the caller to set at the start */
+	struct keyed_usage *threads; /* until usages_finish() puts them among @processes */
 };
 
 extern const struct column usage_columns[], percentile_columns[];
@@ -93,7 +98,13 @@ void usages_add_wait(struct usages *usages, const struct wait *wait);
 void usages_add_reset(struct usages *usages, const struct request *request);
 
 void usages_finish(struct usages *usages, const struct scope *scope);
+/* After that, this makes one row of the processes that have one name or one cgroup. */
+void usages_group(struct usages *usages, enum grouping by);
 void usages_describe(struct usages *usages, const struct scope *scope, struct figure *report);
 void usages_free(struct usages *usages);
+
+enum basis usage_share_basis(const struct engine_share *share, const struct scope *scope);
+/* Failing the thread's own name, its process's. The row must have a process. */
+const char *usage_thread_name(const struct process_usage *usage, const struct scope *scope);
 
 #endif

@@ -64,3 +64,12 @@ struct phrase phrase_bytes(uint64_t bytes)
 
 	return scaled((double)bytes, 1024, units, ARRAY_SIZE(units));
 }
+
+struct phrase phrase_group(const char *name, uint64_t members)
+{
+	struct phrase phrase;
+
+	snprintf(phrase.text, sizeof(phrase.text), "%.128s (%" PRIu64 " process%s)",
+		 *name ? name : "unknown", members, members == 1 ? "" : "es");
+	return phrase;
+}

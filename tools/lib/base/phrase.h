@@ -21,5 +21,7 @@ struct phrase phrase_count(uint64_t count, bool known);
 struct phrase phrase_duration(uint64_t time_ns);
 struct phrase phrase_text(const char *raw);
 struct phrase phrase_bytes(uint64_t bytes);
+/* As "ffmpeg (200 processes)". Alone of these, it is not safe to print. @name may be "". */
+struct phrase phrase_group(const char *name, uint64_t members);
 
 #endif

@@ -19,6 +19,25 @@ struct counter_point {
 	const char *comm; /* or NULL */
 };
 
+#define HOLDERS_MAX 64
+
+/* A line of a recording's inventories of buffers. */
+struct holding {
+	enum {
+		HOLDING_INVENTORY, /* one was taken; the lines that follow are what had changed */
+		HOLDING_BUFFER,
+		HOLDING_GONE, /* nothing holds the buffer any more */
+	} kind;
+	uint64_t time_ns; /* when that inventory began */
+	uint64_t ended_ns;
+	uint64_t obj;
+	uint64_t size;
+	uint64_t created_ns; /* this and the next are 0 if unknown */
+	uint64_t used_ns;
+	size_t pid_count;
+	uint32_t pids[HOLDERS_MAX];
+};
+
 /* next() passes all data but events to these callbacks. Arguments are valid only during the call. */
 struct source_sink {
 	/* A recording calls this once, ahead of any event or counter. */
@@ -27,6 +46,7 @@ struct source_sink {
 	void (*counter)(void *context, const struct counter_point *point);
 	void (*detail)(void *context, const char *key, const char *value);
 	void *context;
+	void (*holding)(void *context, const struct holding *holding);
 };
 
 struct source {

@@ -218,6 +218,28 @@ int debugfs_open_stream(const struct gpu *gpu, const struct selection *selection
 	return open_and_select(gpu, O_RDWR, selection);
 }
 
+int debugfs_open_buffers(const struct gpu *gpu, bool may_load)
+{
+	struct path path = path_of(DEBUGFS "/dri/%u/i915_trace_buffers", gpu->card);
+	char status[STATUS_SIZE];
+	int ret = may_load ? read_status(gpu, status) : 0;
+
+	if (ret)
+		return ret;
+	ret = open(path.text, O_RDONLY | O_CLOEXEC);
+	if (ret >= 0)
+		return ret;
+	if (errno == ENOENT)
+		return fail(
+			errno,
+			"the loaded module is older than this program, and has no inventory of buffers\n"
+			"To load the new one, run: modprobe -r i915_trace");
+	if (errno == E2BIG || errno == ENOMEM)
+		return fail(errno, "card%u has more buffers than the module has room to list",
+			    gpu->card);
+	return explain(path.text);
+}
+
 int debugfs_change_default(const struct gpu *gpu, const struct selection *selection)
 {
 	int fd = open_and_select(gpu, O_WRONLY, selection);

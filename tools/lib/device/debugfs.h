@@ -38,6 +38,9 @@ bool debugfs_has_stream(const struct gpu *gpu);
 /* Returns a descriptor for the stream. An empty @selection follows the device's default. */
 int debugfs_open_stream(const struct gpu *gpu, const struct selection *selection);
 
+/* Returns a descriptor for a new inventory of buffers. With @may_load false, it loads nothing. */
+int debugfs_open_buffers(const struct gpu *gpu, bool may_load);
+
 int debugfs_change_default(const struct gpu *gpu, const struct selection *selection);
 
 #endif

@@ -24,10 +24,10 @@ const struct i915_trace_target driver_targets[] = {
 const struct driver drivers[] = {
 	{ "i915", "offsets", "dev/i915/perf_stream_paranoid", I915_TRACE_I915_EVENTS, 0,
 	  I915_TRACE_OFFSET_COUNT, 0, I915_TRACE_TARGET_COUNT, I915_TRACE_OPTIONAL_TARGETS,
-	  I915_TRACE_M_ENGINE },
+	  I915_TRACE_M_ENGINE, 0 },
 	{ "xe", "xe_offsets", "dev/xe/observation_paranoid", I915_TRACE_XE_EVENTS, XE_FIRST_MEMBER,
 	  I915_TRACE_XE_MEMBER_COUNT, XE_FIRST_TARGET, I915_TRACE_XE_TARGET_COUNT,
-	  I915_TRACE_DRM_OPTIONAL_TARGETS, I915_TRACE_XE_M_ENGINE },
+	  I915_TRACE_DRM_OPTIONAL_TARGETS, I915_TRACE_XE_M_ENGINE, I915_TRACE_XE_M(BUFFER_ADVICE) },
 };
 
 bool driver_is_loaded(const struct driver *driver, const char *root)

@@ -28,6 +28,7 @@ struct driver {
 	size_t first_target, target_count;
 	uint64_t optional_targets;
 	uint64_t engine_members;
+	uint64_t newer_members; /* which older kernels lack, along with what they would tell of */
 };
 
 #define DRIVER_COUNT 2

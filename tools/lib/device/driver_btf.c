@@ -49,7 +49,8 @@ static void check_member(const struct btf *btf, const struct btf_type *type, lon
 
 		found = btf_spell_type(btf, member->type);
 		if (btf_member_bitfield_size(type, i))
-			TEXT_APPEND(found.text, " : %u", btf_member_bitfield_size(type, i));
+			TEXT_APPEND(found.text, " : %u%s", btf_member_bitfield_size(type, i),
+				    btf_member_bit_offset(type, i) % 8 ? " [inside a byte]" : "");
 		else if (finding->verdict == I915_TRACE_MATCHES && finding->offset != offset)
 			TEXT_APPEND(found.text, " [at two offsets]");
 		judge(finding, found, wanted->type);

@@ -45,6 +45,17 @@ int proc_descends_from(const char *root, uint32_t pid, uint32_t ancestor)
 	return pid == ancestor;
 }
 
+bool proc_is_broker(const char *name)
+{
+	static const char *const names[] = { "systemd",	       "systemd-logind", "elogind",
+					     "elogind-daemon", "seatd",		 "dbus-broker" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
+		if (!strcmp(name, names[i]))
+			return true;
+	return false;
+}
+
 unsigned int proc_count_children(void)
 {
 	glob_t all = sysfs_glob(path_of("/proc/[0-9]*"));

@@ -17,6 +17,8 @@ struct proc_stat proc_stat(const char *root, uint32_t pid);
 uint32_t proc_self(void);
 /* Returns 1 if @pid is @ancestor or descends from it, 0 if not, and -1 if a process has gone. */
 int proc_descends_from(const char *root, uint32_t pid, uint32_t ancestor);
+/* Whether a process of this name opens devices for others, and only keeps a copy of the descriptor. */
+bool proc_is_broker(const char *name);
 /* Counts our child processes that have not exited. */
 unsigned int proc_count_children(void);
 

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "base/text.h"
 #include "base/util.h"
 
 static struct process *get(struct processes *processes, uint64_t key, uint64_t pid, bool is_thread)
@@ -17,7 +18,11 @@ static struct process *get(struct processes *processes, uint64_t key, uint64_t p
 		return NULL;
 	}
 	process = xalloc(sizeof(*process));
-	*process = (struct process){ key, pid, HASH_COUNT(processes->table), is_thread,
+	*process = (struct process){ key,
+				     pid,
+				     HASH_COUNT(processes->table),
+				     is_thread,
+				     .relative = hash_find(processes->lineage.relatives, pid),
 				     .current = process };
 	hash_add(processes->table, process);
 	return process;
@@ -37,7 +42,7 @@ struct process *processes_get(struct processes *processes, const struct event *e
 	bool is_thread = !event_get(event, FIELD(PID));
 	struct process *first = pid ? get(processes, pid, pid, is_thread) : NULL, *process;
 	/* Other tracers give a thread's name, and the main thread's is the process's. */
-	bool has_own_name = event->comm && (!tid || tid == pid);
+	bool has_own_name = event->comm && (!tid || tid == pid || processes->has_own_names);
 
 	if (!first)
 		return NULL;
@@ -61,9 +66,56 @@ struct process *processes_get(struct processes *processes, const struct event *e
 	return process;
 }
 
+void processes_add_lineage(struct processes *processes, const struct event *event)
+{
+	struct process *first = hash_find(processes->table, event_get(event, FIELD(PID)));
+
+	lineage_add_event(&processes->lineage, event);
+	if (first)
+		first->current->relative = hash_find(processes->lineage.relatives, first->pid);
+}
+
+struct process *processes_get_by_pid(struct processes *processes, uint32_t pid, const char *name)
+{
+	struct event event = { .comm = *name && !hash_find(processes->table, pid) ? name : NULL };
+
+	event_set(&event, FIELD(PID), pid);
+	return processes_get(processes, &event);
+}
+
 void processes_free(struct processes *processes)
 {
 	hash_free(processes->table, free);
+	lineage_free(&processes->lineage);
+}
+
+uint64_t process_match(const struct process *process, const struct process_choice *choice)
+{
+	return process_choice_match(choice, process->pid, process->name) |
+	       lineage_match(process->relative, choice);
+}
+
+const struct cgroup *process_cgroup(const struct process *process)
+{
+	return process && process->relative ? process->relative->cgroup : NULL;
+}
+
+const char *process_group_name(const struct process *process, enum grouping by)
+{
+	const struct cgroup *cgroup = process_cgroup(process);
+
+	if (by == GROUP_BY_CGROUP)
+		return cgroup ? cgroup->label.name : "";
+	return text_after(process->name, "kworker/") ? "kworker" : process->name;
+}
+
+/* A unit that is started again has a new id, and the same path. */
+uint64_t process_group_key(const struct process *process, enum grouping by)
+{
+	const struct cgroup *cgroup = by == GROUP_BY_CGROUP ? process_cgroup(process) : NULL;
+
+	return hash_text(cgroup && *cgroup->label.path ? cgroup->label.path :
+							 process_group_name(process, by));
 }
 
 struct phrase process_label(const struct process *process)

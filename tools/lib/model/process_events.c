@@ -46,7 +46,10 @@ bool process_events_passes(struct process_events *events, const struct event *ev
 	if (!pid)
 		return key && hash_find(events->owned, key);
 
-	matched = process_choice_match(&events->choice, pid, event->comm);
+	if (event->id == I915_TRACE_PROCESS)
+		lineage_add_event(&events->lineage, event);
+	matched = process_choice_match(&events->choice, pid, event->comm) |
+		  lineage_match(hash_find(events->lineage.relatives, pid), &events->choice);
 	events->matched |= matched;
 	if (pid != events->last_pid)
 		process_list_add(&events->seen, pid, event->comm);
@@ -59,4 +62,5 @@ bool process_events_passes(struct process_events *events, const struct event *ev
 void process_events_free(struct process_events *events)
 {
 	hash_free(events->owned, free);
+	lineage_free(&events->lineage);
 }

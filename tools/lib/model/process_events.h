@@ -1,10 +1,9 @@
 /* SPDX-License-Identifier: MIT */
-/* Picks the events of some processes. Set @choice before the first call, and zero the other members. */
+/* Picks the events of some processes and their children. Set @choice, and zero the other members. */
 #ifndef MODEL_PROCESS_EVENTS_H
 #define MODEL_PROCESS_EVENTS_H
 
-#include "base/event.h"
-#include "base/process_choice.h"
+#include "model/lineage.h"
 
 struct process_events {
 	struct process_choice choice;
@@ -12,6 +11,7 @@ struct process_events {
 	struct process_list seen;
 	uint64_t last_pid;
 	struct owned *owned;
+	struct lineage lineage;
 };
 
 /* An event that names no process goes with the context or the object that it is about. */

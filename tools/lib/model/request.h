@@ -68,6 +68,7 @@ struct request {
 	uint32_t seqno;
 	struct engine *engine; /* where it was last seen */
 	struct process *process; /* NULL if unknown */
+	uint32_t tid; /* that submitted it; 0 for the first of its process, or if unknown */
 	bool is_drivers;
 	uint8_t job; /* an enum i915_trace_job, or 0 */
 	bool guilty;

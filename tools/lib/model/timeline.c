@@ -234,6 +234,7 @@ static void apply(struct timeline *timeline, struct request *request, const stru
 	case I915_TRACE_SUBMIT:
 		request->submit_ns = event->time_ns;
 		request->job = event_get(event, FIELD(JOB));
+		request->tid = event_get(event, FIELD(TID));
 		note_arrival(request);
 		note_submit(timeline, request);
 		if (timeline->captured & EVENT_BIT(DEPENDENCY))

@@ -10,7 +10,7 @@
 struct client_sample *clients_process(struct gpu_sample *sample, uint32_t pid)
 {
 	for (size_t i = 0; i < sample->processes.count; i++)
-		if (sample->processes.items[i].pid == pid)
+		if (sample->processes.items[i].pid == pid && !sample->processes.items[i].tid)
 			return &sample->processes.items[i];
 	return client_list_add(&sample->processes, pid);
 }
@@ -26,25 +26,36 @@ static void add_memory(struct memory *sum, const struct memory *part)
 	}
 }
 
-void clients_sum(struct gpu_sample *sample)
+void client_add(struct client_sample *sum, const struct client_sample *part)
 {
-	sample->processes.count = 0;
-	for (size_t i = 0; i < sample->clients.count; i++) {
-		const struct client_sample *client = &sample->clients.items[i];
+	/* Ended clients may never have coexisted, so take their largest, not their sum. */
+	if (!part->has_ended)
+		add_memory(&sum->memory, &part->memory);
+	else if (!(memory_sum(&sum->memory, MEMORY_TOTAL) >
+		   memory_sum(&part->memory, MEMORY_TOTAL)))
+		sum->memory = part->memory;
+	for (int class = 0; class < ENGINE_CLASSES; ++class)
+		sum->busy_percent[class] = add_known(sum->busy_percent[class],
+						     part->busy_percent[class]);
+}
+
+static void add_clients(struct gpu_sample *sample, const struct client_list *list)
+{
+	for (size_t i = 0; i < list->count; i++) {
+		const struct client_sample *client = &list->items[i];
 		struct client_sample *process = clients_process(sample, client->pid);
 
 		memcpy(process->name, client->name, sizeof(process->name));
 		memcpy(process->cgroup, client->cgroup, sizeof(process->cgroup));
-		/* Ended clients may never have coexisted, so take their largest, not their sum. */
-		if (!client->has_ended)
-			add_memory(&process->memory, &client->memory);
-		else if (!(memory_sum(&process->memory, MEMORY_TOTAL) >
-			   memory_sum(&client->memory, MEMORY_TOTAL)))
-			process->memory = client->memory;
-		for (int class = 0; class < ENGINE_CLASSES; ++class)
-			process->busy_percent[class] = add_known(process->busy_percent[class],
-								 client->busy_percent[class]);
+		client_add(process, client);
 	}
+}
+
+void clients_sum(struct gpu_sample *sample)
+{
+	sample->processes.count = 0;
+	add_clients(sample, &sample->clients);
+	add_clients(sample, &sample->unhandled);
 }
 
 double client_busiest(const struct client_sample *client)
@@ -75,7 +86,12 @@ static int compare(const void *first, const void *second, void *context)
 				      memory_sum(&b->memory, MEMORY_TOTAL));
 	else if (order == BY_NAME)
 		result = strcmp(a->name, b->name);
-	return result ?: larger_first(b->pid, a->pid) ?: larger_first((double)b->id, (double)a->id);
+	return result				    ?:
+		       COMPARE(a->pid, b->pid)	    ?:
+		       COMPARE(a->tid, b->tid)	    ?:
+		       COMPARE(a->id, b->id)	    ?:
+		       strcmp(a->cgroup, b->cgroup) ?:
+						      strcmp(a->name, b->name);
 }
 
 void client_list_sort(struct client_list *list, enum client_order order)

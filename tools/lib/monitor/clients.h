@@ -10,6 +10,8 @@ void clients_sum(struct gpu_sample *sample);
 /* Returns @sample's entry for process @pid, adding one if there is none. */
 struct client_sample *clients_process(struct gpu_sample *sample, uint32_t pid);
 
+/* Adds @part's use of engines and memory to @sum's. */
+void client_add(struct client_sample *sum, const struct client_sample *part);
 double client_busiest(const struct client_sample *client);
 
 enum client_order {

@@ -15,6 +15,7 @@
 #include <unistd.h>
 
 #include "base/hash.h"
+#include "base/text.h"
 #include "device/proc.h"
 #include "device/sysfs.h"
 
@@ -30,6 +31,7 @@ struct scanned {
 	struct drm_fd {
 		int fd;
 		unsigned int minor;
+		bool is_dma_buf;
 	} * fds;
 	size_t fd_count;
 	struct holder holder;
@@ -45,17 +47,6 @@ static uint64_t cpu_time_ns(pid_t pid)
 	if (clock_getcpuclockid(pid, &clock) || clock_gettime(clock, &used))
 		return 0;
 	return used.tv_sec * NS_PER_S + used.tv_nsec;
-}
-
-/* Uses the cgroup v2 line or, failing that, the first line. */
-static void read_cgroup(const char *folder, struct holder *holder)
-{
-	char text[4096] = "\n", *path;
-
-	sysfs_read(path_of("%s/cgroup", folder), text + 1, sizeof(text) - 1);
-	path = strchr(strstr(text, "\n0::") ?: text, '/');
-	snprintf(holder->cgroup, sizeof(holder->cgroup), "%.*s",
-		 path ? (int)strcspn(path, "\n") : 0, path ?: "");
 }
 
 /* Prefer the device number to the name, since a container may rename the node. */
@@ -80,16 +71,18 @@ static void find_fds(const char *folder, struct scanned *process)
 	process->hidden = !fds && errno == EACCES;
 	while (fds && (entry = readdir(fds))) {
 		ssize_t length = readlinkat(dirfd(fds), entry->d_name, target, sizeof(target) - 1);
+		bool is_dma_buf;
 
 		process->hidden |= length < 0 && errno == EACCES;
-		if (length > 0 && memmem(target, length, "/dri/", 5)) {
-			process->fds = xgrow(process->fds, process->fd_count + 1,
-					     sizeof(*process->fds));
-			target[length] = '\0';
-			process->fds[process->fd_count++] =
-				(struct drm_fd){ (int)strtol(entry->d_name, NULL, 10),
-						 minor_of(dirfd(fds), entry->d_name, target) };
-		}
+		target[MAX(length, 0)] = '\0';
+		is_dma_buf = text_after(target, "/dmabuf:");
+		if (!is_dma_buf && !strstr(target, "/dri/"))
+			continue;
+		process->fds = xappend(process->fds, process->fd_count, sizeof(*process->fds));
+		process->fds[process->fd_count++] = (struct drm_fd){
+			(int)strtol(entry->d_name, NULL, 10),
+			is_dma_buf ? 0 : minor_of(dirfd(fds), entry->d_name, target), is_dma_buf
+		};
 	}
 	if (fds)
 		closedir(fds);
@@ -130,14 +123,30 @@ static bool has_own_pids(void)
 	       strtol(self, NULL, 10) == getpid();
 }
 
+static void visit(const struct descriptor_visitor *visitor, const struct holder *holder,
+		  const struct drm_fd *fd)
+{
+	bool is_wanted = fd->is_dma_buf ? !!visitor->dma_bufs :
+					  visitor->may_read(visitor->context, holder, fd->minor);
+	char text[FDINFO_SIZE];
+	struct fdinfo fdinfo;
+
+	if (!is_wanted ||
+	    !sysfs_read(path_of("%s/proc/%u/fdinfo/%d", sysfs_root(), holder->pid, fd->fd), text,
+			sizeof(text)))
+		return;
+	if (fd->is_dma_buf)
+		dma_bufs_add(visitor->dma_bufs, holder, text);
+	else if (fdinfo_parse(text, &fdinfo))
+		visitor->visit(visitor->context, holder, &fdinfo);
+}
+
 void descriptors_scan(struct descriptors *descriptors, const struct descriptor_visitor *visitor)
 {
 	DIR *proc = opendir(path_of("%s/proc", sysfs_root()).text);
 	bool own_pids = has_own_pids();
 	struct scanned *process, *next;
 	const struct dirent *entry;
-	struct fdinfo fdinfo;
-	char text[FDINFO_SIZE];
 
 	descriptors->round++;
 	descriptors->some_hidden = !proc;
@@ -149,16 +158,9 @@ void descriptors_scan(struct descriptors *descriptors, const struct descriptor_v
 		process = refresh(descriptors, pid, own_pids);
 		descriptors->some_hidden |= process->hidden;
 		if (process->fd_count)
-			read_cgroup(path_of("%s/proc/%u", sysfs_root(), pid).text,
-				    &process->holder);
+			cgroup_path_of_process(pid, process->holder.cgroup);
 		for (size_t i = 0; i < process->fd_count; i++)
-			if (visitor->may_read(visitor->context, &process->holder,
-					      process->fds[i].minor) &&
-			    sysfs_read(path_of("%s/proc/%u/fdinfo/%d", sysfs_root(), pid,
-					       process->fds[i].fd),
-				       text, sizeof(text)) &&
-			    fdinfo_parse(text, &fdinfo))
-				visitor->visit(visitor->context, &process->holder, &fdinfo);
+			visit(visitor, &process->holder, &process->fds[i]);
 	}
 	if (proc)
 		closedir(proc);
@@ -171,24 +173,13 @@ void descriptors_scan(struct descriptors *descriptors, const struct descriptor_v
 	}
 }
 
-/* Session managers open a device for other processes, and keep a copy of the descriptor. */
-static bool is_broker(const struct holder *holder)
-{
-	static const char *const names[] = { "systemd",	       "systemd-logind", "elogind",
-					     "elogind-daemon", "seatd",		 "dbus-broker" };
-
-	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
-		if (!strcmp(holder->name, names[i]))
-			return true;
-	return false;
-}
-
 bool holder_is_likelier(const struct holder *holder, const struct holder *other)
 {
 	uint64_t ticks, other_ticks;
 
-	if (holder->pid == other->pid || is_broker(holder) != is_broker(other))
-		return is_broker(other);
+	if (holder->pid == other->pid ||
+	    proc_is_broker(holder->name) != proc_is_broker(other->name))
+		return proc_is_broker(other->name);
 
 	ticks = proc_stat(sysfs_root(), holder->pid).cpu_ticks;
 	other_ticks = proc_stat(sysfs_root(), other->pid).cpu_ticks;

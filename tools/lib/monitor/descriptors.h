@@ -3,13 +3,8 @@
 #ifndef MONITOR_DESCRIPTORS_H
 #define MONITOR_DESCRIPTORS_H
 
+#include "monitor/dma_bufs.h"
 #include "monitor/fdinfo.h"
-
-struct holder {
-	uint32_t pid;
-	char name[COMM_SIZE];
-	char cgroup[sizeof(((struct client_sample *)NULL)->cgroup)];
-};
 
 struct descriptors {
 	struct scanned *processes;
@@ -22,6 +17,7 @@ struct descriptor_visitor {
 	bool (*may_read)(void *context, const struct holder *holder, unsigned int minor);
 	void (*visit)(void *context, const struct holder *holder, const struct fdinfo *fdinfo);
 	void *context;
+	struct dma_bufs *dma_bufs; /* if set, descriptors of dma-bufs are added to it */
 };
 
 void descriptors_scan(struct descriptors *descriptors, const struct descriptor_visitor *visitor);

@@ -36,6 +36,7 @@ struct xe_card {
 
 struct monitor {
 	bool cumulative;
+	bool counts_dma_bufs;
 	uint64_t start_ns; /* of the period */
 	struct descriptors descriptors;
 	size_t count;
@@ -272,6 +273,49 @@ static void note_doubts(const struct monitor *monitor, const struct watched *gpu
 			"some processes are hidden from this user\nRun as root to see them all.");
 }
 
+/* A dma-buf does not say which GPU made it, so it goes with the first whose driver fits. */
+static void add_dma_buf(struct monitor *monitor, const struct dma_buf *dma_buf)
+{
+	struct client_list *list = NULL;
+
+	for (size_t i = monitor->count; i--;)
+		if (dma_buf_may_be_of(dma_buf, &monitor->gpus[i].gpu))
+			list = &monitor->samples[i].unhandled;
+	for (size_t i = 0; list && i < dma_buf->holder_count; i++) {
+		const struct holder *holder = dma_buf->holders[i];
+		struct client_sample *out = list->count ? &list->items[list->count - 1] : NULL;
+		double *bytes;
+
+		if (!out || out->pid != holder->pid) {
+			out = client_list_add(list, holder->pid);
+			memcpy(out->name, holder->name, sizeof(out->name));
+			memcpy(out->cgroup, holder->cgroup, sizeof(out->cgroup));
+		}
+		bytes = &memory_region(&out->memory, "dma-buf", strlen("dma-buf"))
+				 ->bytes[MEMORY_TOTAL];
+		*bytes = add_known(*bytes, (double)dma_buf->size);
+	}
+}
+
+static void scan(struct monitor *monitor)
+{
+	struct dma_bufs dma_bufs = { 0 };
+
+	descriptors_scan(&monitor->descriptors,
+			 &(struct descriptor_visitor){ may_read, on_descriptor, monitor,
+						       monitor->counts_dma_bufs ? &dma_bufs :
+										  NULL });
+	for (const struct dma_buf *dma_buf = dma_bufs.table; dma_buf; dma_buf = dma_buf->hh.next)
+		if (dma_buf_has_only_descriptors(dma_buf))
+			add_dma_buf(monitor, dma_buf);
+	dma_bufs_free(&dma_bufs);
+}
+
+void monitor_count_dma_bufs(struct monitor *monitor)
+{
+	monitor->counts_dma_bufs = true;
+}
+
 struct gpu_sample *monitor_sample(struct monitor *monitor)
 {
 	uint64_t now_ns = monotonic_ns();
@@ -280,13 +324,13 @@ struct gpu_sample *monitor_sample(struct monitor *monitor)
 		monitor->samples[i].time_ns = now_ns;
 		monitor->samples[i].period_ns = now_ns - monitor->start_ns;
 		monitor->samples[i].note_count = 0;
+		monitor->samples[i].unhandled.count = 0;
 		gpu_counters_read(monitor->gpus[i].counters, monitor->cumulative);
 	}
 
 	for (size_t i = 0; i < monitor->xe_count; i++)
 		monitor->xe_cards[i].is_asleep = gpu_is_asleep(&monitor->xe_cards[i].gpu);
-	descriptors_scan(&monitor->descriptors,
-			 &(struct descriptor_visitor){ may_read, on_descriptor, monitor });
+	scan(monitor);
 	for (size_t i = 0; i < monitor->count; i++) {
 		add_clients(monitor, &monitor->gpus[i], &monitor->samples[i]);
 		if (monitor->samples[i].engines_from_clients)
@@ -345,6 +389,7 @@ void monitor_free(struct monitor *monitor)
 		gpu_counters_close(monitor->gpus[i].counters);
 		hash_free(monitor->gpus[i].clients, free);
 		free(monitor->samples[i].clients.items);
+		free(monitor->samples[i].unhandled.items);
 		free(monitor->samples[i].processes.items);
 	}
 	descriptors_free(&monitor->descriptors);

@@ -14,6 +14,8 @@ struct monitor;
  */
 struct monitor *monitor_new(const struct gpu *gpus, size_t count, bool cumulative,
 			    bool may_hold_awake);
+/* From now on, samples also have what is held only by descriptors of dma-bufs. */
+void monitor_count_dma_bufs(struct monitor *monitor);
 void monitor_free(struct monitor *monitor);
 
 /* Returns a sample per GPU, valid until the next call. Use clients_sum() to fill in processes. */

@@ -98,3 +98,14 @@ double memory_sum(const struct memory *memory, enum memory_kind kind)
 		sum = add_known(sum, memory->regions[i].bytes[kind]);
 	return sum;
 }
+
+void request_counts_add(struct request_counts *sum, const struct request_counts *part)
+{
+	sum->requests += part->requests;
+	sum->resets += part->resets;
+	for (size_t i = 0; i < ARRAY_SIZE(sum->latencies); i++) {
+		sum->latencies[i].sum_ns += part->latencies[i].sum_ns;
+		for (size_t j = 0; j < LATENCY_BUCKETS; j++)
+			sum->latencies[i].buckets[j] += part->latencies[i].buckets[j];
+	}
+}

@@ -6,6 +6,8 @@
 #include <stddef.h>
 
 #include "base/event.h"
+#include "base/grouping.h"
+#include "device/cgroup.h"
 
 #define GTS_MAX		   4
 #define SAMPLE_ENGINES_MAX 48
@@ -57,19 +59,38 @@ struct memory {
 	} regions[REGIONS_MAX];
 };
 
-/* One DRM client, or the sum of a process's clients. */
+/* The bounds of a histogram of latency, for Prometheus. One more bucket has what is above them all. */
+#define LATENCY_BOUNDS_MS 1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 5000
+#define LATENCY_BUCKETS	  12
+
+/* What the module's events add up to. */
+struct request_counts {
+	uint64_t requests;
+	uint64_t resets;
+	struct latency_counts {
+		uint64_t buckets[LATENCY_BUCKETS];
+		uint64_t sum_ns;
+	} latencies[2]; /* measured, and inferred */
+};
+
+/* One DRM client, or the sum of a process's clients, or of several processes. */
 struct client_sample {
 	uint64_t id;
-	uint32_t pid;
+	uint32_t pid; /* 0 for several */
+	uint32_t tid; /* of a row that is for a thread other than the first, or 0 */
+	unsigned int members; /* of a row that is for a name or a cgroup, or 0 */
 	bool has_ended;
 	char name[COMM_SIZE];
-	char cgroup[256]; /* "" if unknown */
+	char cgroup[CGROUP_PATH_SIZE]; /* "" if unknown */
+	char cgroup_name[CGROUP_NAME_SIZE];
 	double busy_percent[ENGINE_CLASSES]; /* averaged over the class's engines */
 	struct memory memory;
 	double requests_per_s;
 	double latency_p99_ns;
 	bool latency_inferred;
 	double frames_per_s;
+	struct request_counts counts;
+	const struct histogram *latency; /* or NULL; only while the sample is being made */
 };
 
 struct client_list {
@@ -110,7 +131,12 @@ struct gpu_sample {
 	struct reading temperature_c;
 
 	struct client_list clients;
+	struct client_list unhandled; /* what each process holds only by descriptors of dma-bufs */
 	struct client_list processes;
+	enum grouping by; /* what the rows of @processes are for */
+	const struct totals *totals; /* since the monitor began, or NULL */
+	uint64_t resets;
+	uint64_t lost_events;
 	bool has_requests;
 	bool has_frames; /* they can be seen */
 	struct screen_sample
@@ -137,6 +163,8 @@ struct client_sample *client_list_add(struct client_list *list, uint32_t pid);
 /* Finds or adds the region @name. Returns NULL if it does not fit. */
 struct region *memory_region(struct memory *memory, const char *name, size_t length);
 double memory_sum(const struct memory *memory, enum memory_kind kind);
+
+void request_counts_add(struct request_counts *sum, const struct request_counts *part);
 
 /* Adds @a and @b, ignoring a NaN unless both are NaN. */
 double add_known(double a, double b);

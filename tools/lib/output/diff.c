@@ -5,7 +5,7 @@
 
 #include "output/json.h"
 
-#define ROW "%-28s %-12s %10s %10s %9s%s\n"
+#define ROW "%-28s %-13s %10s %10s %9s%s\n"
 
 static bool is_known(const struct diff_figure *figure)
 {
@@ -122,9 +122,10 @@ void diff_print_json(const struct diff *diff, const struct gate *gate, const cha
 			json_string(json, "name", row->name);
 			json_string(json, "metric", diff_metric_names[metric]);
 			json_string(json, "unit",
-				    metric_is_time(metric) ? "ns" :
-				    metric == METRIC_BUSY  ? "percent" :
-							     "count");
+				    metric_is_time(metric)  ? "ns" :
+				    metric_is_bytes(metric) ? "bytes" :
+				    metric == METRIC_BUSY   ? "percent" :
+							      "count");
 			json_real(json, "old", figure->values[0]);
 			json_real(json, "new", figure->values[1]);
 			json_real(json, "change_percent", diff_change_percent(figure));

@@ -20,6 +20,8 @@ static struct phrase in_units(double value, enum diff_metric metric)
 
 	if (metric_is_time(metric))
 		return phrase_duration((uint64_t)fmin(value, 1e19));
+	if (metric_is_bytes(metric))
+		return phrase_bytes((uint64_t)fmin(value, 1e19));
 	snprintf(phrase.text, sizeof(phrase.text), metric == METRIC_BUSY ? "%.1f%%" : "%.0f",
 		 value);
 	return phrase;

@@ -185,8 +185,10 @@ static void json_field(yajl_gen json, unsigned int field, uint64_t value)
 static void print_json(struct event_printer *printer, const struct event *event)
 {
 	const struct event_type *type = &event_types[event->id];
-	/* An ordinary submit has no kind of job, which is not the same as an unknown kind. */
-	uint64_t fields = ((type->args | type->extras) & ~I915_TRACE_F(JOB)) |
+	/* An ordinary submit has no kind of job and no thread but the first, which is not the same as unknown ones. */
+	uint64_t unusual = event->id == I915_TRACE_SUBMIT ? I915_TRACE_F(JOB) | I915_TRACE_F(TID) :
+							    0;
+	uint64_t fields = ((type->args | type->extras) & ~unusual) |
 			  (event->known & PRINTED_FIELDS);
 	yajl_gen json = printer->json;
 

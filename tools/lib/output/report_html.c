@@ -156,6 +156,7 @@ static void put_tables(yajl_gen json, const struct figure *report)
 {
 	json_begin_array(json, "tables");
 	put_table(json, "Hangs", hang_columns, report, "hangs");
+	put_table(json, "Leaks", leak_columns, report, "memory.leaks");
 	put_table(json, "Worst hitches", hitch_columns, report, "hitches");
 	put_table(json, "Screens", display_columns, report, "displays");
 	put_table(json, "Frames on the screen", present_columns, report, "presents");
@@ -170,6 +171,10 @@ static void put_tables(yajl_gen json, const struct figure *report)
 	else
 		put_table(json, "Slowest batches", stretch_columns, report, "batches.slowest");
 	put_table(json, "Stalls", stall_columns, report, "stalls");
+	put_table(json, "Memory held", memory_columns, report, "memory.processes");
+	put_table(json, "Memory pressure", pressure_columns, report, "memory.pressure");
+	put_table(json, "Largest buffers at the end", held_buffer_columns, report,
+		  "memory.buffers");
 	put_table(json, "Objects", object_columns, report, "objects.creators");
 	put_table(json, "Counters that were not always 0", counter_columns, report, "counters");
 	yajl_gen_array_close(json);

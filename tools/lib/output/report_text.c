@@ -5,81 +5,11 @@
 
 #include "analysis/sections.h"
 #include "output/report.h"
+#include "output/text_table.h"
 
-#define WIDTH	      80
-#define NAME_WIDTH    27
-#define TOP_ROWS      5
-#define MOST_ROWS     20
-#define JSON_HAS_MORE "; --format json has them all"
-
-static void print(struct writer *writer, const struct figure *group, const char *text)
-{
-	figures_print(writer, text, group, figure_phrase);
-}
-
-/* Fills lines up to WIDTH, the first after @lead and the others under it. */
-static void print_wrapped(struct writer *writer, const char *lead, const char *text)
-{
-	int indent = (int)strlen(lead), room = WIDTH - indent;
-
-	for (; *text; lead = "") {
-		const char *space = strlen(text) > (size_t)room ? memrchr(text, ' ', room + 1) :
-								  NULL;
-		int length = (int)(space ? space - text : (long)strlen(text));
-
-		writer_printf(writer, "%*s%.*s\n", indent, lead, length, text);
-		text += length + !!space;
-	}
-}
-
-/* With no @row, prints the headings. @first, unless it is NULL, replaces the first cell. */
-static void print_row(struct writer *writer, const struct column *columns, const struct figure *row,
-		      const char *first)
-{
-	const char *separator = "";
-
-	for (const struct column *column = columns; column->path; column++) {
-		if (!column->heading)
-			continue;
-		writer_printf(writer, "%s%s%*s", separator, column->width ? "" : " ", column->width,
-			      first	  ?:
-				      row ? figure_phrase(figure_at(row, column->path)).text :
-					    column->heading);
-		separator = " ";
-		first = NULL;
-	}
-	writer_printf(writer, "\n");
-}
-
-/* Prints the rows from @first up to @end, and returns how many come after them. */
-static size_t print_rows(struct writer *writer, const struct column *columns,
-			 const struct figure *report, const char *path, size_t first, size_t end)
-{
-	size_t index = 0;
-
-	for_each_row(row, report, path) {
-		if (index >= first && index < end)
-			print_row(writer, columns, row, NULL);
-		index++;
-	}
-	return index - MIN(index, end);
-}
-
-static void print_rest(struct writer *writer, size_t count, const char *where)
-{
-	if (count)
-		writer_printf(writer, "and %zu more%s\n", count, where);
-}
-
-static void print_table(struct writer *writer, const char *title, const struct column *columns,
-			const struct figure *report, const char *path, size_t most)
-{
-	if (!figure_at(report, path)->members)
-		return;
-	writer_printf(writer, "\n");
-	print_row(writer, columns, NULL, title);
-	print_rest(writer, print_rows(writer, columns, report, path, 0, most), JSON_HAS_MORE);
-}
+#define NAME_WIDTH 27
+#define TOP_ROWS   5
+#define MOST_ROWS  20
 
 static struct phrase when(const struct figure *report, const struct figure *row)
 {
@@ -97,12 +27,12 @@ static void print_heading(struct writer *writer, const struct figure *report)
 			    *command = figure_at(report, "details.command");
 	bool has_resets = figure_at(report, "gpu.resets")->number;
 
-	print(writer, report,
-	      figure_at(report, "simulated")->number ? "{duration_ns} of SIMULATED GPU" :
-						       "{duration_ns} of capture");
+	text_print(writer, report,
+		   figure_at(report, "simulated")->number ? "{duration_ns} of SIMULATED GPU" :
+							    "{duration_ns} of capture");
 	writer_printf(writer, ". ~ is inferred, - unknown, the rest measured.\n");
 	if (figure_at(report, "filter")->basis)
-		print_wrapped(writer, "FILTERED: ", figure_at(report, "filter")->text);
+		text_print_wrapped(writer, "FILTERED: ", figure_at(report, "filter")->text);
 	if (!figure_at(report, "whole")->number)
 		writer_printf(writer, "The capture is INCOMPLETE; see the notes at the end.\n");
 	if (command->basis)
@@ -111,7 +41,7 @@ static void print_heading(struct writer *writer, const struct figure *report)
 		writer_printf(writer, "It %s with status %s.\n",
 			      status->number ? "FAILED" : "ended", figure_phrase(status).text);
 	if (figure_at(report, "details.trigger")->basis)
-		print(writer, report, "Saved on {details.trigger}.\n");
+		text_print(writer, report, "Saved on {details.trigger}.\n");
 	if (figure_at(report, "gpu.frequency.mean_mhz")->basis)
 		writer_printf(writer,
 			      "Frequency: %.0f MHz on average, from %" PRIu64 " to %" PRIu64 ".\n",
@@ -119,10 +49,11 @@ static void print_heading(struct writer *writer, const struct figure *report)
 			      figure_at(report, "gpu.frequency.min_mhz")->number,
 			      figure_at(report, "gpu.frequency.max_mhz")->number);
 	if (has_resets)
-		print(writer, report, "GPU resets: {gpu.resets}.");
+		text_print(writer, report, "GPU resets: {gpu.resets}.");
 	for_each_row(process, report, "processes")
-		print(writer, process,
-		      figure_at(process, "resets")->number ? " {_label} caused {resets}." : "");
+		text_print(writer, process,
+			   figure_at(process, "resets")->number ? " {_label} caused {resets}." :
+								  "");
 	writer_printf(writer, "%s", has_resets ? "\n" : "");
 }
 
@@ -135,30 +66,33 @@ static void print_explanations(struct writer *writer, const char *title,
 		if (!count)
 			writer_printf(writer, "\n%s\n", title);
 		if (count++ < TOP_ROWS)
-			print_wrapped(writer, when(report, row).text,
-				      figure_at(row, "explanation")->text);
+			text_print_wrapped(writer, when(report, row).text,
+					   figure_at(row, "explanation")->text);
 	}
 }
 
 static void print_overview(struct writer *writer, const struct figure *report)
 {
 	writer_printf(writer, "\n");
-	print_row(writer, usage_columns, NULL, NULL);
-	print_row(writer, usage_columns, figure_at(report, "gpu"), NULL);
-	print_rows(writer, usage_columns, report, "engines", 0, ENGINES_MAX);
+	text_print_row(writer, usage_columns, NULL, NULL);
+	text_print_row(writer, usage_columns, figure_at(report, "gpu"), NULL);
+	text_print_rows(writer, usage_columns, report, "engines", 0, ENGINES_MAX);
 	writer_printf(writer, "%s", figure_at(report, "processes")->members ? "\n" : "");
-	print_rest(writer, print_rows(writer, usage_columns, report, "processes", 0, TOP_ROWS),
-		   ", below");
+	text_print_rest(writer,
+			text_print_rows(writer, usage_columns, report, "processes", 0, TOP_ROWS),
+			", below");
 
 	print_explanations(writer, "Hangs", report, "hangs");
-	print_table(writer, "Screens", display_columns, report, "displays", TOP_ROWS);
-	print_table(writer, "Frames on the screen", present_columns, report, "presents", TOP_ROWS);
+	text_print_table(writer, "Screens", display_columns, report, "displays", TOP_ROWS);
+	text_print_table(writer, "Frames on the screen", present_columns, report, "presents",
+			 TOP_ROWS);
+	print_explanations(writer, "Leaks", report, "memory.leaks");
 	print_explanations(writer, "Worst hitches", report, "hitches");
 	print_explanations(writer, "Slowest waits", report, "waits.slowest");
 	if (figure_at(report, "waits.slowest")->members)
-		print_table(writer, "Kinds of wait", wait_kind_columns, report, "waits.kinds",
-			    MOST_ROWS);
-	print_table(writer, "Who made whom wait", blame_columns, report, "blame", TOP_ROWS);
+		text_print_table(writer, "Kinds of wait", wait_kind_columns, report, "waits.kinds",
+				 MOST_ROWS);
+	text_print_table(writer, "Who made whom wait", blame_columns, report, "blame", TOP_ROWS);
 }
 
 static void print_spans(struct writer *writer, const struct figure *report)
@@ -166,13 +100,13 @@ static void print_spans(struct writer *writer, const struct figure *report)
 	const struct figure *frames = figure_at(report, "frames");
 	size_t count = 0;
 
-	print_table(writer, "GPU time in spans", span_columns, report, "spans", MOST_ROWS);
+	text_print_table(writer, "GPU time in spans", span_columns, report, "spans", MOST_ROWS);
 	if (frames->basis) {
 		writer_printf(writer, "\nFrames\n");
-		print_row(writer, span_columns, figure_at(frames, "gpu"), "GPU time");
+		text_print_row(writer, span_columns, figure_at(frames, "gpu"), "GPU time");
 		if (figure_at(frames, "interval.count")->number)
-			print_row(writer, span_columns, figure_at(frames, "interval"),
-				  "from end to end");
+			text_print_row(writer, span_columns, figure_at(frames, "interval"),
+				       "from end to end");
 	}
 
 	writer_printf(writer, "\nSlowest %s\n", frames->basis ? "frames" : "batches");
@@ -180,17 +114,18 @@ static void print_spans(struct writer *writer, const struct figure *report)
 		if (count++ == TOP_ROWS)
 			break;
 		writer_printf(writer, "%s", when(report, row).text);
-		print(writer, row,
-		      figure_at(row, "interval_ns")->basis ?
-			      "{_label} took {interval_ns}, with {gpu_ns} on the GPU" :
-			      "{_label} took {gpu_ns}");
-		print(writer, row,
-		      figure_at(row, "top_span")->basis ? ", {top_self_ns} of it in {top_span}\n" :
-							  "\n");
+		text_print(writer, row,
+			   figure_at(row, "interval_ns")->basis ?
+				   "{_label} took {interval_ns}, with {gpu_ns} on the GPU" :
+				   "{_label} took {gpu_ns}");
+		text_print(writer, row,
+			   figure_at(row, "top_span")->basis ?
+				   ", {top_self_ns} of it in {top_span}\n" :
+				   "\n");
 		if (figure_at(row, "hitch")->basis)
-			print_wrapped(writer, "            ", figure_at(row, "hitch")->text);
+			text_print_wrapped(writer, "            ", figure_at(row, "hitch")->text);
 	}
-	print_table(writer, "Stalls", stall_columns, report, "stalls", MOST_ROWS);
+	text_print_table(writer, "Stalls", stall_columns, report, "stalls", MOST_ROWS);
 }
 
 static void print_times(struct writer *writer, const struct figure *usage)
@@ -205,7 +140,7 @@ static void print_times(struct writer *writer, const struct figure *usage)
 		if (!figure_at(figure_at(usage, times[i][0]), "max_ns")->basis)
 			continue;
 		writer_printf(writer, "%-*s %-8s ", NAME_WIDTH, name.text, times[i][1]);
-		print_row(writer, percentile_columns, figure_at(usage, times[i][0]), NULL);
+		text_print_row(writer, percentile_columns, figure_at(usage, times[i][0]), NULL);
 		*name.text = '\0';
 	}
 }
@@ -214,17 +149,18 @@ static void print_details(struct writer *writer, const struct figure *report)
 {
 	size_t count = 0;
 
-	if (print_rows(writer, usage_columns, report, "processes", TOP_ROWS, TOP_ROWS))
+	if (text_print_rows(writer, usage_columns, report, "processes", TOP_ROWS, TOP_ROWS))
 		writer_printf(writer, "\nOther processes\n");
-	print_rest(writer,
-		   print_rows(writer, usage_columns, report, "processes", TOP_ROWS, MOST_ROWS),
-		   JSON_HAS_MORE);
+	text_print_rest(writer,
+			text_print_rows(writer, usage_columns, report, "processes", TOP_ROWS,
+					MOST_ROWS),
+			JSON_HAS_MORE);
 
 	if (!figure_at(report, "gpu.latency.max_ns")->basis &&
 	    !figure_at(report, "gpu.waits.max_ns")->basis)
 		return;
 	writer_printf(writer, "\n%-*s %-8s ", NAME_WIDTH, "Times", "");
-	print_row(writer, percentile_columns, NULL, NULL);
+	text_print_row(writer, percentile_columns, NULL, NULL);
 	print_times(writer, figure_at(report, "gpu"));
 	for_each_row(engine, report, "engines")
 		print_times(writer, engine);
@@ -234,23 +170,41 @@ static void print_details(struct writer *writer, const struct figure *report)
 	}
 }
 
+static void print_memory(struct writer *writer, const struct figure *report)
+{
+	const struct figure *memory = figure_at(report, "memory");
+
+	if (figure_at(memory, "peak_bytes")->number) {
+		writer_printf(writer, "\n");
+		text_print_row(writer, memory_columns, NULL, "Memory held");
+		text_print_row(writer, memory_columns, memory, NULL);
+		text_print_rest(writer,
+				text_print_rows(writer, memory_columns, memory, "processes", 0,
+						MOST_ROWS),
+				JSON_HAS_MORE);
+	}
+	if (figure_at(memory, "no_owner_bytes")->number)
+		text_print(writer, memory, "At the end, {no_owner_bytes} had no owner.\n");
+	print_explanations(writer, "Memory pressure", report, "memory.pressure");
+}
+
 static void print_objects(struct writer *writer, const struct figure *objects)
 {
 	writer_printf(writer, "\n");
 	if (figure_at(objects, "created")->basis) {
-		print_row(writer, object_columns, NULL, "Objects");
-		print_row(writer, object_columns, objects, NULL);
+		text_print_row(writer, object_columns, NULL, "Objects");
+		text_print_row(writer, object_columns, objects, NULL);
 	} else {
 		writer_printf(writer, "Objects\n");
 	}
-	print_rows(writer, object_columns, objects, "creators", 0, MOST_ROWS);
-	print(writer, figure_at(objects, "lifetime"),
-	      "Lifetimes: p50 {p50_ns}, p95 {p95_ns}, p99 {p99_ns}, max {max_ns}\n");
-	print(writer, objects,
-	      "Binds: {binds}, of which rebinds: {rebinds}, most of one object: {most_binds}\n"
-	      "Domain changes: {domain_changes}, most of one object: {most_domain_changes}\n"
-	      "Unbinds: {unbinds}, destroyed: {destroyed}, fences: {fences}\n"
-	      "Evictions: {evictions}, shrinks: {shrinks}, faults: {faults}\n");
+	text_print_rows(writer, object_columns, objects, "creators", 0, MOST_ROWS);
+	text_print(writer, figure_at(objects, "lifetime"),
+		   "Lifetimes: p50 {p50_ns}, p95 {p95_ns}, p99 {p99_ns}, max {max_ns}\n");
+	text_print(writer, objects,
+		   "Binds: {binds}, of which rebinds: {rebinds}, most of one object: {most_binds}\n"
+		   "Domain changes: {domain_changes}, most of one object: {most_domain_changes}\n"
+		   "Unbinds: {unbinds}, destroyed: {destroyed}, fences: {fences}\n"
+		   "Evictions: {evictions}, shrinks: {shrinks}, faults: {faults}\n");
 }
 
 void report_print_text(const struct figure *report, struct writer *writer)
@@ -261,12 +215,10 @@ void report_print_text(const struct figure *report, struct writer *writer)
 	if (figure_at(report, "batches.count")->number)
 		print_spans(writer, report);
 	print_details(writer, report);
+	print_memory(writer, report);
 	if (figure_at(report, "objects._is_captured")->number)
 		print_objects(writer, figure_at(report, "objects"));
-	print_table(writer, "Counters that were not always 0", counter_columns, report, "counters",
-		    SIZE_MAX);
-
-	writer_printf(writer, "%s", figure_at(report, "notes")->members ? "\nNotes\n" : "");
-	for_each_row(note, report, "notes")
-		print_wrapped(writer, "- ", note->text);
+	text_print_table(writer, "Counters that were not always 0", counter_columns, report,
+			 "counters", SIZE_MAX);
+	text_print_notes(writer, report);
 }

@@ -89,9 +89,14 @@ static void print_process(yajl_gen json, const struct gpu_sample *sample,
 			  const struct client_sample *process)
 {
 	json_begin_object(json, NULL);
-	json_integer(json, "pid", process->pid);
+	json_optional(json, "pid", process->pid, !process->members);
+	if (sample->by == GROUP_BY_THREAD)
+		json_integer(json, "tid", process->tid ?: process->pid);
+	if (process->members)
+		json_integer(json, "members", process->members);
 	json_string(json, "name", *process->name ? process->name : NULL);
 	json_string(json, "cgroup", *process->cgroup ? process->cgroup : NULL);
+	json_string(json, "cgroup_name", *process->cgroup_name ? process->cgroup_name : NULL);
 
 	json_begin_object(json, "busy_percent");
 	for (int class = 0; class < ENGINE_CLASSES; ++class)

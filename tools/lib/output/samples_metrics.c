@@ -4,8 +4,8 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "base/text.h"
 #include "output/csv.h"
+#include "output/prometheus.h"
 #include "output/samples.h"
 
 #define MIB (1024.0 * 1024)
@@ -108,19 +108,18 @@ static void walk_sample(struct walk *walk, const struct gpu_sample *sample)
 		walk_process(walk, &sample->processes.items[i]);
 }
 
-/* The format escapes only \, " and a line feed, so other control characters become text first. */
-static void print_label(struct writer *writer, const char *label, const char *raw)
+/* A group has only the label that it was chosen by, so that its series lasts as members come and go. */
+static void print_process_labels(struct writer *writer, const struct client_sample *process,
+				 enum grouping by)
 {
-	char text[TEXT_SIZE(256)];
-
-	writer_printf(writer, ",%s=\"", label);
-	for (const char *c = text_utf8(text, sizeof(text), raw); *c; c++) {
-		if ((unsigned char)*c < ' ' || *c == 0x7f)
-			writer_printf(writer, "\\\\x%02x", *c);
-		else
-			writer_printf(writer, "%s%c", *c == '"' || *c == '\\' ? "\\" : "", *c);
-	}
-	writer_printf(writer, "\"");
+	if (!grouping_merges(by))
+		writer_printf(writer, ",pid=\"%u\"", process->pid);
+	if (by == GROUP_BY_THREAD)
+		writer_printf(writer, ",tid=\"%u\"", process->tid ?: process->pid);
+	if (by != GROUP_BY_CGROUP)
+		prometheus_print_label(writer, "name", process->name);
+	if (by != GROUP_BY_NAME)
+		prometheus_print_label(writer, "cgroup", process->cgroup);
 }
 
 static void print_series(struct walk *walk, enum metric metric, const char *part, double value)
@@ -136,14 +135,11 @@ static void print_series(struct walk *walk, enum metric metric, const char *part
 	walk->described = true;
 
 	writer_printf(writer, "i915_%s{card=\"%u\"", name, walk->sample->card);
-	print_label(writer, "address", walk->sample->address);
-	if (walk->process) {
-		writer_printf(writer, ",pid=\"%u\"", walk->process->pid);
-		print_label(writer, "name", walk->process->name);
-		print_label(writer, "cgroup", walk->process->cgroup);
-	}
+	prometheus_print_label(writer, "address", walk->sample->address);
+	if (walk->process)
+		print_process_labels(writer, walk->process, walk->sample->by);
 	if (metrics[metric].label)
-		print_label(writer, metrics[metric].label, part);
+		prometheus_print_label(writer, metrics[metric].label, part);
 	writer_printf(writer, "} %.12g\n", value);
 }
 
@@ -157,6 +153,7 @@ void samples_print_prometheus(const struct sample_printer *printer,
 		for (size_t i = 0; i < count; i++)
 			walk_sample(&walk, &samples[i]);
 	}
+	prometheus_print_totals(printer->writer, samples, count);
 }
 
 static void print_cell(struct writer *writer, const char *text)
@@ -172,7 +169,8 @@ static void print_row(struct walk *walk, enum metric metric, const char *part, d
 	writer_printf(writer, "%" PRIu64 ",%u,%s,", walk->sample->time_ns, walk->sample->card,
 		      metrics[metric].name);
 	print_cell(writer, part);
-	writer_printf(writer, process ? "%u," : ",", process ? process->pid : 0);
+	writer_printf(writer, process && process->pid ? "%u," : ",",
+		      process ? process->tid ?: process->pid : 0);
 	print_cell(writer, process ? process->name : "");
 	print_cell(writer, process ? process->cgroup : "");
 	writer_printf(writer, isfinite(value) ? "%.12g\n" : "\n", value);

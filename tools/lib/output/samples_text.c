@@ -122,23 +122,29 @@ struct sample_line sample_client_line(const struct gpu_sample *sample,
 				      const struct client_sample *client,
 				      struct client_columns columns)
 {
+	static const char *const id_headings[GROUPINGS] = { "PID", "TID", "PROCS", "PROCS" };
 	char name[TEXT_SIZE(COMM_SIZE)] = "NAME",
 	     cgroup[TEXT_SIZE(sizeof(client->cgroup))] = "CGROUP";
 	struct sample_line line = { "" };
 
 	if (client) {
-		text_escape(name, sizeof(name), client->name);
-		/* The last part names the service or the container. */
+		text_escape(name, sizeof(name),
+			    *client->name || !client->members ? client->name : "(several)");
 		text_escape(cgroup, sizeof(cgroup),
-			    *basename(client->cgroup) ? basename(client->cgroup) :
-			    *client->cgroup	      ? client->cgroup :
-							"-");
+			    *client->cgroup_name ? client->cgroup_name : "-");
 	}
 
 	if (columns.ids)
 		TEXT_APPEND(line.text, "%6s ",
 			    client ? number((double)client->id, 0).text : "CLIENT");
-	TEXT_APPEND(line.text, "%7s %-15s", client ? number(client->pid, 0).text : "PID", name);
+	TEXT_APPEND(line.text, "%7s %-15s",
+		    client ? number(client->members	?:
+					    client->tid ?:
+							  client->pid,
+				    0)
+				     .text :
+			     id_headings[columns.ids ? GROUP_BY_PROCESS : sample->by],
+		    name);
 	for (int class = 0; class < ENGINE_CLASSES; ++class)
 		if (sample->has_class[class])
 			TEXT_APPEND(line.text, " %5s",

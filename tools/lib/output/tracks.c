@@ -14,6 +14,7 @@ enum {
 	SPAN,
 	WAIT,
 	WAKE_UP,
+	MEMORY,
 	COUNTER,
 	FREQUENCY,
 	RESET,
@@ -36,6 +37,7 @@ const struct track tracks[] = {
 			{ "request_ctx", "request_seqno", "_name", "_self_ns", "_frame" } },
 	[WAIT]      = { "wait", "wait", "waits", OF_THREAD, SHAPE_BAR, 3, { "ctx", "seqno", "explanation" } },
 	[WAKE_UP]   = { "wake-up", "wake-up", "waits", OF_THREAD, SHAPE_INSTANT, 0, { NULL } },
+	[MEMORY]    = { "memory", NULL, "GPU memory (bytes)", OF_PROCESS, SHAPE_VALUE, 1, { "_value" } },
 	[COUNTER]   = { "counter", NULL, NULL, OF_GPU, SHAPE_VALUE, 1, { "_value", "_row" } },
 	[FREQUENCY] = { "frequency", NULL, "frequency_mhz", OF_GPU, SHAPE_VALUE, 1, { "_value" } },
 	[RESET]     = { "reset", "event", "resets and losses", OF_GPU, SHAPE_INSTANT, 1, { "_value", "process" } },
@@ -235,6 +237,16 @@ static void on_frame(void *context, const struct paced_frame *paced)
 	picture->draw(picture, &item);
 }
 
+static void on_memory(void *context, const struct process *process, uint64_t begin_ns,
+		      uint64_t end_ns, uint64_t bytes)
+{
+	struct picture *picture = context;
+
+	picture->draw(picture,
+		      &(struct item){ &tracks[MEMORY], "memory", begin_ns, end_ns,
+				      .process = process, .values = { real((double)bytes) } });
+}
+
 static void on_counter(void *context, const struct counter_row *row,
 		       const struct counter_point *point)
 {
@@ -271,6 +283,7 @@ static void on_event(void *context, const struct event *event)
 void picture_observe(struct picture *picture, struct report *report)
 {
 	picture->report = report;
-	report->observer = (struct report_observer){ on_slice,	 on_request, on_wait,  on_batch,
-						     on_counter, on_event,   on_frame, picture };
+	report->observer = (struct report_observer){ on_slice, on_request, on_wait,
+						     on_batch, on_counter, on_event,
+						     on_frame, on_memory,  picture };
 }

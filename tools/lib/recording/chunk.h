@@ -30,6 +30,7 @@ enum part {
 	PART_END,
 	PART_ERROR_STATE,
 	PART_KERNEL_LOG,
+	PART_BUFFERS,
 	PARTS,
 };
 

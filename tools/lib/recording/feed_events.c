@@ -19,7 +19,7 @@
 
 struct known_name {
 	uint64_t key; /* the pid */
-	struct i915_trace_event records[2];
+	struct i915_trace_event records[3]; /* the last is its "process" event, or zeros */
 	uint64_t chunk; /* the last chunk that included this name */
 	UT_hash_handle hh;
 };
@@ -32,10 +32,10 @@ static void note_name(struct event_feed *feed, const struct i915_trace_event *re
 		name = HASH_COUNT(feed->names) < NAMES_MAX ? xalloc(sizeof(*name)) : feed->names;
 		if (name == feed->names)
 			hash_remove(feed->names, name);
-		name->key = record->arg2;
+		*name = (struct known_name){ .key = record->arg2 };
 		hash_add(feed->names, name);
 	}
-	name->records[record->id - I915_TRACE_TASK_NAME] = *record;
+	name->records[MIN(record->id - I915_TRACE_TASK_NAME, 2)] = *record;
 	name->chunk = feed->chunks;
 }
 
@@ -75,14 +75,14 @@ static size_t describe(void *context, const char *data, size_t size, char out[CH
 		feed->chunk_ns = MAX(feed->chunk_ns, record->time);
 		if (record->id == I915_TRACE_MASK)
 			feed->mask = *record;
-		if (is_name(record))
+		if (is_name(record) || record->id == I915_TRACE_PROCESS)
 			note_name(feed, record);
 		if (!name || name->chunk == feed->chunks ||
 		    end + sizeof(name->records) > out + CHUNK_CONTEXT_MAX)
 			continue;
 		name->chunk = feed->chunks;
-		end = put_record(put_record(end, name->records[0], time_ns), name->records[1],
-				 time_ns);
+		for (size_t i = 0; i < ARRAY_SIZE(name->records) && name->records[i].id; i++)
+			end = put_record(end, name->records[i], time_ns);
 	}
 	feed->chunk_ns = MAX(feed->chunk_ns, monotonic_ns() - LIVE_DELAY_MAX_NS);
 	return end - out;
@@ -116,6 +116,14 @@ static void see(struct event_feed *feed, const struct i915_trace_event *record)
 	feed->events += event.id != I915_TRACE_MASK && event.id != I915_TRACE_LOSS;
 	feed->has_reset |= event.id == I915_TRACE_RESET;
 	feed->requests += event.id == I915_TRACE_SUBMIT;
+	if (event.id == I915_TRACE_PROCESS)
+		lineage_feed_process(feed->lineage, event_get(&event, FIELD(PID)),
+				     event_get(&event, FIELD(PARENT)),
+				     event_get(&event, FIELD(CGROUP)), NULL);
+	if (event_has(&event, FIELD(TID)) &&
+	    event.value[FIELD(TID)] != event_get(&event, FIELD(PID)))
+		lineage_feed_thread(feed->lineage, event.value[FIELD(TID)]);
+	buffer_feed_see(feed->buffers, &event);
 	if (feed->trigger)
 		trigger_see(feed->trigger, &event);
 }

@@ -10,11 +10,14 @@
 #include "monitor/monitor.h"
 #include "oa/equations.h"
 #include "oa/sampler.h"
+#include "recording/feed_buffers.h"
 #include "recording/trigger.h"
 #include "recording/writer.h"
 
 struct event_feed {
 	struct recording *recording;
+	struct buffer_feed *buffers;
+	struct lineage_feed *lineage;
 	struct trigger *trigger; /* or NULL */
 	bool notes_outsiders;
 	uint64_t events;

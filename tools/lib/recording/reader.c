@@ -29,6 +29,7 @@ struct recording_source {
 	bool has_begun;
 	uint64_t began_ns; /* this and @ended_ns come from the details, or are 0 */
 	uint64_t ended_ns;
+	struct holding holding; /* its times are those of the last inventory */
 };
 
 static void take_detail(struct recording_source *recording, char *line)
@@ -62,6 +63,34 @@ static void take_counter(const struct source_sink *sink, char *line)
 	point.name = strsep(&name, " ");
 	point.comm = name;
 	sink->counter(sink->context, &point);
+}
+
+static void take_holding(struct recording_source *recording, char *line)
+{
+	const struct source_sink *sink = &recording->source.sink;
+	struct holding *holding = &recording->holding;
+	const char *kind = strsep(&line, " ");
+	uint64_t *numbers[] = { &holding->obj, &holding->size, &holding->created_ns,
+				&holding->used_ns };
+
+	if (!line || !sink->holding)
+		return;
+	if (!strcmp(kind, "inventory")) {
+		*holding = (struct holding){ HOLDING_INVENTORY,
+					     .time_ns = strtoull(line, &line, 10) };
+		holding->ended_ns = strtoull(line, NULL, 10);
+	} else if (!strcmp(kind, "buffer") || !strcmp(kind, "gone")) {
+		holding->kind = strcmp(kind, "gone") ? HOLDING_BUFFER : HOLDING_GONE;
+		for (size_t i = 0; i < ARRAY_SIZE(numbers); i++)
+			*numbers[i] = strtoull(line, &line, 10);
+		for (holding->pid_count = 0;
+		     holding->pid_count < HOLDERS_MAX &&
+		     (holding->pids[holding->pid_count] = strtoul(line, &line, 10));)
+			holding->pid_count++;
+	} else {
+		return;
+	}
+	sink->holding(sink->context, holding);
 }
 
 static uint64_t to_cpu(void *scale, uint64_t time_ns)
@@ -110,13 +139,14 @@ static void take_other(struct part_input *events, struct chunk *chunk)
 		return;
 	}
 
-	for (char *rest = chunk->part == PART_OA || chunk->part > PART_END ? NULL : chunk->data,
-		  *line;
+	for (char *rest = chunk->part == PART_OA ? NULL : chunk->data, *line;
 	     (line = strsep(&rest, "\n"));) {
 		if (chunk->part == PART_DETAILS)
 			take_detail(recording, line);
 		else if (chunk->part == PART_COUNTERS && recording->has_begun)
 			take_counter(&recording->source.sink, line);
+		else if (chunk->part == PART_BUFFERS)
+			take_holding(recording, line);
 		else if (utrace)
 			utrace_line(utrace, line);
 	}

@@ -136,14 +136,18 @@ static void flush_part(struct recording *recording, enum part kind)
 }
 
 /*
- * Flush all parts together, so that the events and the clock precede the spans that need them. An
- * empty event chunk is written too, to show that there were no events.
+ * Flush all parts together, so that an inventory precedes the events that came after it, and the
+ * events and the clock precede the spans that need them. An empty event chunk is written too, to
+ * show that there were no events.
  */
 void recording_flush(struct recording *recording)
 {
-	for (enum part part = 0; part < PARTS; part++)
+	for (enum part part = 0; part < PARTS; part++) {
+		if (part == PART_EVENTS && recording->parts[PART_BUFFERS].size)
+			flush_part(recording, PART_BUFFERS);
 		if (recording->parts[part].size || part == PART_EVENTS)
 			flush_part(recording, part);
+	}
 }
 
 void recording_add(struct recording *recording, enum part kind, const void *bytes, size_t size)

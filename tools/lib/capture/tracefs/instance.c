@@ -91,6 +91,8 @@ int instance_open(struct instance *instance, const struct driver *driver, uint64
 		enable(instance, events & ~instance->events);
 	else if (instance->events & EVENT_BIT(COMPLETE))
 		instance->events |= EVENT_BIT(PROMPT_COMPLETION);
+	/* The relay gives this one, from /proc. */
+	instance->events |= events & EVENT_BIT(PROCESS);
 	instance->start_ns = monotonic_ns();
 	tracefs_trace_on(instance->tracefs);
 	return 0;

@@ -9,6 +9,8 @@
 #include "base/hash.h"
 #include "capture/tracefs/hits.h"
 #include "capture/stream.h"
+#include "device/cgroup.h"
+#include "device/proc.h"
 
 #define POLL_MS		  10
 #define SEND_RECORDS	  1024
@@ -24,6 +26,7 @@ struct task {
 	uint32_t tid;
 	uint32_t pid;
 	uint64_t found_ns;
+	uint64_t name_hash;
 };
 
 struct context {
@@ -69,15 +72,30 @@ static void add(struct relay *relay, struct i915_trace_event record)
 	relay->records[relay->record_count++] = record;
 }
 
+/* Of a process that has ended already, nothing is known. */
+static void add_lineage(struct relay *relay, uint32_t pid, uint64_t time_ns)
+{
+	struct event event = { time_ns, .id = I915_TRACE_PROCESS };
+
+	if (!(relay->instance->events & EVENT_BIT(PROCESS)) || !proc_has_kernel_pids())
+		return;
+	event_set(&event, FIELD(PID), pid);
+	event_set(&event, FIELD(PARENT), proc_stat("", pid).parent);
+	event_set(&event, FIELD(CGROUP), cgroup_id_of_process(pid));
+	add(relay, stream_encode(&event));
+}
+
 static uint32_t process_of(struct relay *relay, uint32_t tid, uint64_t time_ns)
 {
 	struct task *task = &relay->tasks[tid % CACHE_SIZE];
+	const struct task before = *task;
 	char name[COMM_SIZE] = "";
 
 	if (task->tid == tid && time_ns < task->found_ns + NAME_LIFE_NS)
 		return task->pid;
 
-	*task = (struct task){ tid, instance_find_process(tid, name), monotonic_ns() };
+	*task = (struct task){ tid, instance_find_process(tid, name), monotonic_ns(), 0 };
+	task->name_hash = hash_text(name);
 	for (int part = 0; *name && part < 2; part++) {
 		struct i915_trace_event record = { time_ns, .id = I915_TRACE_TASK_NAME + part,
 						   .arg2 = task->pid };
@@ -86,6 +104,8 @@ static uint32_t process_of(struct relay *relay, uint32_t tid, uint64_t time_ns)
 		       name + part * I915_TRACE_NAME_PART_SIZE, I915_TRACE_NAME_PART_SIZE);
 		add(relay, record);
 	}
+	if (before.pid != task->pid || before.name_hash != task->name_hash)
+		add_lineage(relay, task->pid, time_ns);
 	return task->pid;
 }
 
@@ -172,6 +192,9 @@ static void emit(void *context, struct event *event)
 	if (event_has(event, FIELD(TID)))
 		event_set(event, FIELD(PID),
 			  process_of(relay, event->value[FIELD(TID)], event->time_ns));
+	if (event->id == I915_TRACE_SUBMIT &&
+	    event_get(event, FIELD(TID)) == event_get(event, FIELD(PID)))
+		event_set(event, FIELD(TID), 0);
 	if (event_has(event, FIELD(CTX)) && !join_context(relay, event))
 		return;
 	if (event_has(event, FIELD(ON_CTX)))

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 // What is known of the thing that was clicked.
 /* exported showDetails */
-/* global model, element, duration, marked, processName, figure, phasesOf, INFERRED, MEASURED */
+/* global model, element, duration, marked, processName, figure, bytes, phasesOf, INFERRED, MEASURED */
 
 const ownerOf = item => processName(model.processes[item.process]);
 const requestName = request => `request ${request.ctx}:${request.seqno} on ${model.engines[request.engine]}`;
@@ -48,6 +48,7 @@ const ABOUT = {
   run: aboutRun,
   span: aboutSpan,
   wait: wait => [wait.explanation, []],
+  memory: point => [point.name, [['held', bytes(point.value)], ['for', duration(point.end - point.begin)]]],
   counter: point => [point.name, [['value', figure(point.value)], ['over', duration(point.end - point.begin)]]],
   reset: reset => [`GPU reset${reset.value ? `, caused by ${reset.process || 'an unknown process'}` : ''}`, []],
   loss: loss => [`${loss.value === null ? 'Some' : loss.value} events were lost`, []],

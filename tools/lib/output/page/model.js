@@ -7,6 +7,7 @@ const INFERRED = 1;
 const MEASURED = 2;
 const BASES = { inferred: INFERRED, measured: MEASURED };
 const PROCESS_ROWS_MAX = 12;
+const MEMORY_ROWS_SHOWN = 5;
 
 function firstEndingAfter(lane, time) {
   let low = 0;
@@ -120,6 +121,15 @@ function counterRow(label, items, isShown) {
   return Object.assign(makeRow({ kind: 'counter', lanes: 1 }, label, items), { max, isHidden: !isShown || !max });
 }
 
+// The processes that held most are shown, and the Counters menu has the others.
+function memoryRows(data, items) {
+  const rows = [...groupBy(items.memory, item => item.process)]
+    .map(([process, points]) => counterRow(`memory of ${processName(data.processes[process])}`, points, true));
+
+  rows.sort((a, b) => b.max - a.max).slice(MEMORY_ROWS_SHOWN).forEach(row => { row.isHidden = true; });
+  return rows.map(row => Object.assign(row, { isBytes: true }));
+}
+
 function counterRows(data, items, end) {
   const rows = [...groupBy(items.counter, item => item.row)].map(([index, points]) => {
     const { name, pid, process } = data.report.counters[index];
@@ -150,7 +160,8 @@ const model = (() => {
     rows: [
       ...screenRows(data, items),
       ...engineRows(data, items),
-      ...data.tracks.filter(track => track.ofProcess).flatMap(track => processRows(data, track, items[track.kind])),
+      ...data.tracks.filter(track => track.ofProcess && track.kind !== 'memory').flatMap(track => processRows(data, track, items[track.kind])),
+      ...memoryRows(data, items),
       ...counterRows(data, items, end),
     ],
   };

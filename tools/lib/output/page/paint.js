@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 // Draws the timeline. The work is bounded by its pixels, however many items there are.
 /* exported view, paint, layOut, timeAt, colourOf, LABEL_WIDTH, AXIS_HEIGHT, PHASE_HEIGHTS */
-/* global model, firstEndingAfter, phasesOf, processName, figure */
+/* global model, firstEndingAfter, phasesOf, processName, figure, bytes */
 
 const LABEL_WIDTH = 210;
 const AXIS_HEIGHT = 22;
@@ -162,7 +162,7 @@ function paintAxis() {
 function paintRow(row) {
   paintBox(0, view.width, row.top - ROW_GAP / 2, 1, theme.line, false);
   paintText(row.label, 6, row.top + Math.min(row.laneHeight / 2, 8), LABEL_WIDTH - 12, row.kind === 'run' ? theme.ink : theme.faint);
-  if (row.kind === 'counter') paintText(`0 to ${figure(row.max)}`, 6, row.top + 22, LABEL_WIDTH - 12, theme.faint);
+  if (row.kind === 'counter') paintText(`0 to ${(row.isBytes ? bytes : figure)(row.max)}`, 6, row.top + 22, LABEL_WIDTH - 12, theme.faint);
   else if (row.crowded && row.lanes.length > 2) paintText(`${row.crowded} more are hidden or cut`, 6, row.top + 22, LABEL_WIDTH - 12, theme.faint);
   if (row.kind !== 'run' || !view.hiddenPhases.has('running')) row.lanes.forEach((lane, i) => paintLane(row, lane, row.top + i * row.laneHeight));
 }

@@ -7,7 +7,7 @@
 
 #include "driver.h"
 
-#define I915_TRACE_FILE_COUNT  3
+#define I915_TRACE_FILE_COUNT  4
 #define I915_TRACE_ENGINE_BITS 8
 
 /* A GPU that a known driver is bound to. Open files keep this alive after the GPU has gone. */
@@ -16,7 +16,7 @@ struct i915_trace_device {
 	struct kref ref;
 	struct i915_trace_driver *driver;
 
-	/* Only ever compared: a reference to the DRM device must not outlive the driver. */
+	/* We hold no reference, so only the open of a debugfs file may do more than compare this. */
 	const void *drm;
 	const char *name;
 

@@ -22,6 +22,8 @@
 extern struct mutex i915_trace_lock;
 
 struct dma_fence;
+struct drm_gem_object;
+struct i915_trace_placement;
 
 /* Where a request is. Either member may be unknown. */
 struct i915_trace_site {
@@ -90,6 +92,9 @@ struct i915_trace_build {
  * @owners: who has been submitting on its fence contexts
  * @changed: optional; called under i915_trace_lock when the driver comes or goes
  * @site_of: gives no device for a fence that is not one of its requests; needs RCU-sched
+ * @buffers_fops: those of the file i915_trace_buffers, whose inode has the device
+ * @locate: says where a buffer is; the buffer is alive but not locked, and this must not sleep
+ * @mapped_object: optional; the buffer of a mapping whose private data is not the buffer itself
  * @link: the core's own
  * @hooks: the core's own
  */
@@ -109,6 +114,9 @@ struct i915_trace_driver {
 	struct i915_trace_owner *owners;
 	void (*changed)(bool present);
 	struct i915_trace_site (*site_of)(struct dma_fence *fence);
+	const struct file_operations *buffers_fops;
+	void (*locate)(const struct drm_gem_object *obj, struct i915_trace_placement *placement);
+	const void *(*mapped_object)(const void *private);
 
 	struct list_head link;
 	struct i915_trace_hook *hooks;

@@ -242,6 +242,8 @@ void i915_trace_files_create(struct i915_trace_device *device, struct dentry *pa
 						      &pipe_fops);
 	device->files[2] = debugfs_create_file("i915_trace_status", 0444, parent, device,
 					       &i915_trace_status_fops);
+	device->files[3] = debugfs_create_file("i915_trace_buffers", 0400, parent, device,
+					       device->driver->buffers_fops);
 }
 
 void i915_trace_files_remove(struct i915_trace_device *device)

@@ -60,6 +60,14 @@ static __always_inline bool i915_trace_blame(struct i915_trace_event *event)
 	return true;
 }
 
+/* Puts the running process in a submit, and its thread unless that is the first. */
+static __always_inline void i915_trace_blame_thread(struct i915_trace_event *event)
+{
+	i915_trace_set(event, I915_TRACE_FIELD_PID, current->tgid);
+	if (current->pid != current->tgid)
+		i915_trace_set(event, I915_TRACE_FIELD_TID, current->pid);
+}
+
 /* Gives @event to the readers of @device, which may be NULL. Needs RCU-sched. */
 static __always_inline void i915_trace_emit(struct i915_trace_device *device,
 					    const struct i915_trace_event *event, bool blames)

@@ -9,6 +9,7 @@
 
 #include "compat.h"
 #include "ring.h"
+#include "task.h"
 
 #define WAKE_DELAY_NS (5 * NSEC_PER_MSEC)
 #define NAME_RECORDS  2
@@ -95,6 +96,17 @@ static void count_lost(struct i915_trace_ring *ring, u64 count)
 	ring->lost_total += count;
 }
 
+static bool tells_of_processes(const struct i915_trace_ring *ring)
+{
+	return ring->events & I915_TRACE_BIT(I915_TRACE_PROCESS);
+}
+
+/* How many records add_name() takes. */
+static unsigned int name_size(const struct i915_trace_ring *ring)
+{
+	return NAME_RECORDS + tells_of_processes(ring);
+}
+
 static void add_name(struct i915_trace_ring *ring, const struct task_struct *task)
 {
 	struct i915_trace_name *name = i915_trace_ring_name_slot(ring, task);
@@ -109,6 +121,9 @@ static void add_name(struct i915_trace_ring *ring, const struct task_struct *tas
 		i915_trace_ring_add(ring, I915_TRACE_TASK_NAME + i, get_unaligned((u64 *)text[i]),
 				    (u64)name->pid << 32 |
 					    get_unaligned((u32 *)(text[i] + sizeof(u64))));
+	if (tells_of_processes(ring))
+		i915_trace_ring_add(ring, I915_TRACE_PROCESS, i915_trace_task_cgroup(task),
+				    (u64)name->pid << 32 | i915_trace_task_parent(task));
 }
 
 /* The record comes in registers: building it on the stack would cost a tenth of a probe. */
@@ -118,7 +133,7 @@ void i915_trace_ring_push_slowly(struct i915_trace_ring *ring, u32 id, u64 obj, 
 	bool new_name = blames && i915_trace_ring_name_is_new(ring, current);
 
 	add_pending(ring);
-	if (fits(ring, 1 + (new_name ? NAME_RECORDS : 0))) {
+	if (fits(ring, 1 + (new_name ? name_size(ring) : 0))) {
 		if (new_name)
 			add_name(ring, current);
 		i915_trace_ring_add(ring, id, obj, args);
@@ -146,7 +161,7 @@ void i915_trace_ring_push_continued(struct i915_trace_ring *ring,
 		goto out;
 
 	add_pending(ring);
-	if (fits(ring, 2 + (new_name ? NAME_RECORDS : 0))) {
+	if (fits(ring, 2 + (new_name ? name_size(ring) : 0))) {
 		if (new_name)
 			add_name(ring, task);
 		add_record(ring, I915_TRACE_CONTINUATION, continuation);
@@ -163,7 +178,7 @@ void i915_trace_ring_name(struct i915_trace_ring *ring)
 {
 	unsigned long flags = i915_trace_ring_begin(ring);
 
-	if (i915_trace_ring_name_is_new(ring, current) && fits(ring, NAME_RECORDS))
+	if (i915_trace_ring_name_is_new(ring, current) && fits(ring, name_size(ring)))
 		add_name(ring, current);
 	commit(ring, flags);
 }
@@ -186,6 +201,9 @@ void i915_trace_ring_set_events(struct i915_trace_ring *ring, u64 events)
 {
 	unsigned long flags = i915_trace_ring_begin(ring);
 
+	/* Processes that were named while this was off must be named again. */
+	if (events & ~ring->events & I915_TRACE_BIT(I915_TRACE_PROCESS))
+		memset(ring->names, 0, sizeof(ring->names));
 	WRITE_ONCE(ring->events, events);
 	ring->mask_pending = true;
 	add_pending(ring);

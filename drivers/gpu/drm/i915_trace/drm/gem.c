@@ -22,6 +22,15 @@ u64 i915_trace_opaque_id(const void *pointer)
 	return siphash_1u64((unsigned long)pointer, &id_key) >> 16;
 }
 
+bool i915_trace_is_object_of(const void *pointer, const void *drm)
+{
+	u64 its;
+
+	return i915_trace_read(pointer + offsetof(struct drm_gem_object, dev), sizeof(void *),
+			       &its) &&
+	       its == (unsigned long)drm;
+}
+
 void i915_trace_emit_on(const void *drm, struct i915_trace_event *event, bool blame)
 {
 	rcu_read_lock_sched();

@@ -71,7 +71,7 @@ static __always_inline void tell_add(struct dma_fence *fence, struct i915_trace_
 							       fence->seqno, site.engine_id);
 	struct i915_trace_reader *reader;
 
-	i915_trace_set(&event, I915_TRACE_FIELD_PID, current->tgid);
+	i915_trace_blame_thread(&event);
 	i915_trace_owner_note(i915_trace_i915_owners, fence->context, fence->seqno, current->tgid);
 
 	list_for_each_entry_rcu(reader, &site.device->readers, link) {

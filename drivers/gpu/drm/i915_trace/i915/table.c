@@ -3,7 +3,9 @@
 
 #include "../core/register.h"
 #include "../drm/display.h"
+#include "../drm/inventory_file.h"
 #include "../drm/waits.h"
+#include "placement.h"
 #include "probes.h"
 
 #define MEMBER_NAME(name, structure, member, size) structure "." member,
@@ -32,6 +34,9 @@ struct i915_trace_driver i915_trace_i915 = {
 	.build = &i915_trace_i915_build,
 	.owners = i915_trace_i915_owners,
 	.site_of = i915_trace_request_site,
+	.buffers_fops = &i915_trace_inventory_fops,
+	.locate = i915_trace_i915_locate,
+	.mapped_object = i915_trace_i915_mapped_object,
 	.changed = i915_trace_request_probes_reset,
 };
 

@@ -63,7 +63,7 @@ static void tell_submit(const void *queue, const struct dma_fence *fence,
 	u32 kind = i915_trace_xe_job_kind(queue);
 	struct i915_trace_reader *reader;
 
-	i915_trace_set(&event, I915_TRACE_FIELD_PID, current->tgid);
+	i915_trace_blame_thread(&event);
 	i915_trace_set(&event, I915_TRACE_FIELD_JOB, kind);
 	i915_trace_owner_note(i915_trace_xe_owners, fence->context, fence->seqno, current->tgid);
 

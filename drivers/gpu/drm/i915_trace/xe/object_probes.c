@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Events about buffers and queues. An xe buffer begins with its TTM and GEM objects. */
 #include <drm/drm_gem.h>
-#include <drm/ttm/ttm_placement.h>
 
 #include "../core/reader.h"
 #include "../drm/display.h"
 #include "../drm/gem.h"
+#include "placement.h"
 #include "probes.h"
 
 struct xe_bo;
@@ -13,7 +13,6 @@ struct xe_exec_queue;
 struct xe_vma;
 
 #define TTM_BO_TYPE_KERNEL 1
-#define TILES_MAX	   2
 
 /* Other drivers use TTM too, and i915 is one of them. */
 static bool is_xes(const void *obj)
@@ -49,20 +48,12 @@ static int on_destroy(struct kprobe *kp, struct pt_regs *regs)
 	return 0;
 }
 
-static enum i915_trace_region region_of(u32 placement)
-{
-	if (placement < TTM_PL_VRAM)
-		return placement == TTM_PL_TT ? I915_TRACE_REGION_GTT : I915_TRACE_REGION_SYSTEM;
-	return placement < TTM_PL_VRAM + TILES_MAX ? I915_TRACE_REGION_VRAM :
-						     I915_TRACE_REGION_STOLEN;
-}
-
 static void on_move(void *data, struct xe_bo *bo, u32 to, u32 from, bool lacks_source)
 {
 	struct i915_trace_event event = { .id = I915_TRACE_OBJECT_MOVE };
 
-	i915_trace_set(&event, I915_TRACE_FIELD_FROM_REGION, region_of(from));
-	i915_trace_set(&event, I915_TRACE_FIELD_TO_REGION, region_of(to));
+	i915_trace_set(&event, I915_TRACE_FIELD_FROM_REGION, i915_trace_xe_region(from));
+	i915_trace_set(&event, I915_TRACE_FIELD_TO_REGION, i915_trace_xe_region(to));
 	i915_trace_emit_object(bo, &event, true);
 }
 

@@ -3,7 +3,9 @@
 
 #include "../core/register.h"
 #include "../drm/display.h"
+#include "../drm/inventory_file.h"
 #include "../drm/waits.h"
+#include "placement.h"
 #include "probes.h"
 
 #define MEMBER_NAME(name, structure, member, size, type) structure "." member,
@@ -33,6 +35,8 @@ struct i915_trace_driver i915_trace_xe = {
 	.build = &i915_trace_xe_build,
 	.owners = i915_trace_xe_owners,
 	.site_of = i915_trace_xe_site_of,
+	.buffers_fops = &i915_trace_inventory_fops,
+	.locate = i915_trace_xe_locate,
 	.changed = i915_trace_xe_changed,
 };
 

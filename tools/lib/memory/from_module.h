@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: MIT */
+/* Adds a GPU's buffers to an inventory, from the module's file i915_trace_buffers. */
+#ifndef MEMORY_FROM_MODULE_H
+#define MEMORY_FROM_MODULE_H
+
+#include "base/input.h"
+#include "memory/inventory.h"
+
+/* With @may_load false, it fails unless the module is loaded. */
+int inventory_add_from_module(struct inventory *inventory, const struct gpu *gpu, bool may_load);
+int inventory_parse(struct inventory *inventory, struct input *input, uint32_t device);
+
+/* Adds what the driver itself says that it has in each region, where it does. */
+void inventory_add_kernel_counts(struct inventory *inventory, const struct gpu *gpu);
+
+#endif
