@@ -54,6 +54,14 @@ three() {
 	equal "$(i915-trace cat in -e submit --process make | grep -c submit.1)" 3
 }
 
+@test "a child stays its launcher's when that exits, and a pid that is reused does not" {
+	three
+	printf '%s\n' 'task=101 90 5 job' 'task=101 80 6 job' >>details
+	printf '%s\n' '1e9+5e7 35 7 70 102' 'name 102 late' '1e9+5e7 7 4<<32|1 64 102' | records >>events
+	recording 0:details 1:events >in
+	report_is '[.processes[] | [.name, .cgroup_name]] | sort' '[["job","a.service"],["job","web"],["other","web"]]' --process make
+}
+
 @test "parents that make a circle end" {
 	three
 	printf '%s\n' 'task=90 80 0 a' 'task=80 90 0 b' 'cgroup=' 'cgroup_name=7' 'task=x' >details

@@ -84,6 +84,15 @@ leaks_are() {
 @test "with no inventory, what may have been freed unseen is unknown" {
 	{ makes 7 0 10 0.25 256 && echo 5 loss; } | objects leaker >in
 	report_is '.memory | [.peak_bytes, .leaks, .processes]' '[null,null,[]]'
+	{ echo 0 end && echo 1 loss && makes 7 2 3 0.25 256; } | objects app >in
+	report_is .memory.peak_bytes null
+}
+
+@test "growth is of each buffer once, and of the life that had most" {
+	for pid in 7 8 9; do makes $pid $((pid * 2)) $((pid * 2 + 1)) 0.125 1024 | exits_at $((pid * 2 + 1)); done | objects job job job >in
+	report_is '.memory | [., .processes[] | .growth_bytes > 0 and .growth_bytes <= .peak_bytes]' '[true,true]' --by name
+	{ makes 7 0 10 0.25 256 | exits_at 10 && makes 7 11 12 1 4; } | objects app >in
+	report_is '.memory.growth_bytes / 1048576 | round' 8
 }
 
 @test "inventories give what was there before, who shares it, and who outlives its maker" {
@@ -105,6 +114,11 @@ leaks_are() {
 	printf '%s\n' 'inventory 1000000001 1000000002' 'inventory 4000000000 4000000001' 'gone 2' >buffers
 	recording 10:buffers 1:events >in
 	report_is '.memory | [.peak_bytes, .end_bytes, .basis]' '[2097152,0,"inferred"]'
+
+	echo '1 create 2 2048 7' | objects maker >events
+	echo 'inventory 1000000001 1000000002 1' >buffers
+	recording 10:buffers 1:events >in
+	report_is '[.memory.basis, any(.notes[]; test("too busy"))]' '["inferred",true]'
 }
 
 @test "an eviction names its victim, its cause and its stall" {

@@ -35,6 +35,8 @@ handles() {
 
 	handles 13 game 2 16 4 && handles 14 compositor 3 4 4 && dma_buf 13 game 4 5 4 4
 	memory_is '[.basis, (.processes[0] | .name, (.bytes | mib), .basis)]' '["inferred","game",16,"inferred"]'
+	dma_buf 15 mapper 4 6 100 2
+	memory_is '.total_bytes | mib > 100' true
 }
 
 @test "a kernel whose fdinfo has no memory gives unknown" {
@@ -79,4 +81,8 @@ handles() {
 	equal "$(grep -c '^i915_group_busy_seconds_total' metrics)" 65
 	equal "$(awk '/^i915_group_busy_seconds_total.*others/ { printf "%.3f", $2 }' metrics)" 0.012
 	run ! grep -q 'resets_total' metrics
+
+	rm -r root/proc/[1-7]?
+	handles 10 $'a\xff' 1 1 0 && handles 11 $'a\xfe' 2 1 0
+	equal "$(i915-trace top -s 10 --by name --format prometheus 2>/dev/null | grep -v '^#' | cut -d'}' -f1 | sort | uniq -d)" ''
 }

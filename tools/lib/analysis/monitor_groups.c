@@ -6,18 +6,21 @@
 #include <stdlib.h>
 
 #include "analysis/histogram.h"
-#include "base/util.h"
+#include "base/text.h"
 #include "monitor/clients.h"
 
 /* A total that has had no process for this long makes room for a new one. */
 #define STALE_NS (600 * NS_PER_S)
 
+/* Names that print alike are one, since Prometheus refuses a series that comes twice. */
 static int by_group(const void *first, const void *second, void *context)
 {
+	bool by_cgroup = *(enum grouping *)context == GROUP_BY_CGROUP;
 	const struct client_sample *a = first, *b = second;
+	char texts[2][TEXT_SIZE(CGROUP_PATH_SIZE)];
 
-	return *(enum grouping *)context == GROUP_BY_CGROUP ? strcmp(a->cgroup, b->cgroup) :
-							      strcmp(a->name, b->name);
+	return strcmp(text_utf8(texts[0], sizeof(texts[0]), by_cgroup ? a->cgroup : a->name),
+		      text_utf8(texts[1], sizeof(texts[1]), by_cgroup ? b->cgroup : b->name));
 }
 
 static void add_member(struct client_sample *sum, const struct client_sample *member)
@@ -68,24 +71,34 @@ void sample_group(struct gpu_sample *sample)
 	list->count = kept;
 }
 
-static struct total *total_of(struct totals *totals, const char *name, uint64_t time_ns)
+static struct total *find_total(struct totals *totals, const char *name)
 {
-	struct total *total = totals->groups, *stalest = total;
+	for (size_t i = 0; i < totals->count; i++)
+		if (!strcmp(totals->groups[i].name, name))
+			return &totals->groups[i];
+	return NULL;
+}
 
-	for (; total < totals->groups + MIN(totals->count, TOTALS_MAX); total++) {
-		if (!strcmp(total->name, name))
-			return total;
-		stalest = total->seen_ns < stalest->seen_ns ? total : stalest;
-	}
-	if (totals->count < TOTALS_MAX) {
-		totals->count++;
-	} else if (time_ns - stalest->seen_ns > STALE_NS) {
+static struct total *total_of(struct totals *totals, const char *raw_name, uint64_t time_ns)
+{
+	char name[CGROUP_NAME_SIZE];
+	struct total *total = find_total(totals, text_utf8(name, sizeof(name), raw_name));
+	struct total *stalest = totals->groups;
+
+	if (total)
+		return total;
+	for (size_t i = 0; i < MIN(totals->count, TOTALS_MAX); i++)
+		stalest = totals->groups[i].seen_ns < stalest->seen_ns ? &totals->groups[i] :
+									 stalest;
+
+	if (totals->count >= TOTALS_MAX && time_ns - stalest->seen_ns > STALE_NS) {
 		total = memset(stalest, 0, sizeof(*stalest));
-	} else {
-		totals->count = TOTALS_MAX + 1;
-		name = TOTALS_OTHERS;
+	} else if (totals->count >= TOTALS_MAX) {
+		snprintf(name, sizeof(name), TOTALS_OTHERS);
+		total = find_total(totals, name);
 	}
-	snprintf(total->name, sizeof(total->name), "%s", name);
+	total = total ?: &totals->groups[totals->count++];
+	memcpy(total->name, name, sizeof(name));
 	return total;
 }
 

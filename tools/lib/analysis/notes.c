@@ -250,6 +250,11 @@ static void note_memory(struct figure *notes, const struct report *report)
 	NOTE_IF(figure_at(memory, "processes")->members && !report->ledger.inventories,
 		"The capture has no inventory of buffers, so memory is only what was made during it, and is "
 		"charged to whoever made it. i915-trace record takes one, except with --last or without the module.");
+	NOTE_IF(report->ledger.incomplete_inventories,
+		"%" PRIu64
+		" of the inventories of buffers failed, or met a process that was too busy to be looked at. "
+		"Some memory may be missing, or be charged to an earlier holder.",
+		report->ledger.incomplete_inventories);
 	NOTE_IF(report->ledger.unfollowed,
 		"Only %u buffers at a time are followed, so %" PRIu64
 		" are missing from the memory held.",

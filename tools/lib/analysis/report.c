@@ -189,13 +189,13 @@ static void add_to_sections(struct report *report, const struct event *event)
 }
 
 /* From here on, the end of a buffer may have been missed. */
-static void add_object_gap(struct report *report, uint64_t time_ns)
+static void add_object_gap(struct report *report, const struct event *event)
 {
-	if (time_ns > report->scope.to_ns)
+	if (event->time_ns > report->scope.to_ns)
 		return;
-	ledger_advance(&report->ledger, time_ns);
+	ledger_advance(&report->ledger, event->time_ns);
 	report->objects.gaps++;
-	report->ledger.gaps += !!report->ledger.buffers;
+	report->ledger.gaps += event->id == I915_TRACE_LOSS || report->ledger.buffers;
 }
 
 int report_add(struct report *report, const struct event *event, uint64_t seen)
@@ -211,7 +211,7 @@ int report_add(struct report *report, const struct event *event, uint64_t seen)
 	if (event->id == I915_TRACE_LOSS) {
 		provenance_add_loss(&report->provenance, event);
 		if (!event_has(event, FIELD(MISSED)) && scope->start_ns != NO_TIME)
-			add_object_gap(report, event->time_ns);
+			add_object_gap(report, event);
 	}
 	if (ret > 0 && scope->start_ns == NO_TIME)
 		scope_begin(scope, event->time_ns);
@@ -231,7 +231,7 @@ int report_add(struct report *report, const struct event *event, uint64_t seen)
 		uint64_t mask = event->value[FIELD(EVENTS)];
 
 		if ((mask ^ scope->coverage.mask) & EVENT_BIT(OBJECT_DESTROY))
-			add_object_gap(report, event->time_ns);
+			add_object_gap(report, event);
 		coverage_set_mask(&scope->coverage, event->time_ns, mask);
 	} else {
 		scope->captured |= seen;

@@ -30,6 +30,7 @@ struct holding {
 	} kind;
 	uint64_t time_ns; /* when that inventory began */
 	uint64_t ended_ns;
+	bool is_incomplete; /* that inventory missed some buffers, or all */
 	uint64_t obj;
 	uint64_t size;
 	uint64_t created_ns; /* this and the next are 0 if unknown */

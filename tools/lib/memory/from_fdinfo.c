@@ -27,6 +27,8 @@ struct scan {
 	size_t count;
 	struct client *clients;
 	size_t sharing_clients;
+	uint64_t
+		unmatched_bytes; /* of the clients' shared bytes, those that no dma-buf has been taken for */
 	uint64_t next_key;
 };
 
@@ -96,6 +98,7 @@ static void add_client(struct scan *scan, const struct client *client)
 		buffer->resident_bytes = bytes_of(region->bytes[MEMORY_RESIDENT]);
 		buffer->purgeable_bytes = bytes_of(fmax(region->bytes[MEMORY_PURGEABLE], 0));
 		buffer->shared_bytes = bytes_of(fmax(region->bytes[MEMORY_SHARED], 0));
+		scan->unmatched_bytes += buffer->shared_bytes;
 		buffer->region = inventory_region(scan->inventory, region_name(region->name).text,
 						  client->gpu->card);
 	}
@@ -117,13 +120,16 @@ static void add_client(struct scan *scan, const struct client *client)
 /* A descriptor of a buffer that has a handle is taken to go with the same process's handle, if it can. */
 static void add_dma_buf(struct scan *scan, const struct dma_buf *dma_buf)
 {
-	bool may_have_handle = !dma_buf_has_only_descriptors(dma_buf);
+	bool may_have_handle = !dma_buf_has_only_descriptors(dma_buf) &&
+			       dma_buf->size <= scan->unmatched_bytes;
 	struct buffer *buffer = inventory_buffer(scan->inventory, ++scan->next_key);
 
 	buffer->size = dma_buf->size;
 	buffer->resident_bytes = buffer->purgeable_bytes = UNKNOWN_BYTES;
 	buffer->region = inventory_region(scan->inventory, "dma-buf", DEVICE_UNKNOWN);
-	buffer->is_repeat = may_have_handle && scan->sharing_clients;
+	buffer->is_repeat = may_have_handle;
+	scan->unmatched_bytes -= may_have_handle ? buffer->size : 0;
+	scan->inventory->has_repeats |= may_have_handle;
 	buffer->shared_bytes = buffer->is_repeat ? buffer->size : 0;
 	for (size_t i = 0; i < dma_buf->holder_count; i++) {
 		struct owner *owner = owner_of(scan, dma_buf->holders[i]);

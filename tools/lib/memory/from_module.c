@@ -103,6 +103,7 @@ static void parse_buffer(struct parser *parser, const char *kind)
 	struct buffer *buffer = inventory_buffer(parser->inventory, number(parser));
 	struct client *client;
 	const char *flags;
+	uint64_t used_ns;
 
 	buffer->size = number(parser);
 	buffer->region = inventory_region(parser->inventory, word(parser), parser->device);
@@ -111,7 +112,8 @@ static void parse_buffer(struct parser *parser, const char *kind)
 	buffer->purgeable_bytes = bytes_if(buffer, flags, 'p');
 	buffer->is_private |= !!strchr(flags, 'o');
 	buffer->created_ns = number(parser);
-	buffer->used_ns = number(parser);
+	used_ns = number(parser);
+	buffer->used_ns = MAX(buffer->used_ns, used_ns);
 	buffer->origin = number(parser);
 	buffer->is_framebuffer |= !strcmp(kind, "framebuffer");
 

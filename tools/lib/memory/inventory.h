@@ -62,6 +62,7 @@ struct inventory {
 	bool is_from_fdinfo;
 	bool some_hidden; /* the descriptors of some processes could not be read */
 	bool may_repeat; /* a shared buffer may be in the total more than once */
+	bool has_repeats; /* some dma-bufs were taken to be among the clients' buffers */
 	bool may_have_foreign; /* a dma-buf may be another GPU's */
 };
 

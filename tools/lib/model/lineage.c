@@ -12,16 +12,36 @@
 /* Pids are reused, so a line of parents may be a circle. */
 #define ANCESTORS_MAX 32
 
-static struct relative *relative_of(struct lineage *lineage, uint64_t pid)
+static struct relative *add_relative(struct lineage *lineage, uint64_t pid,
+				     struct relative *earlier)
 {
-	struct relative *relative = hash_find(lineage->relatives, pid);
+	struct relative *relative;
 
-	if (relative || !pid || HASH_COUNT(lineage->relatives) == RELATIVES_MAX)
-		return relative;
+	if (!pid || lineage->relative_count == RELATIVES_MAX)
+		return NULL;
+	lineage->relative_count++;
 	relative = xalloc(sizeof(*relative));
-	relative->key = pid;
+	*relative = (struct relative){ pid, .earlier = earlier };
+	if (earlier)
+		hash_remove(lineage->relatives, earlier);
 	hash_add(lineage->relatives, relative);
 	return relative;
+}
+
+static struct relative *relative_of(struct lineage *lineage, uint64_t pid)
+{
+	return hash_find(lineage->relatives, pid) ?: add_relative(lineage, pid, NULL);
+}
+
+/* An orphan goes to one of its ancestors. Any other change of parent shows that its pid was reused. */
+static bool may_have_parent(const struct relative *relative, uint64_t parent)
+{
+	if (!relative->parent || parent <= 1)
+		return true;
+	for (int i = 0; (relative = relative->parent) && i < ANCESTORS_MAX; i++)
+		if (relative->key == parent)
+			return true;
+	return false;
 }
 
 static struct cgroup *cgroup_of(struct lineage *lineage, uint64_t id)
@@ -42,10 +62,12 @@ static void add(struct lineage *lineage, uint64_t pid, uint64_t parent, uint64_t
 {
 	struct relative *relative = relative_of(lineage, pid);
 
+	if (relative && !may_have_parent(relative, parent))
+		relative = add_relative(lineage, pid, relative);
 	if (!relative)
 		return;
-	relative->parent = relative_of(lineage, parent) ?: relative->parent;
-	relative->cgroup = cgroup_of(lineage, cgroup_id) ?: relative->cgroup;
+	relative->parent = relative->parent ?: relative_of(lineage, parent);
+	relative->cgroup = relative->cgroup ?: cgroup_of(lineage, cgroup_id);
 	if (name)
 		comm_copy(relative->name, name);
 }
@@ -89,8 +111,16 @@ uint64_t lineage_match(const struct relative *relative, const struct process_cho
 	return matched;
 }
 
+static void free_relative(struct relative *relative)
+{
+	for (struct relative *earlier; relative; relative = earlier) {
+		earlier = relative->earlier;
+		free(relative);
+	}
+}
+
 void lineage_free(struct lineage *lineage)
 {
-	hash_free(lineage->relatives, free);
+	hash_free(lineage->relatives, free_relative);
 	hash_free(lineage->cgroups, free);
 }

@@ -20,11 +20,13 @@ struct relative {
 	char name[COMM_SIZE];
 	const struct relative *parent; /* this and the next may be NULL */
 	struct cgroup *cgroup;
+	struct relative *earlier; /* that had the same pid */
 	UT_hash_handle hh;
 };
 
 struct lineage {
 	struct relative *relatives;
+	size_t relative_count; /* the earlier ones too */
 	struct cgroup *cgroups;
 };
 

@@ -71,7 +71,7 @@ void processes_add_lineage(struct processes *processes, const struct event *even
 	struct process *first = hash_find(processes->table, event_get(event, FIELD(PID)));
 
 	lineage_add_event(&processes->lineage, event);
-	if (first)
+	if (first && !first->current->relative)
 		first->current->relative = hash_find(processes->lineage.relatives, first->pid);
 }
 

@@ -20,7 +20,10 @@ static void print_heading(struct writer *writer, const struct figure *summary)
 		   figure_at(summary, "total_bytes")->basis ? "{total_bytes}" :
 							      "An unknown amount");
 	if (figure_at(summary, "buffer_count")->basis)
-		text_print(writer, summary, " in {buffer_count} buffers");
+		text_print(writer, summary,
+			   figure_at(summary, "buffer_count")->number == 1 ?
+				   " in 1 buffer" :
+				   " in {buffer_count} buffers");
 	for_each_row(device, summary, "devices") {
 		writer_printf(writer, "%scard%" PRIu64, separator, device->number);
 		separator = ", ";

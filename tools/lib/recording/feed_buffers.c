@@ -103,6 +103,14 @@ static void add_buffer(struct buffer_feed *feed, const struct buffer *buffer, ui
 	add_line(feed, line);
 }
 
+static void add_heading(struct buffer_feed *feed, uint64_t began_ns, uint64_t ended_ns,
+			bool is_incomplete)
+{
+	add_line(feed,
+		 path_of("inventory %" PRIu64 " %" PRIu64 " %d", began_ns, ended_ns, is_incomplete)
+			 .text);
+}
+
 static void add_inventory(struct buffer_feed *feed, const struct inventory *inventory, bool is_last)
 {
 	struct told_buffer *told, *next;
@@ -111,9 +119,7 @@ static void add_inventory(struct buffer_feed *feed, const struct inventory *inve
 	for (const struct owner *owner = inventory->owners; owner; owner = owner->hh.next)
 		lineage_feed_process(feed->lineage, owner->key, owner->parent, owner->cgroup_id,
 				     owner->name);
-	add_line(feed,
-		 path_of("inventory %" PRIu64 " %" PRIu64, inventory->began_ns, inventory->ended_ns)
-			 .text);
+	add_heading(feed, inventory->began_ns, inventory->ended_ns, inventory->skipped_lists);
 	for (const struct buffer *buffer = inventory->buffers; buffer; buffer = buffer->hh.next)
 		add_buffer(feed, buffer, inventory->began_ns, is_last);
 
@@ -130,15 +136,17 @@ void buffer_feed_read(struct buffer_feed *feed, bool is_last)
 {
 	struct inventory inventory = { 0 };
 	uint64_t began_ns = monotonic_ns();
+	int err;
 
 	if (!feed->gpu || (began_ns < feed->due_ns && !is_last))
 		return;
-	if (inventory_add_from_module(&inventory, feed->gpu, false)) {
-		if (!feed->inventories)
-			warning("the recording will have no inventory of buffers: %s",
-				error_message());
-		feed->gpu = feed->inventories ? feed->gpu : NULL;
-	} else if (!inventory.skipped_lists || !feed->inventories) {
+	err = inventory_add_from_module(&inventory, feed->gpu, false);
+	if (err && !feed->inventories) {
+		warning("the recording will have no inventory of buffers: %s", error_message());
+		feed->gpu = NULL;
+	} else if (err || (inventory.skipped_lists && feed->inventories)) {
+		add_heading(feed, began_ns, began_ns, true);
+	} else {
 		add_inventory(feed, &inventory, is_last);
 	}
 	inventory_free(&inventory);

@@ -78,7 +78,8 @@ static void take_holding(struct recording_source *recording, char *line)
 	if (!strcmp(kind, "inventory")) {
 		*holding = (struct holding){ HOLDING_INVENTORY,
 					     .time_ns = strtoull(line, &line, 10) };
-		holding->ended_ns = strtoull(line, NULL, 10);
+		holding->ended_ns = strtoull(line, &line, 10);
+		holding->is_incomplete = strtoull(line, NULL, 10);
 	} else if (!strcmp(kind, "buffer") || !strcmp(kind, "gone")) {
 		holding->kind = strcmp(kind, "gone") ? HOLDING_BUFFER : HOLDING_GONE;
 		for (size_t i = 0; i < ARRAY_SIZE(numbers); i++)

@@ -1,21 +1,12 @@
 /* SPDX-License-Identifier: MIT */
-/* What one process holds over time, or all those of one name or cgroup, or everyone. */
+/* The buffers that one process holds. */
 #ifndef ANALYSIS_MEMORY_ACCOUNT_H
 #define ANALYSIS_MEMORY_ACCOUNT_H
 
-#include "analysis/memory/curve.h"
+#include "analysis/memory/level.h"
 #include "model/process.h"
 
-struct level {
-	uint64_t bytes;
-	uint64_t start_bytes;
-	uint64_t peak_bytes;
-
-	/* Once the ledger is finished. */
-	uint64_t shared_bytes;
-	uint64_t growth_bytes;
-};
-
+/* All the processes of one name or cgroup. */
 struct group_account {
 	uint64_t key;
 	const struct process *process; /* the first */
@@ -40,27 +31,17 @@ struct account {
 	struct group_account *group;
 	struct level level;
 	struct hold *holds;
-
-	struct curve curve; /* of its life, which lasts for as long as it holds anything */
-	struct trend trend;
-	/* A run of releases may be its exit, and then it is judged by what it had before. */
-	uint64_t fall_ns; /* 0 if there is no such run */
-	uint64_t fall_bytes;
-	struct hold *released;
-
+	struct hold *released; /* in the level's fall */
 	uint64_t drawn_ns; /* up to here, its curve has been given to the observer */
 	UT_hash_handle hh;
 };
 
-/* @is_at_start says that the report's range has yet to begin. */
-void level_set(struct level *level, uint64_t bytes, bool is_at_start);
-
-/* The account owns each hold that it is given. */
+/* The account owns each hold that it is given. The last two arguments are as for level_set(). */
 void account_take(struct account *account, struct hold *hold, uint64_t time_ns, bool is_at_start);
 void account_release(struct account *account, struct hold *hold, uint64_t time_ns,
 		     bool is_at_start);
 
-/* Sets the trend. Afterwards, @holds and @released together are what it held at the trend's end. */
+/* Afterwards, @holds and @released together are what it held at the end of its level's trend. */
 void account_finish(struct account *account, uint64_t end_ns);
 void account_free(struct account *account);
 

@@ -92,7 +92,9 @@ static struct row *row_of(struct holdings *holdings, const struct owner *owner)
 
 	if (!row) {
 		row = xalloc(sizeof(*row));
-		*row = (struct row){ key, owner, .basis = BASIS_MEASURED };
+		*row = (struct row){ key, owner,
+				     .basis = holdings->inventory->skipped_lists ? BASIS_INFERRED :
+										   BASIS_MEASURED };
 		hash_add(holdings->rows, row);
 	}
 	return row;
@@ -268,13 +270,14 @@ void holdings_describe(const struct inventory *inventory, enum grouping by, stru
 	struct row **scratch = xalloc((HASH_COUNT(inventory->owners) + 1) * sizeof(void *));
 	struct figure *group;
 
-	holdings.total.basis = inventory->may_repeat || inventory->may_have_foreign ||
+	holdings.total.basis = inventory->may_repeat || inventory->has_repeats ||
+					       inventory->may_have_foreign ||
 					       inventory->some_hidden || inventory->skipped_lists ?
 				       BASIS_INFERRED :
 				       BASIS_MEASURED;
 	if (inventory->some_hidden && !inventory->owners)
 		holdings.total.basis = BASIS_UNKNOWN;
-	holdings.unowned.basis = measured_if(!inventory->is_from_fdinfo);
+	holdings.unowned.basis = inventory->is_from_fdinfo ? BASIS_UNKNOWN : holdings.total.basis;
 	for (const struct owner *owner = inventory->owners; owner; owner = owner->hh.next)
 		add_owner(&holdings, owner);
 	for (const struct buffer *buffer = inventory->buffers; buffer; buffer = buffer->hh.next)

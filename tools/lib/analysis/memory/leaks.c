@@ -75,7 +75,7 @@ static void describe_sizes(struct figure *list, struct pile *pile, struct senten
 static void describe_leak(struct figure *row, const struct account *account, struct pile *pile,
 			  enum basis basis, bool knows_use)
 {
-	const struct trend *trend = &account->trend;
+	const struct trend *trend = &account->level.trend;
 	struct sentence sentence = { "" };
 
 	figure_process(row, account->process);
@@ -103,18 +103,18 @@ static void describe_leak(struct figure *row, const struct account *account, str
 
 static int by_rate(const struct account *a, const struct account *b)
 {
-	return COMPARE(b->trend.bytes_per_s, a->trend.bytes_per_s);
+	return COMPARE(b->level.trend.bytes_per_s, a->level.trend.bytes_per_s);
 }
 
 void leaks_describe(struct ledger *ledger, enum basis basis, struct figure *list)
 {
 	HASH_SORT(ledger->accounts, by_rate);
 	for (const struct account *account = ledger->accounts;
-	     account && account->trend.bytes_per_s; account = account->hh.next) {
+	     account && account->level.trend.bytes_per_s; account = account->hh.next) {
 		struct pile pile = { 0 };
 
-		pile_up(&pile, account->holds, &account->trend);
-		pile_up(&pile, account->released, &account->trend);
+		pile_up(&pile, account->holds, &account->level.trend);
+		pile_up(&pile, account->released, &account->level.trend);
 		if (pile.buffers >= PILE_MIN)
 			describe_leak(figure_group(list, NULL), account, &pile, basis,
 				      ledger->inventories);

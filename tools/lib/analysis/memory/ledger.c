@@ -73,7 +73,7 @@ static void take(struct ledger *ledger, struct held_buffer *buffer, const struct
 	struct hold *hold = xalloc(sizeof(*hold));
 
 	if (!is_held_by_group(buffer, account->group))
-		level_set(group, group->bytes + buffer->size, ledger->is_at_start);
+		level_set(group, group->bytes + buffer->size, ledger->now_ns, ledger->is_at_start);
 	*hold = (struct hold){ account, buffer->size, ledger->now_ns, was_used_again(buffer),
 			       .next_of_buffer = buffer->holds };
 	buffer->holds = hold;
@@ -88,7 +88,7 @@ static void release(struct ledger *ledger, struct held_buffer *buffer, struct ho
 
 	*link = hold->next_of_buffer;
 	if (!is_held_by_group(buffer, hold->account->group))
-		level_set(group, group->bytes - buffer->size, ledger->is_at_start);
+		level_set(group, group->bytes - buffer->size, ledger->now_ns, ledger->is_at_start);
 	draw(ledger, hold->account, DRAW_STEP_NS);
 	account_release(hold->account, hold, ledger->now_ns, ledger->is_at_start);
 }
@@ -99,7 +99,7 @@ static void set_counted(struct ledger *ledger, struct held_buffer *buffer, bool 
 		level_set(&ledger->total,
 			  is_counted ? ledger->total.bytes + buffer->size :
 				       ledger->total.bytes - buffer->size,
-			  ledger->is_at_start);
+			  ledger->now_ns, ledger->is_at_start);
 	buffer->is_counted = is_counted;
 }
 
@@ -209,6 +209,8 @@ static void apply(struct ledger *ledger, const struct holding *holding)
 		return;
 	set_time(ledger, MIN(holding->time_ns, ledger->scope->to_ns));
 	ledger->inventories += holding->kind == HOLDING_INVENTORY;
+	ledger->incomplete_inventories += holding->kind == HOLDING_INVENTORY &&
+					  holding->is_incomplete;
 	ledger->is_at_start |= ledger->inventories == 1;
 
 	if (holding->kind == HOLDING_BUFFER)
@@ -321,9 +323,10 @@ void ledger_finish(struct ledger *ledger)
 	for (struct account *account = ledger->accounts; account; account = account->hh.next) {
 		draw(ledger, account, 0);
 		account_finish(account, ledger->now_ns);
-		account->group->level.growth_bytes += account->level.growth_bytes;
-		ledger->total.growth_bytes += account->level.growth_bytes;
 	}
+	for (struct group_account *group = ledger->groups; group; group = group->hh.next)
+		level_finish(&group->level, ledger->now_ns);
+	level_finish(&ledger->total, ledger->now_ns);
 }
 
 void ledger_free(struct ledger *ledger)

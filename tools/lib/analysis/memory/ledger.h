@@ -43,6 +43,7 @@ struct ledger {
 	struct group_account *groups; /* by cgroup if the report is, and otherwise by name */
 	struct level total;
 	uint64_t inventories;
+	uint64_t incomplete_inventories;
 	uint64_t unfollowed;
 	uint64_t gaps; /* places where events may have been missed */
 

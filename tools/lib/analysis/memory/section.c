@@ -122,6 +122,8 @@ static void describe_buffers(const struct ledger *ledger, struct bases bases, st
 /* Inventories put right whatever events were missed, a moment later. With none, a missed end would pass for a leak. */
 static struct bases bases_of(const struct ledger *ledger, bool may_miss_ends)
 {
+	if (ledger->incomplete_inventories)
+		return (struct bases){ BASIS_INFERRED, BASIS_INFERRED };
 	if (ledger->inventories)
 		return (struct bases){ may_miss_ends || ledger->unfollowed ? BASIS_INFERRED :
 									     BASIS_MEASURED,

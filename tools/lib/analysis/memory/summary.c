@@ -126,13 +126,11 @@ static void note_kernel_counts(struct figure *notes, const struct figure *figure
 
 static void note_fdinfo(struct figure *notes, const struct inventory *inventory, const char *why)
 {
-	bool has_unknown = false, has_doubtful = false;
+	bool has_unknown = false;
 	char text[1024] = "";
 
-	for (const struct owner *owner = inventory->owners; owner; owner = owner->hh.next) {
+	for (const struct owner *owner = inventory->owners; owner; owner = owner->hh.next)
 		has_unknown |= owner->has_unknown_handles;
-		has_doubtful |= owner->is_doubtful;
-	}
 	TEXT_APPEND(
 		text,
 		"These figures are from fdinfo, and not the module (%.*s). So they leave out what only a mapping or a framebuffer holds, "
@@ -146,8 +144,8 @@ static void note_fdinfo(struct figure *notes, const struct inventory *inventory,
 		"This kernel's fdinfo has no memory figures, so what a process holds by handle is unknown. i915 has them from Linux 6.8.");
 	note_if(notes, inventory->may_repeat,
 		"The total has a shared buffer once for each client that has a handle of it.");
-	note_if(notes, has_doubtful,
-		"Where a process has both handles and descriptors of shared buffers, they are taken to be of the same buffers.");
+	note_if(notes, inventory->has_repeats,
+		"Where there are both handles and descriptors of shared buffers, they are taken to be of the same buffers.");
 	note_if(notes, inventory->may_have_foreign,
 		"A dma-buf does not say which GPU made it, so some may be another GPU's.");
 }

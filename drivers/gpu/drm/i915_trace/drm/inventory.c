@@ -74,7 +74,7 @@ static u64 used_ns(struct dma_resv *resv, u64 now_ns)
 	u64 last_ns = 0;
 
 	if (!dma_resv_trylock(resv))
-		return now_ns;
+		return 0;
 	dma_resv_for_each_fence(&cursor, resv, DMA_RESV_USAGE_BOOKKEEP, fence)
 	{
 		if (dma_resv_iter_usage(&cursor) == DMA_RESV_USAGE_KERNEL)
