@@ -44,7 +44,7 @@ static void words_are_taken_in_order(void)
 		{ "prompt_completion", (ALL_EVENTS & ~OBJECT_EVENTS) | PROMPT },
 		{ "-*", PROMPT },
 		{ "!\n", 0 },
-		{ "p*", BIT_OF(PREEMPT) },
+		{ "p*", BIT_OF(PREEMPT) | BIT_OF(PROCESS) },
 	};
 	struct capture capture = capture_open(NULL);
 

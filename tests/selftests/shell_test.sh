@@ -72,11 +72,11 @@ test_pipe_has_the_lines_that_the_command_makes_of_the_stream() {
 	diff <(kinds from_pipe | grep -v loss) <(kinds from_stream | grep -v loss)
 	kinds=$(ours from_pipe | sed 's/(.*//' | sort -u | xargs)
 	if [ "$driver" = xe ]; then
-		equal "${kinds/ object_move/}" 'complete context_create fault fence_wait handover object_bind object_create object_unbind ready reset retire submit'
+		equal "${kinds/ object_move/}" 'complete context_create fault fence_wait handover object_bind object_create object_unbind process ready reset retire submit'
 		return
 	fi
 	equal "$kinds" "complete context_create evict fault handover object_bind object_create\
- object_unbind preempt ready reset retire shrink submit wait"
+ object_unbind preempt process ready reset retire shrink submit wait"
 }
 
 test_status_counts_losses_after_the_reader_has_gone() {

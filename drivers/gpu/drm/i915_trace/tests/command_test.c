@@ -33,7 +33,7 @@ static void words_are_taken_in_order(struct kunit *test)
 		{ "-reset reset", 0, EVENT(RESET) },
 		{ "*", 0, I915_TRACE_ALL_EVENTS },
 		{ "-*", I915_TRACE_SWITCHES, EVENT(PROMPT_COMPLETION) },
-		{ "pr*", 0, EVENT(PREEMPT) },
+		{ "pr*", 0, EVENT(PREEMPT) | EVENT(PROCESS) },
 		{ "prompt_completion", 0, EVENT(PROMPT_COMPLETION) },
 	};
 	struct i915_trace_command command;
