@@ -2,7 +2,8 @@
 root: true
 extends: eslint:recommended
 env: { browser: true, es6: true }
-parserOptions: { ecmaVersion: 2019, ecmaFeatures: { impliedStrict: true } }
+globals: { DecompressionStream: readonly }
+parserOptions: { ecmaVersion: 2019, sourceType: module }
 rules:
   eqeqeq: error
   no-restricted-properties: [error, { property: innerHTML }, { property: insertAdjacentHTML }]

@@ -33,6 +33,7 @@ MODULE_DIR := drivers/gpu/drm/i915_trace
 MODULE_SOURCES := $(filter-out $(MODULE_DIR)/tests/%,$(wildcard $(addprefix $(MODULE_DIR)/,Kbuild *.c */*.[ch])))
 MODULE_TREE := build/module
 UAPI := $(wildcard include/uapi/drm/*.h)
+PAGE := tools/lib/output/page
 PROTO := build/gen/perfetto.pb-c
 LIB := $(call objects,tools/lib/*/*.c tools/lib/*/*/*.c) $(OUT)/obj/$(PROTO).o
 SPAN_SOURCES := tools/span/*.c $(patsubst %,tools/lib/%.c,spans/gpu_clock base/text base/util \
@@ -61,7 +62,10 @@ $(PROTO).c $(PROTO).h &: tools/lib/output/perfetto.proto | setup-tools
 	protoc --c_out=$(@D) -I$(<D) $<
 
 $(OUT)/obj/tools/lib/output/perfetto.o $(OUT)/obj/pic/tools/lib/output/perfetto.o: $(PROTO).h
-$(OUT)/obj/tools/lib/output/report_html.o: $(wildcard tools/lib/output/page/*)
+$(OUT)/obj/tools/lib/output/page_files.o: build/gen/page.js $(wildcard $(PAGE)/*.html $(PAGE)/*.css)
+
+build/gen/page.js: $(wildcard $(PAGE)/*.js) | setup-tools
+	esbuild --log-level=warning --bundle --global-name=page --legal-comments=none --outfile=$@ $(PAGE)/main.js
 
 $(OUT)/obj/%.o: %.c Makefile | setup-tools
 	@mkdir -p $(@D)
@@ -209,10 +213,10 @@ bench:
 	@+$(SUBMAKE) selftests
 	@tests/bench/run
 
-sanitized: $(PROTO).h
+sanitized: $(PROTO).h build/gen/page.js
 	@+$(MAKE) --no-print-directory host-programs OUT=build/sanitized CC=clang CFLAGS='$(SANITIZE)'
 
-print-cppflags: $(PROTO).h
+print-cppflags: $(PROTO).h build/gen/page.js
 	@:$(info $(OUR_CPPFLAGS) $(WARNINGS))
 
 clean:

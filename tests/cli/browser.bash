@@ -30,28 +30,70 @@ teardown_file() {
 	kill "$BROWSER_DRIVER"
 }
 
-# Opens the page of a capture, which must log no error.
+# A page must log no error.
+teardown() {
+	equal "$(webdriver /se/log '{"type": "browser"}')" '[]'
+}
+
+# visit FILE[#WORDS]
+visit() {
+	webdriver /url '{"url": "about:blank"}' >/dev/null
+	webdriver /url "$(jq -n --arg url "file://$PWD/$1" '{$url}')" >/dev/null
+}
+
+# Opens the page of a capture.
 open_page() {
 	i915-trace report "$@" --format html -o page.html
-	webdriver /url "$(jq -n --arg url "file://$PWD/page.html" '{$url}')" >/dev/null
-	equal "$(webdriver /se/log '{"type": "browser"}')" '[]'
+	visit page.html
 }
 
 # Prints the value of an expression, once the page has drawn.
 evaluate() {
-	webdriver /execute/async '{"script": "requestAnimationFrame(arguments[0])", "args": []}' >/dev/null
-	webdriver /execute/sync "$(jq -n --arg code "$1" '{script: "return (\($code))", args: []}')"
+	webdriver /execute/sync "$(jq -n --arg code "$1" '{args: [], script: "return Promise.resolve(window.page?.ready)
+		.then(() => new Promise(requestAnimationFrame)).then(() => (\($code)))"}')"
 }
 
-# pointer X Y [TO_X]: a click, or a drag.
+# text_of SELECTOR: on one line.
+text_of() {
+	evaluate "document.querySelector('$1').innerText.replace(/\s+/g, ' ').trim()" | jq -r .
+}
+
+# act HELD_KEY SOURCE: does the actions of one source, given as jq, with that key down if it is not empty.
+act() {
+	webdriver /actions "$(jq -n --arg value "$1" "$2"' | .actions = [{type: "pause"}] + .actions | {actions: [.,
+		{type: "key", id: "held", actions: [select($value != "") | {type: "keyDown", $value}]}]}')" >/dev/null
+	curl -sS --noproxy '*' -X DELETE "$BROWSER_URL/actions" >/dev/null
+}
+
+# WebDriver's names for keys.
+export ENTER=$'\xee\x80\x87' TAB=$'\xee\x80\x84' SHIFT=$'\xee\x80\x88' CONTROL=$'\xee\x80\x89' ESCAPE=$'\xee\x80\x8c'
+export RIGHT=$'\xee\x80\x94' DOWN=$'\xee\x80\x95'
+
+# [HELD=KEY] pointer X Y [TO_X]: a click, or a drag.
 pointer() {
-	webdriver /actions "$(jq -n "{actions: [{type: \"pointer\", id: \"mouse\", actions: [{type: \"pointerMove\", x: $1, y: $2},
-		{type: \"pointerDown\", button: 0}, {type: \"pointerMove\", x: ${3:-$1}, y: $2}, {type: \"pointerUp\", button: 0}]}]}")" >/dev/null
+	act "${HELD:-}" "{type: \"pointer\", id: \"mouse\", actions: [{type: \"pointerMove\", x: $1, y: $2},
+		{type: \"pointerDown\", button: 0}, {type: \"pointerMove\", x: ${3:-$1}, y: $2}, {type: \"pointerUp\", button: 0}]}"
 }
 
-# wheel X Y DELTA
+# hover X Y
+hover() {
+	act '' "{type: \"pointer\", id: \"mouse\", actions: [{type: \"pointerMove\", x: $1, y: $2}]}"
+}
+
+# [HELD=KEY] wheel X Y DELTA
 wheel() {
-	webdriver /actions "$(jq -n "{actions: [{type: \"wheel\", id: \"wheel\", actions: [{type: \"scroll\", x: $1, y: $2, deltaX: 0, deltaY: $3}]}]}")" >/dev/null
+	act "${HELD:-}" "{type: \"wheel\", id: \"wheel\", actions: [{type: \"scroll\", x: $1, y: $2, deltaX: 0, deltaY: $3}]}"
+}
+
+# press KEYS: one after another.
+press() {
+	act '' "{type: \"key\", id: \"keys\", actions: [$(jq -n --arg keys "$1" '$keys') | split(\"\")[] | {type: (\"keyDown\", \"keyUp\"), value: .}]}"
+}
+
+# emulate WIDTH [SCHEME]
+emulate() {
+	webdriver /goog/cdp/execute "$(jq -n "{cmd: \"Emulation.setDeviceMetricsOverride\", params: {width: $1, height: 900, deviceScaleFactor: 1, mobile: false}}")" >/dev/null
+	webdriver /goog/cdp/execute "$(jq -n --arg value "${2:-light}" '{cmd: "Emulation.setEmulatedMedia", params: {features: [{name: "prefers-color-scheme", $value}]}}')" >/dev/null
 }
 
 # click SELECTOR

@@ -29,16 +29,17 @@ static const char usage[] =
 	"      --max METRIC=VALUE a ceiling for NEW: latency_p99=20ms, busy=80%\n"
 	"      --min METRIC=VALUE the least that NEW must have: count=60\n"
 	"      --accept LIST      do not fail on these: cut, loss, status, reset, gone, fewer\n"
-	"  -f, --format FORMAT    text (the default), json or junit\n"
-	"  -o, --output FILE      instead of standard output; .json or .xml sets the format\n" FILTER_USAGE
+	"  -f, --format FORMAT    text (the default), json, junit or html\n"
+	"  -o, --output FILE      instead of standard output; .json, .xml or .html sets the format\n" FILTER_USAGE
 	"      --by WHAT          compare processes by name (the default), thread or cgroup\n"
 	"\n"
 	"Metrics: count, resets, missed (vblanks), busy, and the medians run, latency, wait, span\n"
 	"and frame, each also with _p99. memory_peak and memory_growth are compared only if they\n"
 	"have a limit or a bound: -l memory_peak=20%, --max memory_growth=4MiB\n";
 
-static const char *const format_names[] = { "text", "json", "junit", NULL };
-static diff_print_fn *const printers[] = { diff_print_text, diff_print_json, diff_print_junit };
+static const char *const format_names[] = { "text", "json", "junit", "html", NULL };
+static diff_print_fn *const printers[] = { diff_print_text, diff_print_json, diff_print_junit,
+					   diff_print_html };
 
 struct arguments {
 	const char *paths[2];

@@ -51,10 +51,12 @@ static void on_unplaced(void *context, const struct engine *engine, const struct
 {
 	struct report *report = context;
 
-	if (time_ns - MIN(time_ns, length_ns) >= report->scope.from_ns &&
-	    time_ns <= report->scope.to_ns &&
-	    scope_passes(&report->scope, engine, request->process))
-		usages_add_unplaced(&report->usages, engine, request, length_ns);
+	if (time_ns - MIN(time_ns, length_ns) < report->scope.from_ns ||
+	    time_ns > report->scope.to_ns ||
+	    !scope_passes(&report->scope, engine, request->process))
+		return;
+	usages_add_unplaced(&report->usages, engine, request, length_ns);
+	OBSERVE(report, unplaced, engine, request, time_ns, length_ns);
 }
 
 static void on_request(void *context, const struct request *request)
@@ -331,6 +333,7 @@ static void describe(struct report *report)
 	provenance_describe_details(&report->provenance, figures);
 	counters_describe(&report->counters, figures);
 	cross_check_describe(report);
+	findings_describe(report);
 	notes_describe(report);
 }
 

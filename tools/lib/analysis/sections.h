@@ -32,6 +32,9 @@ struct report_observer {
 	void (*frame)(void *context, const struct paced_frame *paced);
 	void (*memory)(void *context, const struct process *process, uint64_t begin_ns,
 		       uint64_t end_ns, uint64_t bytes);
+	/* A counter has @length_ns of busy time before @time_ns, which is in no slice. */
+	void (*unplaced)(void *context, const struct engine *engine, const struct request *request,
+			 uint64_t time_ns, uint64_t length_ns);
 	void *context;
 };
 
@@ -62,6 +65,7 @@ struct report {
 /* These look at several sections. */
 void unseen_work_add(struct report *report);
 void cross_check_describe(const struct report *report);
+void findings_describe(const struct report *report);
 void notes_describe(const struct report *report);
 
 #endif

@@ -82,9 +82,7 @@ void diff_print_text(const struct diff *diff, const struct gate *gate, const cha
 		for (enum diff_metric metric = 0; metric < METRICS; metric++) {
 			const struct diff_figure *figure = &row->figures[metric];
 
-			if (!is_known(figure) ||
-			    (metric == METRIC_RESETS &&
-			     !(figure->values[0] > 0 || figure->values[1] > 0)))
+			if (!diff_figure_is_shown(figure, metric))
 				continue;
 			writer_printf(writer, ROW, title.text, diff_metric_names[metric],
 				      diff_phrase_value(figure, metric, 0).text,

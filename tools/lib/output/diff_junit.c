@@ -2,17 +2,12 @@
 /* A test case for each check, as CI systems show them. */
 #include "base/text.h"
 #include "output/diff.h"
+#include "output/markup.h"
 
-/* @text is in printable ASCII already, but for line ends. */
 static void put_attribute(struct writer *writer, const char *name, const char *text)
 {
 	writer_printf(writer, " %s=\"", name);
-	for (const unsigned char *c = (const unsigned char *)text; *c; c++) {
-		if (strchr("&<>\"\n", *c))
-			writer_printf(writer, "&#%d;", *c);
-		else
-			writer_printf(writer, *c < ' ' || *c > '~' ? "\\x%02x" : "%c", *c);
-	}
+	markup_put_text(writer, text);
 	writer_printf(writer, "\"");
 }
 

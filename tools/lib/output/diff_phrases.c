@@ -7,6 +7,13 @@
 #include "base/text.h"
 #include "output/diff.h"
 
+bool diff_figure_is_shown(const struct diff_figure *figure, enum diff_metric metric)
+{
+	double larger = fmax(figure->values[0], figure->values[1]);
+
+	return metric == METRIC_RESETS ? larger > 0 : !isnan(larger);
+}
+
 double diff_change_percent(const struct diff_figure *figure)
 {
 	return figure->values[1] == figure->values[0] ?

@@ -177,8 +177,11 @@ static void draw(struct picture *picture, const struct item *item)
 	struct perfetto *perfetto = &exporter->perfetto;
 	struct perfetto_label label = label_of(item);
 	bool ends_wait = item->track->owner == OF_THREAD && item->track->shape == SHAPE_INSTANT;
-	struct place *place = ends_wait ? NULL : place_for(exporter, item);
+	struct place *place;
 
+	if (!item->track->category && item->track->shape != SHAPE_VALUE)
+		return;
+	place = ends_wait ? NULL : place_for(exporter, item);
 	if (ends_wait) {
 		perfetto_instant(perfetto, exporter->wait_track, item->begin_ns, &label);
 	} else if (item->track->shape == SHAPE_BAR) {

@@ -3,9 +3,11 @@
 
 #include "analysis/frames/hitch_explanation.h"
 #include "analysis/wait_explanation.h"
+#include "base/text.h"
 
 enum {
 	RUN,
+	UNPLACED,
 	REQUEST,
 	SUBMIT,
 	DEPENDENCY,
@@ -23,25 +25,27 @@ enum {
 
 /* clang-format off */
 const struct track tracks[] = {
-	[RUN]       = { "run", "execution", "", OF_ENGINE, SHAPE_BAR, 8, { "ctx", "seqno", "basis" } },
-	[REQUEST]   = { "request", "request", " requests", OF_ENGINE, SHAPE_BAR, 32,
+	[RUN]       = { "run", "execution", "", OF_ENGINE, SHAPE_BAR, true, { "ctx", "seqno", "basis" } },
+	[UNPLACED]  = { "unplaced", NULL, "", OF_ENGINE, SHAPE_BAR, true, { "ctx", "seqno" } },
+	[REQUEST]   = { "request", "request", " requests", OF_ENGINE, SHAPE_BAR, true,
 			{ "ctx", "seqno", "ready_after_ns", "started_after_ns", "run_ns", "preemptions",
-			  "end_basis", "guilty" } },
-	[SUBMIT]    = { "submit", "submit", "GPU submits", OF_PROCESS, SHAPE_INSTANT, 0, { "ctx", "seqno" } },
-	[DEPENDENCY] = { "dependency", "dependency", " dependencies", OF_ENGINE, SHAPE_INSTANT, 0,
+			  "end_basis", "guilty", "_job" } },
+	[SUBMIT]    = { "submit", "submit", "GPU submits", OF_PROCESS, SHAPE_INSTANT, false, { "ctx", "seqno" } },
+	[DEPENDENCY] = { "dependency", "dependency", " dependencies", OF_ENGINE, SHAPE_INSTANT, true,
 			{ "ctx", "seqno", "on_ctx", "on_seqno" } },
-	[SCREEN]    = { "screen", "screen", "", OF_SCREEN, SHAPE_BAR, 4, { "ctx", "seqno", "_screen", "vblank" } },
-	[FRAME]     = { "frame", "frame", "frames", OF_PROCESS, SHAPE_BAR, 4,
-			{ "ctx", "seqno", "_name", "since_previous_ns", "gpu_busy_ns", "missed", "cause", "explanation" } },
-	[SPAN]      = { "span", "span", "GPU spans", OF_PROCESS, SHAPE_BAR, 8,
+	[SCREEN]    = { "screen", "screen", "", OF_SCREEN, SHAPE_BAR, true, { "ctx", "seqno", "_screen", "vblank" } },
+	[FRAME]     = { "frame", "frame", "frames", OF_PROCESS, SHAPE_BAR, true,
+			{ "ctx", "seqno", "_name", "since_previous_ns", "gpu_busy_ns", "missed", "cause", "explanation",
+			  "_counted_after_ns", "_rival" } },
+	[SPAN]      = { "span", "span", "GPU spans", OF_PROCESS, SHAPE_BAR, true,
 			{ "request_ctx", "request_seqno", "_name", "_self_ns", "_frame" } },
-	[WAIT]      = { "wait", "wait", "waits", OF_THREAD, SHAPE_BAR, 3, { "ctx", "seqno", "explanation" } },
-	[WAKE_UP]   = { "wake-up", "wake-up", "waits", OF_THREAD, SHAPE_INSTANT, 0, { NULL } },
-	[MEMORY]    = { "memory", NULL, "GPU memory (bytes)", OF_PROCESS, SHAPE_VALUE, 1, { "_value" } },
-	[COUNTER]   = { "counter", NULL, NULL, OF_GPU, SHAPE_VALUE, 1, { "_value", "_row" } },
-	[FREQUENCY] = { "frequency", NULL, "frequency_mhz", OF_GPU, SHAPE_VALUE, 1, { "_value" } },
-	[RESET]     = { "reset", "event", "resets and losses", OF_GPU, SHAPE_INSTANT, 1, { "_value", "process" } },
-	[LOSS]      = { "loss", "event", "resets and losses", OF_GPU, SHAPE_INSTANT, 1, { "_value", "process" } },
+	[WAIT]      = { "wait", "wait", "waits", OF_THREAD, SHAPE_BAR, true, { "ctx", "seqno", "explanation", "_via", "_cause", "_began_earlier", "_chain" } },
+	[WAKE_UP]   = { "wake-up", "wake-up", "waits", OF_THREAD, SHAPE_INSTANT, false, { NULL } },
+	[MEMORY]    = { "memory", NULL, "GPU memory (bytes)", OF_PROCESS, SHAPE_VALUE, true, { "_value" } },
+	[COUNTER]   = { "counter", NULL, NULL, OF_GPU, SHAPE_VALUE, true, { "_value", "_row" } },
+	[FREQUENCY] = { "frequency", NULL, "frequency_mhz", OF_GPU, SHAPE_VALUE, true, { "_value" } },
+	[RESET]     = { "reset", "event", "resets and losses", OF_GPU, SHAPE_INSTANT, true, { "_value", "process" } },
+	[LOSS]      = { "loss", "event", "resets and losses", OF_GPU, SHAPE_INSTANT, true, { "_value", "process" } },
 	{ 0 },
 };
 /* clang-format on */
@@ -68,6 +72,11 @@ static struct figure text(const char *value)
 	return (struct figure){ .unit = UNIT_TEXT,
 				.basis = measured_if(value),
 				.text = (char *)value };
+}
+
+static struct figure index_of(const struct process *process)
+{
+	return measured(process ? process->index : NO_TIME);
 }
 
 static struct item item_of(int track, const struct request *request, uint64_t begin_ns,
@@ -97,6 +106,16 @@ static void on_slice(void *context, const struct slice *slice)
 	item.engine = slice->engine;
 	item.is_exclusive = slice->engine->is_counted && !slice->engine->is_unplaced;
 	item.values[2] = text(basis_name(slice_basis(slice)));
+	picture->draw(picture, &item);
+}
+
+static void on_unplaced(void *context, const struct engine *engine, const struct request *request,
+			uint64_t time_ns, uint64_t length_ns)
+{
+	struct item item = item_of(UNPLACED, request, time_ns - MIN(time_ns, length_ns), time_ns);
+	struct picture *picture = context;
+
+	item.engine = engine;
 	picture->draw(picture, &item);
 }
 
@@ -145,23 +164,48 @@ static void on_request(void *context, const struct request *request)
 	item.values[5] = measured(request->preemptions ?: NO_TIME);
 	item.values[6] = text(basis_name(request->complete_basis));
 	item.values[7] = text(request->guilty ? "of a reset" : NULL);
+	item.values[8] = text(request->job ? i915_trace_name_of(FIELD(JOB), request->job) : NULL);
 	picture->draw(picture, &item);
+}
+
+/* "CTX:SEQNO:RIVAL" for each request, where the rival is a process's index or empty. It is "" if the awaited request is all. */
+static struct sentence chain_of(const struct wait *wait)
+{
+	struct sentence out = { "" };
+
+	for (size_t i = 0; i < wait->chain_length && strlen(out.text) < sizeof(out.text) - 40;
+	     i++) {
+		const struct link *link = &wait->chain[i];
+		const struct process *rival = i ? link->rival : wait->rivals->process;
+
+		if (!link->engine || (wait->chain_length == 1 && !rival))
+			continue;
+		TEXT_APPEND(out.text, "%s%u:%u:", *out.text ? " " : "", link->ctx, link->seqno);
+		if (rival)
+			TEXT_APPEND(out.text, "%u", rival->index);
+	}
+	return out;
 }
 
 static void on_wait(void *context, const struct wait *wait)
 {
-	struct sentence explanation = wait_explanation(wait);
-	struct item item = { &tracks[WAIT],
-			     wait->unfinished ? "wait (unfinished)" : "wait",
-			     wait->begin_ns,
-			     wait->end_ns,
-			     wait->serial,
-			     false,
-			     wait->process,
-			     wait->engine,
-			     wait->tid,
-			     .values = { measured(wait->ctx ?: NO_TIME), measured(wait->seqno),
-					 text(explanation.text) } };
+	struct sentence explanation = wait_explanation(wait), chain = chain_of(wait);
+	struct item item = {
+		&tracks[WAIT],
+		wait->unfinished ? "wait (unfinished)" : "wait",
+		wait->begin_ns,
+		wait->end_ns,
+		wait->serial,
+		false,
+		wait->process,
+		wait->engine,
+		wait->tid,
+		.values = { measured(wait->ctx ?: NO_TIME), measured(wait->seqno),
+			    text(explanation.text),
+			    text(wait->via ? i915_trace_name_of(FIELD(VIA), wait->via) : NULL),
+			    text(wait_cause(wait)), measured(wait->began_earlier),
+			    text(*chain.text ? chain.text : NULL) }
+	};
 	struct picture *picture = context;
 
 	picture->draw(picture, &item);
@@ -216,7 +260,11 @@ static void on_frame(void *context, const struct paced_frame *paced)
 				     number(frame->seqno, names_request), text(name),
 				     measured(paced->gap_ns), number(frame->busy_ns, frame->basis),
 				     measured(paced->missed ?: NO_TIME), text(hitch_cause(paced)),
-				     text(paced->is_hitch ? explanation.text : NULL) } };
+				     text(paced->is_hitch ? explanation.text : NULL),
+				     measured((frame->shown_ns == NO_TIME ? frame->present_ns :
+									    frame->shown_ns) -
+					      frame->begin_ns),
+				     index_of(hitch_rival(paced)) } };
 	struct picture *picture = context;
 
 	picture->draw(picture, &item);
@@ -283,7 +331,7 @@ static void on_event(void *context, const struct event *event)
 void picture_observe(struct picture *picture, struct report *report)
 {
 	picture->report = report;
-	report->observer = (struct report_observer){ on_slice, on_request, on_wait,
-						     on_batch, on_counter, on_event,
-						     on_frame, on_memory,  picture };
+	report->observer = (struct report_observer){ on_slice,	  on_request, on_wait,	on_batch,
+						     on_counter,  on_event,   on_frame, on_memory,
+						     on_unplaced, picture };
 }

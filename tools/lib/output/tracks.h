@@ -6,11 +6,11 @@
 #include "analysis/sections.h"
 #include "output/writer.h"
 
-#define TRACK_KEYS_MAX 8
+#define TRACK_KEYS_MAX 12
 
 struct track {
 	const char *kind; /* the page's name for its items */
-	const char *category; /* Perfetto's */
+	const char *category; /* Perfetto's, which draws no bar or instant that has none */
 	const char *title; /* of an engine's track, what follows the engine's name */
 	enum {
 		OF_GPU,
@@ -24,7 +24,7 @@ struct track {
 		SHAPE_INSTANT,
 		SHAPE_VALUE
 	} shape;
-	unsigned int page_lanes; /* the most that the page gives it; 0 if it is not on the page */
+	bool is_on_page;
 	const char *keys[TRACK_KEYS_MAX +
 			 1]; /* Perfetto leaves out those that start with an underscore */
 };

@@ -28,6 +28,11 @@ void writer_write(struct writer *writer, const char *bytes, size_t size);
 /* For the few lines whose speed does not matter. Cut at WRITER_LINE_MAX. */
 void writer_printf(struct writer *writer, const char *format, ...) PRINTF(2, 3);
 
+static inline void writer_put(struct writer *writer, const char *text)
+{
+	writer_write(writer, text, strlen(text));
+}
+
 /* Takes what was put from writer->next up to @end. */
 static inline void writer_commit(struct writer *writer, char *end)
 {

@@ -4,7 +4,7 @@
 #include "analysis/ranking.h"
 #include "base/text.h"
 
-#define LARGEST_LISTED 20
+#define LARGEST_LISTED 100
 
 const struct column memory_columns[] = {
 	{ "_label", "", -27, "", NULL },
@@ -22,6 +22,7 @@ const struct column held_buffer_columns[] = {
 	{ "creator._label", .page_heading = "made by" },
 	{ "age_ns", .page_heading = "age" },
 	{ "idle_ns", .page_heading = "since the GPU used it" },
+	{ "time_ns", .page_heading = "first seen", .link_length = "age_ns" },
 	{ 0 },
 };
 
@@ -81,6 +82,7 @@ static void describe_buffer(struct figure *row, const struct held_buffer *buffer
 
 	figure_number(row, "obj", buffer->key, BASIS_MEASURED);
 	figure_number(row, "size_bytes", buffer->size, BASIS_MEASURED);
+	figure_number(row, "time_ns", buffer->seen_ns, BASIS_MEASURED);
 	figure_number(row, "age_ns", end_ns - MIN(buffer->created_ns, end_ns),
 		      measured_if(buffer->created_ns));
 	figure_number(row, "idle_ns", end_ns - MIN(buffer->used_ns, end_ns),

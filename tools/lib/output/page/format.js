@@ -1,32 +1,33 @@
 // SPDX-License-Identifier: MIT
-// Figures as people read them, and elements that hold text and never markup.
-/* exported element, duration, marked, percentile, percent, bytes, processName, figure */
+// Figures as the text report prints them.
 
-function element(tag, ...children) {
-  const made = document.createElement(tag);
-  made.append(...children);
-  return made;
-}
+export const UNKNOWN = '-';
 
+/** @param {Maybe} value @param {number} step @param {string[]} units */
 function scaled(value, step, units) {
-  if (value === null) return '-';
+  if (value === null) return UNKNOWN;
   let unit = 0;
   for (; Math.abs(value) >= 999.5 && unit + 1 < units.length; unit++) value /= step;
-  return `${unit ? Number(value.toPrecision(3)) : Math.round(value)} ${units[unit]}`;
+  return `${value.toFixed(!unit || value >= 99.95 ? 0 : value >= 9.995 ? 1 : 2)} ${units[unit]}`;
 }
 
-const duration = ns => scaled(ns, 1000, ['ns', 'µs', 'ms', 's']);
-const bytes = count => scaled(count, 1024, ['B', 'KiB', 'MiB', 'GiB', 'TiB']);
-const figure = value => (value === null ? '-' : Number(value.toPrecision(6)).toLocaleString('en'));
-const marked = (text, isInferred) => (isInferred && text !== '-' ? '~' : '') + text;
-const percentile = (times, key) => marked(duration(times[`${key}_ns`]), times.basis === 'inferred');
+/** @param {Maybe} ns */
+export const duration = ns => scaled(ns, 1000, ['ns', 'us', 'ms', 's']);
 
-function percent(usage) {
-  if (usage.busy_percent === null) return '-';
-  return marked(`${usage.busy_percent.toFixed(1)}%`, usage.busy_basis === 'inferred');
-}
+/** @param {Maybe} count */
+export const bytes = count => scaled(count, 1024, ['B', 'KiB', 'MiB', 'GiB', 'TiB']);
 
-function processName(process) {
-  if (!process || process.pid === null) return 'driver or unknown';
-  return `${process.name || ''} (${process.pid_is_thread ? 'tid' : 'pid'} ${process.pid})`.trim();
-}
+/** @param {Maybe} value */
+export const figure = value => (value === null ? UNKNOWN : (Number.isInteger(value) ? value : Number(value.toPrecision(6))).toLocaleString('en'));
+
+/** @param {Maybe} value */
+export const percent = value => (value === null ? UNKNOWN : `${value.toFixed(1)}%`);
+
+/** @param {number} ns */
+export const moment = ns => `${(ns / 1e9).toFixed(6)} s`;
+
+/** @param {string} text @param {boolean} isInferred */
+export const marked = (text, isInferred) => (isInferred && text !== UNKNOWN ? '~' : '') + text;
+
+/** @param {number} count @param {string} noun */
+export const counted = (count, noun) => `${figure(count)} ${noun}${count === 1 ? '' : 's'}`;

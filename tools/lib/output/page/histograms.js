@@ -1,50 +1,60 @@
 // SPDX-License-Identifier: MIT
-// Latency for each engine, all on one logarithmic scale.
-/* global model, element, duration, marked, MEASURED */
+// Latency for each engine, all on one logarithmic scale. A bar leads to its requests.
+import { element, find, svg } from './dom.js';
+import { filterFor } from './filter.js';
+import { counted, duration } from './format.js';
+import { engineName, itemsOf, latencyIsInferred, latencyOf, tracks } from './model.js';
+import { setMatches, stepMatch } from './search.js';
 
 const BINS = 40;
 const BAR_WIDTH = 8;
 const CHART_HEIGHT = 64;
+const BAR_HEIGHT_MIN = 6;
 
-function svg(tag, attributes, ...children) {
-  const made = document.createElementNS('http://www.w3.org/2000/svg', tag);
-  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
-  made.append(...children);
+/** @param {number[]} requests @param {number} x @param {number} share @param {string} title */
+function bar(requests, x, share, title) {
+  const height = Math.max(BAR_HEIGHT_MIN, CHART_HEIGHT * share);
+  const made = svg('rect', { x, y: CHART_HEIGHT - height, width: BAR_WIDTH - 1, height, tabindex: 0, role: 'button' }, svg('title', {}, title));
+  const open = () => {
+    setMatches(itemsOf(tracks.request, requests));
+    stepMatch(1);
+  };
+
+  made.addEventListener('click', open);
+  made.addEventListener('keydown', event => event.key === 'Enter' && open());
   return made;
 }
 
-function chart(counts, edge) {
-  const most = Math.max(...counts);
-  const bars = counts.map((count, bin) => {
-    const height = count && Math.max(2, CHART_HEIGHT * count / most);
-    return svg('rect', { x: bin * BAR_WIDTH, y: CHART_HEIGHT - height, width: BAR_WIDTH - 1, height },
-      svg('title', {}, `${count} from ${duration(edge(bin))} to ${duration(edge(bin + 1))}`));
-  });
+/** @param {number[][]} bins @param {(bin: number) => number} edge */
+function chart(bins, edge) {
+  const most = Math.max(...bins.map(bin => bin.length));
+  const bars = bins.flatMap((requests, bin) => (requests.length ?
+    [bar(requests, bin * BAR_WIDTH, requests.length / most, `${counted(requests.length, 'request')}, from ${duration(edge(bin))} to ${duration(edge(bin + 1))}`)] : []));
   const labels = ['start', 'middle', 'end'].map((anchor, i) =>
-    svg('text', { x: i * BINS * BAR_WIDTH / 2, y: CHART_HEIGHT + 14, 'text-anchor': anchor }, duration(edge(i * BINS / 2))));
+    svg('text', { 'x': i * BINS * BAR_WIDTH / 2, 'y': CHART_HEIGHT + 14, 'text-anchor': anchor }, duration(edge(i * BINS / 2))));
 
-  return svg('svg', { width: BINS * BAR_WIDTH, height: CHART_HEIGHT + 18 }, ...bars, ...labels);
+  return svg('svg', { width: BINS * BAR_WIDTH, viewBox: `0 0 ${BINS * BAR_WIDTH} ${CHART_HEIGHT + 18}` }, ...bars, ...labels);
 }
 
-function showHistograms(requests) {
-  const logOf = request => Math.log(Math.max(request.end - request.begin, 1));
-  const low = requests.reduce((least, request) => Math.min(least, logOf(request)), Infinity);
-  const step = Math.max(requests.reduce((most, request) => Math.max(most, logOf(request)), 0) - low, 0.1) / BINS;
-  const engines = new Map();
+export function showHistograms() {
+  const { request } = tracks;
+  const passes = filterFor(request);
+  const requests = request.filter(index => passes(index) && latencyOf(index) !== null);
+  const logs = Float64Array.from(requests).map(index => Math.log(Math.max(request.ends[index] - request.begins[index], 1)));
+  const low = logs.reduce((least, log) => Math.min(least, log), Infinity);
+  const step = Math.max(logs.reduce((most, log) => Math.max(most, log), 0) - low, 0.1) / BINS;
+  const column = request.column('engine');
+  /** @type {{bins: number[][], total: number, isInferred: boolean}[]} */
+  const engines = [];
 
-  for (const request of requests) {
-    if (!engines.has(request.engine)) engines.set(request.engine, { counts: new Array(BINS).fill(0), total: 0, isInferred: false });
-    const engine = engines.get(request.engine);
-    engine.counts[Math.min(Math.floor((logOf(request) - low) / step), BINS - 1)]++;
+  requests.forEach((index, place) => {
+    const engine = engines[column[index]] || (engines[column[index]] = { bins: Array.from({ length: BINS }, () => []), total: 0, isInferred: false });
+    engine.bins[Math.min(Math.floor((logs[place] - low) / step), BINS - 1)].push(index);
     engine.total++;
-    engine.isInferred = engine.isInferred || request.endBasis !== MEASURED;
-  }
-  if (!engines.size) return;
+    engine.isInferred = engine.isInferred || latencyIsInferred(index);
+  });
 
-  document.getElementById('histograms').append(element('h2', 'Latency, from submit to completion'),
-    element('div', ...[...engines].map(([index, { counts, total, isInferred }]) => element('figure',
-      chart(counts, bin => Math.exp(low + bin * step)),
-      element('figcaption', `${model.engines[index]}: ${total} requests${isInferred ? `, ${marked('inferred', true)}` : ''}`)))));
+  find('#histograms').hidden = !requests.length;
+  find('#histograms').replaceChildren(element('h2', {}, 'Latency, from submit to completion'), element('div', {}, ...engines.flatMap(({ bins, total, isInferred }, engine) =>
+    element('figure', {}, chart(bins, bin => Math.exp(low + bin * step)), element('figcaption', {}, `${engineName(engine)}: ${counted(total, 'request')}${isInferred ? ', ~inferred' : ''}`)))));
 }
-
-showHistograms(model.items.request.filter(request => request.hasEnded && request.endBasis));

@@ -1,184 +1,167 @@
 // SPDX-License-Identifier: MIT
-// Draws the timeline. The work is bounded by its pixels, however many items there are.
-/* exported view, paint, layOut, timeAt, colourOf, LABEL_WIDTH, AXIS_HEIGHT, PHASE_HEIGHTS */
-/* global model, firstEndingAfter, phasesOf, processName, figure, bytes */
+// Draws the timeline: the rows, and over them the selection's chain, its arrows and the range.
+import { chainOf } from './chain.js';
+import { coloursOf, theme } from './colours.js';
+import { find, svg } from './dom.js';
+import { firstEndingAfter } from './lanes.js';
+import { FONT, paintLine, paintTriangle } from './marks.js';
+import { beginOf, endOf, isSame } from './model.js';
+import { paintItem, paintLane, xOf } from './paint_lane.js';
+import { groups, Row } from './rows.js';
+import { state } from './state.js';
+import { axis, panes, placeOf } from './timeline.js';
 
-const LABEL_WIDTH = 210;
-const AXIS_HEIGHT = 22;
-const ROW_GAP = 6;
-const ROW_HEIGHT_MAX = 128;
-const LANE_HEIGHTS = { screen: 18, frame: 14, run: 24, request: 12, wait: 12, span: 16, counter: 30 };
-const PHASE_HEIGHTS = { dependencies: 0.15, queued: 0.45, running: 1, 'in flight': 0.7, 'not retired': 0.15 };
-const PALETTE = ['#3f7fe0', '#e8862a', '#2ea36b', '#c857b8', '#d9534f', '#1fa6b8', '#8d6ee0', '#a39a1c', '#b5714a', '#e0709a'];
-const SPAN_PALETTE = ['#56647f', '#7a6694', '#4d8087', '#8f6c5c', '#66804f', '#96607a'];
+/** @typedef {import('./pane.js').Pane} Pane */
+/** @typedef {import('./model.js').Item} Item */
 
-const view = {
-  canvas: document.getElementById('timeline'),
-  from: model.start,
-  to: model.end,
-  colourBy: 'process',
-  hiddenPhases: new Set(),
-  selected: null,
-  rows: [],
-  width: 0,
-  height: 0,
-};
+const TICK_PIXELS = 110;
+const DIMMING = 0.72;
 
-const pen = view.canvas.getContext('2d');
-const palettes = { process: new Map(), ctx: new Map(), name: new Map() };
-const theme = {};
+/** @type {import('./chain.js').Chain | null} */
+export let chain = null;
+let isDue = false;
 
-const timePerPixel = () => (view.to - view.from) / (view.width - LABEL_WIDTH);
-const timeAt = x => view.from + (x - LABEL_WIDTH) * timePerPixel();
-const xOf = time => Math.min(Math.max(LABEL_WIDTH + (time - view.from) / timePerPixel(), LABEL_WIDTH), view.width);
-
-const colourKey = row => (row.kind === 'span' ? 'name' : { process: 'process', context: 'ctx' }[view.colourBy]);
-
-function colourOf(key, value) {
-  const palette = palettes[key];
-  if (value === null) return '#8a92a0';
-  const colours = key === 'name' ? SPAN_PALETTE : PALETTE;
-  if (!palette.has(value)) palette.set(value, colours[palette.size % colours.length]);
-  return palette.get(value);
+export function lightChain() {
+  chain = state.selected && chainOf(state.selected);
 }
 
-function makeHatching() {
-  const tile = Object.assign(document.createElement('canvas'), { width: 6, height: 6 });
-  const stroke = tile.getContext('2d');
+function ticks() {
+  const rough = (state.to - state.from) / axis.width * TICK_PIXELS;
+  const power = 10 ** Math.floor(Math.log10(rough));
+  const step = power * ([1, 2, 5].find(factor => factor * power >= rough) || 10);
+  const decimals = Math.max(0, 9 - Math.floor(Math.log10(step)));
+  const first = Math.ceil(state.from / step);
 
-  stroke.strokeStyle = theme.paper;
-  stroke.globalAlpha = 0.7;
-  stroke.moveTo(0, 6);
-  stroke.lineTo(6, 0);
-  stroke.stroke();
-  return pen.createPattern(tile, 'repeat');
+  return Array.from({ length: Math.floor(state.to / step) - first + 1 }, (_, i) =>
+    ({ x: Math.round(xOf((first + i) * step, axis.width)), label: `${((first + i) * step / 1e9).toFixed(decimals)} s` }));
 }
 
-function layOut() {
-  const style = getComputedStyle(document.body);
-
-  for (const name of ['paper', 'ink', 'faint', 'line', 'alarm', 'accent']) theme[name] = style.getPropertyValue(`--${name}`);
-  theme.hatching = makeHatching();
-  view.height = AXIS_HEIGHT;
-  view.rows = model.rows.filter(row => !row.isHidden && !view.hiddenPhases.has(`${row.kind}s`));
-  for (const row of view.rows) {
-    row.top = view.height;
-    row.laneHeight = Math.min(LANE_HEIGHTS[row.kind], Math.max(Math.floor(ROW_HEIGHT_MAX / row.lanes.length), 4));
-    view.height += row.lanes.length * row.laneHeight + ROW_GAP;
-  }
-  view.width = Math.max(view.canvas.clientWidth, LABEL_WIDTH + 50);
-  view.canvas.width = view.width * devicePixelRatio;
-  view.canvas.height = view.height * devicePixelRatio;
+/** @param {Pane} pane */
+function clear({ pen, width, height }) {
+  pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+  pen.clearRect(0, 0, width, height);
+  pen.font = FONT;
+  pen.textBaseline = 'middle';
+  pen.fillStyle = theme.line;
+  for (const { x } of ticks()) pen.fillRect(x, 0, 1, height);
 }
 
-function paintBox(left, right, top, height, colour, isInferred) {
-  const width = Math.max(right - left - (right - left > 4 ? 0.5 : 0), 1);
+/** @param {Pane} pane */
+function paintRows(pane) {
+  const { pen, width, height } = pane;
 
-  pen.fillStyle = colour;
-  pen.fillRect(left, top, width, height);
-  if (isInferred) {
-    pen.fillStyle = theme.hatching;
-    pen.fillRect(left, top, width, height);
+  for (const line of pane.lines) {
+    const [row, top] = [line.entry, line.top - Math.round(pane.root.scrollTop)];
+    if (top + line.height < 0 || top > height) continue;
+
+    pen.fillStyle = theme.panel;
+    if (!(row instanceof Row)) pen.fillRect(0, top, width, line.height);
+    pen.fillStyle = theme.line;
+    pen.fillRect(0, top, width, 1);
+    for (let lane = 0; row instanceof Row && lane < row.lanes.length - row.hiddenLanes; lane++) {
+      const laneTop = pane.topOf(line, lane);
+      if (laneTop > -row.laneHeight && laneTop < height) paintLane(pen, row, row.lanes[lane], laneTop, width);
+    }
   }
 }
 
-function paintText(text, left, y, room, colour) {
-  const fits = Math.floor(room / 6);
-  if (fits < 3) return;
-  pen.fillStyle = colour;
-  pen.fillText(text.length > fits ? `${text.slice(0, fits - 1)}…` : text, left, y, room);
+/**
+ * Resets and losses, as the items that are in sight and at least a few pixels apart.
+ * @returns {Item[]}
+ */
+export function visibleEvents() {
+  const apart = 3 * (state.to - state.from) / axis.width;
+
+  return groups.filter(group => group.id === 'events').flatMap(group => group.rows).flatMap(({ track, lanes: [lane] }) => {
+    const items = [];
+    for (let i = firstEndingAfter(lane, state.from); lane.begins[i] <= state.to; i = firstEndingAfter(lane, lane.ends[i] + apart, i + 1))
+      items.push({ track, index: lane.items[i] });
+    return items;
+  });
 }
 
-function paintPhases(request, from, top, height, colour) {
-  for (const [name, begin, end, isInferred] of phasesOf(request)) {
-    const tall = height * PHASE_HEIGHTS[name];
-    if (end > Math.max(begin, from, view.from) && begin < view.to && !view.hiddenPhases.has(name))
-      paintBox(xOf(Math.max(begin, from)), xOf(end), top + (height - tall) / 2, Math.max(tall, 1.5), colour, isInferred);
-  }
-}
+/** @param {Pane} pane */
+function paintOverlays({ pen, width, height }) {
+  for (const event of visibleEvents()) paintLine(pen, event.track.kind, xOf(beginOf(event), width), height);
+  if (!state.range) return;
 
-function paintItem(row, item, from, top) {
-  const [left, right, height] = [xOf(from), xOf(item.end), row.laneHeight - 1];
-  const key = colourKey(row);
-
-  if (row.kind === 'counter') {
-    const tall = height * Math.max(item.value, 0) / (row.max || 1);
-    paintBox(left, right, top + height - tall, tall, theme.faint, false);
-  } else if (row.kind === 'request') {
-    paintPhases(item, from, top, height, colourOf(key, item[key]));
-  } else {
-    paintBox(left, right, top, height, item.name === 'hitch' && row.kind === 'frame' ? theme.alarm : colourOf(key, item[key]), item.isInferred);
-    if (row.kind !== 'wait' && right - left > 40)
-      paintText(item.name || processName(model.processes[item.process]), left + 3, top + height / 2, right - left - 6, '#fff');
-  }
-
-  if (view.selected && (item === view.selected || (item.serial && item.serial === view.selected.serial && row.kind !== 'span'))) {
-    pen.strokeStyle = theme.ink;
-    pen.strokeRect(left, top, Math.max(right - left, 1), height);
-  }
-}
-
-// One of the items is drawn, as dark as they are dense. A fixed choice could hide periodic work.
-function paintColumn(row, lane, first, end, x, top) {
-  const item = lane.items[first + Math.floor((end - first) * (Math.abs(Math.sin(x) * 1e4) % 1))];
-  const extent = Math.max(lane.ends[end - 1] - lane.begins[first], timePerPixel());
-  const phases = row.kind === 'request' && phasesOf(item).filter(([name, begin, stop]) => stop > begin && !view.hiddenPhases.has(name));
-  const key = colourKey(row);
-
-  if (row.kind === 'counter') {
-    paintItem(row, item, item.begin, top);
-  } else if (!phases || phases.length) {
-    pen.globalAlpha = 0.35 + 0.65 * (lane.sums[end] - lane.sums[first]) / extent;
-    paintBox(x, x + 1, top, row.laneHeight - 1, colourOf(key, item[key]), phases ? phases.some(phase => phase[3]) : item.isInferred);
-  }
-}
-
-function paintLane(row, lane, top) {
-  for (let i = firstEndingAfter(lane, view.from), next; i < lane.items.length && lane.begins[i] <= view.to; i = next) {
-    const x = Math.floor(xOf(lane.ends[i]));
-    const isNarrow = lane.ends[i] - lane.begins[i] < timePerPixel();
-
-    next = isNarrow ? Math.max(firstEndingAfter(lane, timeAt(x + 1)), i + 1) : i + 1;
-    pen.globalAlpha = row.kind === 'counter' ? 0.55 : 1;
-    if (next > i + 1) paintColumn(row, lane, i, next, x, top);
-    else paintItem(row, lane.items[i], lane.begins[i], top);
-  }
+  const [left, right] = state.range.map(time => Math.round(xOf(time, width)));
+  pen.fillStyle = theme.accent;
+  pen.fillRect(left, 0, 1, height);
+  pen.fillRect(right, 0, 1, height);
+  pen.globalAlpha = 0.13;
+  pen.fillRect(left, 0, right - left, height);
   pen.globalAlpha = 1;
 }
 
-function paintAxis() {
-  const rough = timePerPixel() * 110;
-  const power = 10 ** Math.floor(Math.log10(rough));
-  const step = power * [1, 2, 5, 10].find(factor => factor * power >= rough);
-  const decimals = Math.max(0, 9 - Math.floor(Math.log10(step)));
-
-  for (let tick = Math.ceil(view.from / step), drawn = 0; tick * step <= view.to && drawn < 100; tick++, drawn++) {
-    const x = xOf(tick * step);
-    paintBox(x, x, 4, view.height, theme.line, false);
-    paintText(`${(tick * step / 1e9).toFixed(decimals)} s`, x + 4, AXIS_HEIGHT / 2, 100, theme.faint);
-  }
+/** @param {Pane} pane */
+function dim({ pen, width, height }) {
+  pen.fillStyle = theme.paper;
+  pen.globalAlpha = DIMMING;
+  pen.fillRect(0, 0, width, height);
+  pen.globalAlpha = 1;
 }
 
-function paintRow(row) {
-  paintBox(0, view.width, row.top - ROW_GAP / 2, 1, theme.line, false);
-  paintText(row.label, 6, row.top + Math.min(row.laneHeight / 2, 8), LABEL_WIDTH - 12, row.kind === 'run' ? theme.ink : theme.faint);
-  if (row.kind === 'counter') paintText(`0 to ${(row.isBytes ? bytes : figure)(row.max)}`, 6, row.top + 22, LABEL_WIDTH - 12, theme.faint);
-  else if (row.crowded && row.lanes.length > 2) paintText(`${row.crowded} more are hidden or cut`, 6, row.top + 22, LABEL_WIDTH - 12, theme.faint);
-  if (row.kind !== 'run' || !view.hiddenPhases.has('running')) row.lanes.forEach((lane, i) => paintLane(row, lane, row.top + i * row.laneHeight));
+/** @param {Item} item */
+function light(item) {
+  const place = endOf(item) >= state.from && beginOf(item) <= state.to && placeOf(item);
+  if (!place) return;
+
+  const { pane: { pen, width }, row, top } = place;
+  const [left, right] = [Math.round(xOf(beginOf(item), width)), Math.round(xOf(endOf(item), width))];
+  if (row.track.kind === 'reset' || row.track.kind === 'loss') paintTriangle(pen, left, top + 2, theme.ink);
+  else if (!row.isValue) paintItem(pen, row, item.index, top, width, coloursOf(row.track)(item.index).css);
+  pen.strokeStyle = theme.ink;
+  pen.lineWidth = isSame(item, state.selected) ? 2 : 1;
+  pen.strokeRect(left - 0.5, top - 0.5, Math.max(right - left, 1), row.laneHeight);
+  pen.lineWidth = 1;
 }
 
-function paint() {
-  let last = -1;
+/**
+ * A point in the timeline's own box, kept to the part of the pane that is in sight.
+ * @param {Item} item
+ * @param {number} time
+ */
+function pointOf(item, time) {
+  const place = placeOf(item);
+  if (!place) return null;
 
-  pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
-  pen.clearRect(0, 0, view.width, view.height);
-  pen.font = '11px system-ui, sans-serif';
-  pen.textBaseline = 'middle';
-  paintAxis();
-  view.rows.forEach(paintRow);
-  for (const mark of model.marks) {
-    if (mark.begin < view.from || mark.begin > view.to || xOf(mark.begin) < last + 2) continue;
-    last = xOf(mark.begin);
-    paintBox(last - 1, last + 1, 0, view.height, theme.alarm, false);
+  const { pane, row, top } = place;
+  return [pane.labels.offsetWidth + Math.min(Math.max(xOf(time, pane.width), 0), pane.width), pane.root.offsetTop + Math.min(Math.max(top + row.laneHeight / 2, 0), pane.height)];
+}
+
+/**
+ * Each goes from the end of a cause to the same moment in what needed it, or the nearest.
+ * @param {[Item, Item][]} arrows
+ */
+function paintArrows(arrows) {
+  find('#arrows g').replaceChildren(...arrows.flatMap(([cause, needy]) => {
+    const [leaves, arrives] = [Math.min(endOf(cause), endOf(needy)), Math.min(Math.max(endOf(cause), beginOf(needy)), endOf(needy))];
+    const [from, to] = [pointOf(cause, leaves), pointOf(needy, arrives)];
+    if (!from || !to || arrives < state.from || leaves > state.to) return [];
+    return [svg('path', { d: `M${from[0]} ${from[1]}Q${Math.max(from[0], to[0]) + 22} ${(from[1] + to[1]) / 2} ${to[0]} ${to[1]}` })];
+  }));
+}
+
+export function paint() {
+  clear(axis);
+  axis.pen.fillStyle = theme.faint;
+  for (const { x, label } of ticks()) axis.pen.fillText(label, x + 4, axis.height / 2);
+  for (const pane of panes) {
+    clear(pane);
+    paintRows(pane);
+    if (chain && chain.arrows.length) dim(pane);
   }
+  [axis, ...panes].forEach(paintOverlays);
+  if (chain) [...chain.items].reverse().forEach(light);
+  paintArrows(chain ? chain.arrows : []);
+}
+
+export function repaint() {
+  if (isDue) return;
+  isDue = true;
+  requestAnimationFrame(() => {
+    isDue = false;
+    paint();
+  });
 }
