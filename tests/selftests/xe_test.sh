@@ -94,7 +94,7 @@ test_long_running_queue_has_busy_time_and_no_requests() {
 test_ftraces_capture_has_the_requests_of_ours() {
 	local summary='[.processes[] | select(.requests > 0) | [.name, .requests, .engines[0].name]] | sort'
 
-	traced record -- i915-workload -d "$card" -b 400000 chain
+	traced record -- i915-workload -d "$card" -b 800000 chain
 	report_is "$summary" '[["decoder",1,"vcs0"],["filter",1,"vecs0"],["viewer",1,"rcs0"]]'
 	report_is "$summary" "$(i915-trace report rec --format json | jq -c "$summary")" text
 	report_is '[.processes[] | select(.requests > 0)] | sort_by(.busy_ns) | map(.name)' '["viewer","filter","decoder"]' text

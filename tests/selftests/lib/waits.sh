@@ -20,7 +20,8 @@ expect_chain() {
 	record "$@" -- i915-workload -d "$card" -b 800000 chain
 	report_is '.waits.slowest[0] | [[.chain[] | .name, .engine], .cause, (([.chain[].time_ns] | add) + .waking_ns == .duration_ns)]' \
 		'[["viewer","rcs0","filter","vecs0","decoder","vcs0"],"dependency",true]'
-	report_is '[.blame[] | select(.waiter.name == "viewer").culprit.name]' '["decoder","filter"]'
+	# Which has more of the blame depends on how soon the viewer began to wait.
+	report_is '[.blame[] | select(.waiter.name == "viewer").culprit.name] | sort' '["decoder","filter"]'
 	# On a semaphore, the viewer has its engine for longer than the decoder.
 	report_is '[.processes[] | select(.pid and .busy_ns > 0)] | sort_by(.busy_ns) | map(.name)' '["viewer","filter","decoder"]'
 }
