@@ -285,6 +285,21 @@ void report_add_detail(struct report *report, const char *key, const char *value
 		provenance_add_detail(&report->provenance, key, value);
 }
 
+/* Engines whose work we can follow were idle in a range that has none. */
+static enum basis basis_outside_range(const struct report *report)
+{
+	const struct report_filter *filter = report->scope.filter;
+	enum basis basis = BASIS_UNKNOWN;
+	const struct engine *engine;
+
+	for (unsigned int i = 0; (filter->from_ns || filter->to_ns) &&
+				 (engine = timeline_engine_at(report->timeline, i));
+	     i++)
+		if (engine->given_ns && report_filter_passes_engine(filter, engine->id))
+			basis = MAX(basis, engine->basis);
+	return basis;
+}
+
 static void end_input(struct report *report)
 {
 	struct provenance *provenance = &report->provenance;
@@ -305,6 +320,7 @@ static void end_input(struct report *report)
 	report->ledger.gaps += may_miss_ends || provenance->source.damaged_places;
 	span_matcher_advance(&report->matcher, NO_TIME);
 	unseen_work_add(report);
+	report->usages.basis_elsewhere = basis_outside_range(report);
 	usages_finish(&report->usages, scope);
 	if (grouping_merges(scope->filter->by))
 		usages_group(&report->usages, scope->filter->by);

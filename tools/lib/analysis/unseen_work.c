@@ -52,6 +52,22 @@ static bool has_unplaced(const struct report *report, uint32_t id)
 	return false;
 }
 
+/* In a short range, a sample's mean may be of seen work just outside it. */
+static bool is_too_coarse(const struct report *report, uint32_t id)
+{
+	const struct engine *engine;
+
+	if ((!report->scope.filter->from_ns && !report->scope.filter->to_ns) ||
+	    UNSEEN_MIN * (double)report->scope.duration_ns >=
+		    2 * (double)report->counters.longest_period_ns)
+		return false;
+	for (unsigned int i = 0; (engine = timeline_engine_at(report->timeline, i)); i++)
+		if (engine->given_ns &&
+		    I915_TRACE_ENGINE_CLASS(engine->id) == I915_TRACE_ENGINE_CLASS(id))
+			return true;
+	return false;
+}
+
 static void take_engine(struct report *report, const struct counter_row *row, const char *name,
 			uint32_t device)
 {
@@ -61,7 +77,7 @@ static void take_engine(struct report *report, const struct counter_row *row, co
 	const struct engine *engine = id < 0 ? NULL : timeline_engine(report->timeline, device, id);
 
 	/* Under the GuC, its load-balanced requests are seen on no engine. */
-	if (engine && !has_unplaced(report, engine->id) &&
+	if (engine && !has_unplaced(report, engine->id) && !is_too_coarse(report, engine->id) &&
 	    report_filter_passes_engine(report->scope.filter, engine->id))
 		take_busy(report, &usages_engine(&report->usages, engine)->usage, device, busy_ns);
 }
@@ -110,7 +126,7 @@ static void take_process(struct report *report, const struct counter_row *row, c
 		report, row,
 		counters_of_class(&report->counters, I915_TRACE_ENGINE_CLASS(id)).engines ?: 1);
 	if (!busy_ns || !report_filter_passes_engine(report->scope.filter, id) ||
-	    is_explained(report, id))
+	    is_explained(report, id) || is_too_coarse(report, id))
 		return;
 	event_set(&event, FIELD(PID), row->pid);
 	process = processes_get(&report->process_table, &event);

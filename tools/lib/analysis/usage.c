@@ -314,7 +314,7 @@ static enum basis basis_of_sum(const struct usages *usages, const struct device_
 			has_work = true;
 		}
 	}
-	return has_work ? weakest : of_idle;
+	return has_work ? weakest : of_idle ?: usages->basis_elsewhere;
 }
 
 /* A union prorates slices that come late, which must not take it below one of its engines. */

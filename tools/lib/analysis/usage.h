@@ -76,6 +76,7 @@ struct usages {
 	size_t engine_count;
 	struct process_usage **processes;
 	size_t process_count;
+	enum basis basis_elsewhere; /* of execution outside the range, for a range that has none */
 	bool by_thread; /* for the caller to set at the start */
 	struct keyed_usage *threads; /* until usages_finish() puts them among @processes */
 };
