@@ -269,6 +269,7 @@ static int run(int argc, char **argv)
 	if (parse_arguments(&arguments, argc, argv))
 		return cli_usage_failure();
 
+	memcpy(diff.names, arguments.paths, sizeof(diff.names));
 	diff.with_total = arguments.has_bounds;
 	for (enum check_kind kind = 0; kind < CHECK_KINDS; kind++)
 		diff.with_memory |= arguments.was_given[kind][METRIC_MEMORY_PEAK] ||

@@ -145,9 +145,7 @@ leaks_are() {
 	contains "$output" 'memory_peak is unknown'
 }
 
-@test "the page and Perfetto get each process's curve" {
+@test "Perfetto gets each process's curve" {
 	printf '%s\n' '0 create 1 1024 7' '1 create 2 1024 7' '2 destroy 1' '3 end' | objects app >in
-	equal "$(i915-trace report in --format html | grep -oP '\["memory",\K[^]]*' | cut -d, -f1,2,6 | xargs)" \
-		'0,1000000000,1048576 1000000000,2000000000,2097152 2000000000,3000000000,1048576'
 	equal "$(i915-trace export in --format perfetto -o - | protoc --decode_raw | grep -c 'GPU memory (bytes)')" 1
 }

@@ -86,10 +86,11 @@ struct diff_capture {
 	uint64_t open_ns; /* the age of the oldest request that is known not to have completed */
 };
 
-/* Set the first two members before the first call, and zero the others. */
+/* Set the first three members before the first call, and zero the others. */
 struct diff {
 	bool with_total;
 	bool with_memory; /* which also gives a row to those that do nothing but hold it */
+	const char *names[2]; /* of the captures, for a page; the first may be NULL */
 	struct diff_capture captures[2];
 	struct diff_row *rows;
 	bool simulated;

@@ -21,6 +21,9 @@
 #define COST_LOSS    1e18
 #define COST_RESET   1e19
 
+/* A skipped probe was often for something that we do not record. */
+#define COST_MISSED_PROBES 1
+
 struct finding {
 	const char *kind;
 	double cost;
@@ -82,11 +85,15 @@ static void offer(struct findings *findings, struct finding finding)
 	ranking_offer(findings->worst, findings->count, &finding, cost_of);
 }
 
-static struct sentence explain_loss(const struct provenance *provenance)
+static struct sentence explain_loss(const struct finding *finding,
+				    const struct provenance *provenance)
 {
 	struct sentence sentence = { "" };
 
-	if (provenance->lost_events > provenance->missed_probes)
+	if (finding->cost == COST_MISSED_PROBES)
+		TEXT_APPEND(sentence.text, "The kernel skipped %" PRIu64 " of our probes",
+			    provenance->missed_probes);
+	else if (provenance->lost_events > provenance->missed_probes)
 		TEXT_APPEND(sentence.text, "%s%" PRIu64 " events were lost",
 			    provenance->uncounted_gaps ? "More than " : "",
 			    provenance->lost_events - provenance->missed_probes);
@@ -111,7 +118,7 @@ static void describe(struct figure *group, const struct finding *finding,
 	}
 	figure_text(group, "explanation",
 		    finding->row ? figure_at(finding->row, "explanation")->text :
-				   explain_loss(provenance).text);
+				   explain_loss(finding, provenance).text);
 }
 
 void findings_describe(const struct report *report)
@@ -131,6 +138,8 @@ void findings_describe(const struct report *report)
 	}
 	if (!figure_at(report->figures, "whole")->number)
 		offer(&findings, (struct finding){ "loss", COST_LOSS, NULL });
+	else if (report->provenance.missed_probes)
+		offer(&findings, (struct finding){ "loss", COST_MISSED_PROBES, NULL });
 
 	list = figure_list(report->figures, "findings");
 	for (size_t i = 0; i < findings.count; i++)

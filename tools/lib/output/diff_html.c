@@ -13,7 +13,7 @@ struct line {
 	const struct diff_row *row;
 	enum diff_metric metric;
 	size_t place;
-	double ratio; /* of the larger value to the smaller; infinite if there is only one */
+	double ratio; /* of the larger value to the smaller; 0 if there is only one */
 };
 
 static const struct diff_figure *figure_of(const struct line *line)
@@ -24,7 +24,7 @@ static const struct diff_figure *figure_of(const struct line *line)
 static double ratio_of(const double values[2])
 {
 	if (isnan(values[0]) || isnan(values[1]))
-		return INFINITY;
+		return 0;
 	return values[0] == values[1] ? 1 : fmax(values[0], values[1]) / fmin(values[0], values[1]);
 }
 
@@ -32,9 +32,9 @@ static int worst_first(const void *first, const void *second)
 {
 	const struct line *a = first, *b = second;
 
-	return COMPARE(figure_of(b)->is_over, figure_of(a)->is_over) ?:
-		       COMPARE(b->ratio, a->ratio)		     ?:
-								       COMPARE(a->place, b->place);
+	if (figure_of(a)->is_over != figure_of(b)->is_over)
+		return figure_of(a)->is_over ? -1 : 1;
+	return COMPARE(b->ratio, a->ratio) ?: COMPARE(a->place, b->place);
 }
 
 static void put_element(struct writer *writer, const char *before, const char *text,
@@ -85,7 +85,7 @@ static void put_table(struct writer *writer, const char *title, const struct lin
 static void put_figures(struct writer *writer, const struct diff *diff)
 {
 	struct line *lines = xalloc((size_t)HASH_COUNT(diff->rows) * METRICS * sizeof(*lines));
-	size_t count = 0, changed = 0;
+	size_t count = 0, changed = 0, paired;
 
 	for (const struct diff_row *row = diff->rows; row; row = row->hh.next) {
 		for (enum diff_metric metric = 0; metric < METRICS; metric++) {
@@ -101,7 +101,10 @@ static void put_figures(struct writer *writer, const struct diff *diff)
 				   lines[changed].ratio >= 1 + CHANGED_PERCENT / 100.0))
 		changed++;
 	put_table(writer, "What changed", lines, changed);
-	put_table(writer, "Within 5%", lines + changed, count - changed);
+	for (paired = changed; paired < count && lines[paired].ratio > 0;)
+		paired++;
+	put_table(writer, "Known in only one capture", lines + paired, count - paired);
+	put_table(writer, "Within 5%", lines + changed, paired - changed);
 	free(lines);
 }
 
@@ -118,6 +121,9 @@ void diff_print_html(const struct diff *diff, const struct gate *gate, const cha
 	if (*diff->filter.text)
 		put_element(writer, "<span class=\"alarm\">FILTERED: ", diff->filter.text,
 			    "</span>");
+	if (diff->names[0])
+		put_element(writer, "Old is ", diff->names[0], ". ");
+	put_element(writer, "New is ", diff->names[1], ". ");
 	writer_put(writer,
 		   "Times are medians unless marked p99. ~ is inferred, - unknown.</p></header>\n");
 

@@ -159,6 +159,8 @@ void page_columns_add(struct page_columns *columns, const struct item *item, uin
 	uint64_t length_ns = has_ended ? item->end_ns - MIN(item->begin_ns, item->end_ns) : 0;
 	bool is_long = !has_ended ||
 		       (double)length_ns * (double)track->count > LONG_ITEM_TIMES * track->total_ns;
+	/* Only waits have a sentence each. */
+	bool keeps_texts = is_long || item->track->owner != OF_THREAD;
 	unsigned int slot = has_ctx && item->values->basis ? item->values->number % SLOTS : 0;
 	uint64_t numbers[FIXED_COLUMNS] = {
 		item->begin_ns - origin_ns,
@@ -179,7 +181,7 @@ void page_columns_add(struct page_columns *columns, const struct item *item, uin
 		if (column->coding == REAL)
 			put_bytes(&column->bytes, &value->real, sizeof(value->real));
 		else if (value->basis && value->unit == UNIT_TEXT)
-			put_number(column, slot, number_of_text(columns, value->text, is_long));
+			put_number(column, slot, number_of_text(columns, value->text, keeps_texts));
 		else
 			put_number(column, slot, value->basis ? value->number : 0);
 	}

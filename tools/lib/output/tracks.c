@@ -33,13 +33,15 @@ const struct track tracks[] = {
 	[SUBMIT]    = { "submit", "submit", "GPU submits", OF_PROCESS, SHAPE_INSTANT, false, { "ctx", "seqno" } },
 	[DEPENDENCY] = { "dependency", "dependency", " dependencies", OF_ENGINE, SHAPE_INSTANT, true,
 			{ "ctx", "seqno", "on_ctx", "on_seqno" } },
-	[SCREEN]    = { "screen", "screen", "", OF_SCREEN, SHAPE_BAR, true, { "ctx", "seqno", "_screen", "vblank" } },
+	[SCREEN]    = { "screen", "screen", "", OF_SCREEN, SHAPE_BAR, true, { "ctx", "seqno", "_screen", "vblank", "_shown_for_ns" } },
 	[FRAME]     = { "frame", "frame", "frames", OF_PROCESS, SHAPE_BAR, true,
 			{ "ctx", "seqno", "_name", "since_previous_ns", "gpu_busy_ns", "missed", "cause", "explanation",
-			  "_counted_after_ns", "_rival" } },
+			  "_counted_after_ns", "_rival", "_to_screen_ns" } },
 	[SPAN]      = { "span", "span", "GPU spans", OF_PROCESS, SHAPE_BAR, true,
 			{ "request_ctx", "request_seqno", "_name", "_self_ns", "_frame" } },
-	[WAIT]      = { "wait", "wait", "waits", OF_THREAD, SHAPE_BAR, true, { "ctx", "seqno", "explanation", "_via", "_cause", "_began_earlier", "_chain" } },
+	[WAIT]      = { "wait", "wait", "waits", OF_THREAD, SHAPE_BAR, true,
+			{ "ctx", "seqno", "explanation", "_via", "_cause", "_began_earlier", "_chain",
+			  "_unfinished" } },
 	[WAKE_UP]   = { "wake-up", "wake-up", "waits", OF_THREAD, SHAPE_INSTANT, false, { NULL } },
 	[MEMORY]    = { "memory", NULL, "GPU memory (bytes)", OF_PROCESS, SHAPE_VALUE, true, { "_value" } },
 	[COUNTER]   = { "counter", NULL, NULL, OF_GPU, SHAPE_VALUE, true, { "_value", "_row" } },
@@ -204,7 +206,7 @@ static void on_wait(void *context, const struct wait *wait)
 			    text(explanation.text),
 			    text(wait->via ? i915_trace_name_of(FIELD(VIA), wait->via) : NULL),
 			    text(wait_cause(wait)), measured(wait->began_earlier),
-			    text(*chain.text ? chain.text : NULL) }
+			    text(*chain.text ? chain.text : NULL), measured(wait->unfinished) }
 	};
 	struct picture *picture = context;
 
@@ -264,7 +266,10 @@ static void on_frame(void *context, const struct paced_frame *paced)
 				     measured((frame->shown_ns == NO_TIME ? frame->present_ns :
 									    frame->shown_ns) -
 					      frame->begin_ns),
-				     index_of(hitch_rival(paced)) } };
+				     index_of(hitch_rival(paced)),
+				     measured(frame->shown_ns == NO_TIME ?
+						      NO_TIME :
+						      frame->shown_ns - frame->begin_ns) } };
 	struct picture *picture = context;
 
 	picture->draw(picture, &item);
@@ -282,6 +287,7 @@ static void on_frame(void *context, const struct paced_frame *paced)
 	item.is_linked = frame->serial;
 	item.values[2] = text(screen.text);
 	item.values[3] = measured(frame->vblank);
+	item.values[4] = measured(paced->displayed_ns);
 	picture->draw(picture, &item);
 }
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 // What is known of an item, in words. Every figure here is the analysis's own.
 import { bytes, counted, duration, figure, marked, moment, UNKNOWN } from './format.js';
-import { beginOf, data, endOf, latencyIsInferred, latencyOf, ownerOf, processName, report, requestName, requestOf } from './model.js';
+import { beginOf, data, endOf, isFinished, latencyIsInferred, latencyOf, ownerOf, processName, report, requestName, requestOf } from './model.js';
 import { rowOf } from './rows.js';
 
 /** @typedef {import('./model.js').Item} Item */
@@ -14,7 +14,7 @@ export const timeIn = ({ track, index }, key) => marked(duration(track.value(key
 export const latencyIn = ({ index }) => marked(duration(latencyOf(index)), latencyIsInferred(index));
 
 /** @param {Item} item */
-export const lengthOf = item => (item.track.hasEnded(item.index) ? '' : 'over ') + duration(endOf(item) - beginOf(item));
+export const lengthOf = item => (isFinished(item) ? '' : 'over ') + duration(endOf(item) - beginOf(item));
 
 /** @param {string} name @param {string | null | false} value @returns {[string, string][]} */
 const optional = (name, value) => (value ? [[name, value]] : []);
@@ -51,7 +51,7 @@ function aboutFrame(item) {
   return {
     title: track.text('explanation', index) || `a frame of ${ownerOf(item)}`,
     facts: [...optional('at fault:', rival !== null && processName(rival + 1)),
-      [track.text('name', index) === 'frame (dropped)' ? 'never shown, and done after' : 'from submit to screen', lengthOf(item)],
+      ['from submit to screen', track.text('name', index) === 'frame (dropped)' ? 'never shown' : timeIn(item, 'to_screen_ns')],
       ['since the previous frame', timeIn(item, 'since_previous_ns')], ['on the GPU', timeIn(item, 'gpu_busy_ns')],
       ...optional('missed vblanks', missed !== null && figure(missed))],
   };
@@ -95,7 +95,7 @@ const ABOUT = {
   counter: item => aboutValue(item, figure),
   frequency: item => aboutValue(item, figure),
   screen: item => ({ title: `${item.track.text('screen', item.index)} showed a frame of ${ownerOf(item)}`,
-    facts: [['for', lengthOf(item)], ['from vblank', figure(item.track.value('vblank', item.index))]] }),
+    facts: [['for', timeIn(item, 'shown_for_ns')], ['from vblank', figure(item.track.value('vblank', item.index))]] }),
   span: item => ({ title: `span ${item.track.text('name', item.index)}`,
     facts: [['took', lengthOf(item)], ['self', timeIn(item, 'self_ns')], ['frame', figure(item.track.value('frame', item.index))], ...optional('with', item.track.text('params', item.index))] }),
   loss: ({ track, index }) => ({ title: `Lost here: ${track.value('value', index) === null ? 'an unknown number of events' : counted(track.column('value')[index], 'event')}`, facts: [] }),

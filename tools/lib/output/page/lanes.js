@@ -10,11 +10,11 @@ const LANES_MAX = 256;
  * @param {Lane} lane
  * @param {number} time
  */
-export function firstEndingAfter({ ends }, time, low = 0) {
+export function firstEndingAfter({ ends }, time, low = 0, firstStep = 1) {
   let high = low;
 
   // The answer is often near, so look further and further ahead before halving.
-  for (let step = 1; high < ends.length && ends[high] < time; step *= 2) {
+  for (let step = firstStep; high < ends.length && ends[high] < time; step *= 2) {
     low = high + 1;
     high += step;
   }

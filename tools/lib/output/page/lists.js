@@ -28,7 +28,7 @@ function columnsOf(track) {
   if (track.kind === 'request') return [...first, ...request, time('queue', 'started_after_ns'), time('run', 'run_ns'), number('latency', latencyOf, index => latencyIn(item(index)))];
   if (track.kind === 'wait') return [...first, ...request, text('through', index => track.text('via', index)), text('main cause', index => track.text('cause', index)), length('length')];
   return [...first, text('kind', index => track.text('name', index)), text('cause', index => track.text('cause', index)),
-    time('since the previous', 'since_previous_ns'), time('on the GPU', 'gpu_busy_ns'), length('submit to screen')];
+    time('since the previous', 'since_previous_ns'), time('on the GPU', 'gpu_busy_ns'), time('submit to screen', 'to_screen_ns')];
 }
 
 /** @param {string} kind */

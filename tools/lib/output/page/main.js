@@ -10,6 +10,7 @@ import { followKeys } from './keys.js';
 import { showLegend } from './legend.js';
 import { showLists } from './lists.js';
 import { load } from './model.js';
+import { scrollTo } from './navigate.js';
 import { lightChain, paint, repaint } from './paint.js';
 import { followPointer } from './pointer.js';
 import { showRange } from './range.js';
@@ -48,8 +49,13 @@ function followState() {
   onChange(/** @type {(keyof typeof state)[]} */ (Object.keys(state)), repaint);
 }
 
+function followAddress() {
+  readAddress();
+  if (state.selected) scrollTo([state.selected]);
+}
+
 function followWindow() {
-  addEventListener('popstate', readAddress);
+  addEventListener('popstate', followAddress);
   addEventListener('resize', () => {
     resize();
     paint();
@@ -70,7 +76,7 @@ async function open() {
   addControls();
   addSearch();
   followState();
-  readAddress();
+  followAddress();
   followWindow();
   followPointer();
   followKeys();

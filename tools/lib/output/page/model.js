@@ -45,6 +45,9 @@ export const beginOf = ({ track, index }) => track.begins[index];
 export const endOf = ({ track, index }) => track.ends[index];
 
 /** @param {Item} item */
+export const isFinished = ({ track, index }) => track.hasEnded(index) && !(track.kind === 'wait' && track.column('unfinished')[index]);
+
+/** @param {Item} item */
 export const ownerOf = ({ track, index }) => processName(track.column('owner')[index]);
 
 /** @param {Item | null} a @param {Item | null} b */

@@ -2,7 +2,7 @@
 // Moving the view and the selection.
 import { chainOf, neededBy, needing } from './chain.js';
 import { find } from './dom.js';
-import { filterFor } from './filter.js';
+import { filterFor, isFiltered } from './filter.js';
 import { firstEndingAfter } from './lanes.js';
 import { beginOf, data, end, endOf, itemsOf, requestOf, start, tracks } from './model.js';
 import { groupOf, isFolded, rowOf } from './rows.js';
@@ -15,6 +15,7 @@ import { placeOf, shownRows } from './timeline.js';
 const MARGIN = 0.5;
 // An instant is shown among this part of the capture.
 const INSTANT_SHARE = 0.05;
+const NO_FILTER = { who: '', engine: '' };
 
 /** @param {number} factor */
 export function zoom(factor, around = (state.from + state.to) / 2) {
@@ -56,7 +57,7 @@ function uncover(item) {
  * Scrolls the rows as little as will show all these, or else the first.
  * @param {Item[]} items
  */
-function scrollTo(items) {
+export function scrollTo(items) {
   for (const item of [...items].reverse()) {
     const place = placeOf(item);
     if (place) place.pane.root.scrollTop += Math.min(place.top - 24, 0) + Math.max(place.top + place.row.laneHeight + 6 - place.pane.height, 0);
@@ -69,9 +70,8 @@ function scrollTo(items) {
  */
 export function jumpTo(item, from = beginOf(item), to = endOf(item)) {
   const { items } = chainOf(item);
-  const isFilteredOut = items.some(({ track, index }) => !filterFor(track)(index));
 
-  go({ selected: item, ...viewAround(from, to), ...isFilteredOut ? { who: '', engine: '' } : {} });
+  go({ selected: item, ...viewAround(from, to), ...filterFor(item.track)(item.index) ? {} : NO_FILTER });
   items.forEach(uncover);
   scrollTo(items);
   find('#workspace').scrollIntoView({ block: 'nearest' });
@@ -104,6 +104,8 @@ export function jumpToFinding(kind, time, length, pid = null) {
   const to = kind === 'reset' ? from : from + (length || 0);
   const item = itemOfFinding(kind, from, to, pid);
 
+  // Its cause may be anyone's.
+  if (isFiltered()) go(NO_FILTER);
   if (item && time === null) jumpTo(item);
   else if (item) jumpTo(item, from, to);
   else if (time === null) find('#notes').scrollIntoView();

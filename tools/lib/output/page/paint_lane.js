@@ -3,7 +3,7 @@
 import { coloursOf, ownerColour, theme } from './colours.js';
 import { firstEndingAfter } from './lanes.js';
 import { paintBox, paintLabel, paintPhase, paintTriangle, phasesOf } from './marks.js';
-import { latencyIsInferred, processName } from './model.js';
+import { processName } from './model.js';
 import { state } from './state.js';
 
 /** @typedef {import('./marks.js').Pen} Pen */
@@ -13,6 +13,8 @@ import { state } from './state.js';
 // Narrower items are only pixels of a strip, which is much quicker than a box for each.
 const WIDE_PIXELS = 8;
 const NAMED_PIXELS = 48;
+// A pixel shows one of its last few items, which the search for its end has just read.
+const CHOICES = 8;
 
 const stripCanvas = document.createElement('canvas');
 const stripPen = /** @type {Pen} */ (stripCanvas.getContext('2d'));
@@ -23,8 +25,11 @@ export const xOf = (time, width) => Math.min(Math.max((time - state.from) / (sta
 
 /** @param {import('./model.js').Track} track @returns {(index: number) => boolean} */
 function inferenceOf(track) {
-  if (track.kind === 'run') return index => track.text('basis', index) === 'inferred';
-  return track.kind === 'request' ? index => track.isInferred('started_after_ns', index) || latencyIsInferred(index) : () => false;
+  if (track.kind !== 'run' && track.kind !== 'request') return () => false;
+
+  // This is asked for every pixel, so the columns are looked up once.
+  const [column, { texts }] = [track.column(track.kind === 'run' ? 'basis' : 'end_basis'), track];
+  return index => texts.at(column[index]) === 'inferred' || (track.kind === 'request' && track.isInferred('started_after_ns', index));
 }
 
 /** @param {import('./model.js').Track} track @param {number} index */
@@ -82,7 +87,7 @@ function paintBars(pen, row, lane, top, width) {
   const hatched = [];
   let [hasStrip, isHatching] = [false, false];
 
-  for (let i = firstEndingAfter(lane, from), next; i < items.length && begins[i] <= to; i = next) {
+  for (let i = firstEndingAfter(lane, from), next, stride = 1; i < items.length && begins[i] <= to; i = next) {
     next = i + 1;
     if ((ends[i] - begins[i]) * scale >= WIDE_PIXELS) {
       paintItem(pen, row, items[i], top, width, colourOf(items[i]).css);
@@ -91,10 +96,11 @@ function paintBars(pen, row, lane, top, width) {
     }
 
     const x = Math.min(Math.max(Math.floor((begins[i] - from) * scale), 0), width - 1);
-    next = Math.max(firstEndingAfter(lane, from + (x + 1) / scale, i), next);
+    next = Math.max(firstEndingAfter(lane, from + (x + 1) / scale, i, stride), next);
+    stride = next - i;
     const stop = Math.min(Math.max(Math.floor((ends[next - 1] - from) * scale), x + 1), width);
     // A fixed choice could hide periodic work.
-    const index = items[i + (Math.imul(x, 0x9e3779b1) >>> 8) % (next - i)];
+    const index = items[next - 1 - (Math.imul(x, 0x9e3779b1) >>> 8) % Math.min(next - i, CHOICES)];
     const alpha = next === i + 1 ? 255 : 100 + Math.min((sums[next] - sums[i]) * scale, 1) * 155;
 
     for (let pixel = x, colour = alpha << 24 | colourOf(index).pixel; pixel < stop; pixel++) pixels[pixel] = colour;

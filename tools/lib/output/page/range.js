@@ -3,7 +3,7 @@
 import { element, facts, find, link } from './dom.js';
 import { filterFor, isFiltered } from './filter.js';
 import { duration, figure, marked, moment, percent } from './format.js';
-import { data, report, start, tracks } from './model.js';
+import { data, isFinished, report, tracks } from './model.js';
 import { go, state } from './state.js';
 
 /** @param {import('./model.js').Track} track @param {(index: number) => boolean} test */
@@ -46,7 +46,7 @@ function busyFigures(from, to) {
     return [{ name, busy: report.engines[row].busy_basis ? busy : null }];
   });
   return { busy: report.gpu.busy_basis ? total : null, engines,
-    isInferred: !data.seesAllExecution || report.gpu.busy_basis !== 'measured' || slices.some(index => run.text('basis', index) === 'inferred') };
+    isInferred: !data.seesAllExecution || report.gpu.busy_basis !== 'measured' };
 }
 
 /**
@@ -58,7 +58,7 @@ export function rangeFigures(from, to) {
   const { request, wait, frame } = tracks;
   // What came just before a recording began is left out only by a range that begins later.
   const holds = (/** @type {number} */ time) => (time >= from || from <= 0) && time <= to;
-  const waits = chosen(wait, index => holds(wait.begins[index]) && wait.hasEnded(index) && !wait.column('began_earlier')[index]);
+  const waits = chosen(wait, index => holds(wait.begins[index]) && isFinished({ track: wait, index }) && !wait.column('began_earlier')[index]);
   const knowsWaits = waits.length > 0 || data.seesAllWaits;
 
   return {
@@ -74,12 +74,12 @@ export function showRange() {
   find('#range').hidden = !state.range;
   if (!state.range) return;
 
-  const [from, to] = [Math.max(state.range[0], start), state.range[1]];
+  const [from, to] = state.range;
   const { busy, engines, isInferred, requests, waits, waited, frames } = rangeFigures(from, to);
   const busyText = (/** @type {Maybe} */ time) => marked(duration(time), isInferred) + (time !== null && data.seesAllExecution ? ` (${percent(100 * time / (to - from))})` : '');
 
   find('#range').replaceChildren(
     element('div', {}, element('b', {}, `${duration(to - from)}, from ${moment(from)} to ${moment(to)}${isFiltered() ? ', of what the filter passes' : ''} `), link('clear', () => go({ range: null }))),
     facts([['busy', busyText(busy)], ...engines.map(engine => /** @type {[string, string]} */ ([engine.name, busyText(engine.busy)])),
-      ['requests', figure(requests)], ['waits', figure(waits)], ['waited', duration(waited)], ['frames', figure(frames)], ['as with', `--from ${from}ns --to ${to}ns`]]));
+      ['requests', figure(requests)], ['waits', figure(waits)], ['waited', duration(waited)], ['frames', figure(frames)], ['as with', `--from ${from}ns --to ${to}ns${isFiltered() || report.filter ? ', and the same filter' : ''}`]]));
 }

@@ -111,7 +111,7 @@ export function toggle(key, id) {
 
 /** @param {string | null} text */
 function readInterval(text) {
-  const times = (text || '').split('_').map(Number);
+  const times = (text || '').split('_').map(time => Math.min(Math.max(Number(time), start), end));
   return times.length === 2 && times.every(Number.isFinite) && times[0] < times[1] ? times : null;
 }
 
