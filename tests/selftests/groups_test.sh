@@ -11,7 +11,7 @@ make_jobs() {
 	require_simulator "this makes cgroups"
 	mountpoint -q /run/cgroups || mount --mkdir -t cgroup2 none /run/cgroups
 	mkdir -p /run/cgroups/work.slice/{one,two}.service
-	cat >jobs <<-END
+	cat >"./jobs" <<-END
 		#!/bin/sh
 		for unit in one two; do
 			echo \$\$ >/run/cgroups/work.slice/\$unit.service/cgroup.procs

@@ -102,10 +102,11 @@ const struct cgroup *process_cgroup(const struct process *process)
 
 const char *process_group_name(const struct process *process, enum grouping by)
 {
-	const struct cgroup *cgroup = process_cgroup(process);
+	if (by == GROUP_BY_CGROUP) {
+		const struct cgroup *cgroup = process_cgroup(process);
 
-	if (by == GROUP_BY_CGROUP)
 		return cgroup ? cgroup->label.name : "";
+	}
 	return text_after(process->name, "kworker/") ? "kworker" : process->name;
 }
 

@@ -75,8 +75,7 @@ static u64 used_ns(struct dma_resv *resv, u64 now_ns)
 
 	if (!dma_resv_trylock(resv))
 		return 0;
-	dma_resv_for_each_fence(&cursor, resv, DMA_RESV_USAGE_BOOKKEEP, fence)
-	{
+	dma_resv_for_each_fence(&cursor, resv, DMA_RESV_USAGE_BOOKKEEP, fence) {
 		if (dma_resv_iter_usage(&cursor) == DMA_RESV_USAGE_KERNEL)
 			continue;
 		if (test_bit_acquire(DMA_FENCE_FLAG_TIMESTAMP_BIT, &fence->flags))
@@ -405,8 +404,7 @@ static struct task_struct *next_process(int *number)
 		leader = pid_task(pid, PIDTYPE_TGID);
 		if (!leader || (leader->flags & PF_KTHREAD))
 			continue;
-		for_each_thread(leader, thread)
-		{
+		for_each_thread(leader, thread) {
 			if (READ_ONCE(thread->mm)) {
 				found = get_task_struct(thread);
 				break;
