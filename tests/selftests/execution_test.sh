@@ -52,7 +52,9 @@ test_drivers_counters_agree() {
 	[ "$driver" = xe ] || sources=(PMU)
 	# Under the GuC, older kernels have no times in fdinfo.
 	! grep -qE '^drm-(engine|cycles)-r' /proc/self/fdinfo/3 3<"/dev/dri/card$card" || sources+=(fdinfo)
-	together '-n 20 -b 50000 load'
+	# The PMU also has the milliseconds that a guest takes to notice each end, so the batches are long.
+	together '-n 10 -b 300000 load'
+	i915-trace report rec --format json | jq -c '.cross_checks[]'
 	report_is '[.cross_checks[] | select(.agrees).source] | join(" ")' "\"${sources[*]}\""
 }
 
