@@ -39,6 +39,56 @@ test_spans_are_tied_to_their_own_process() {
 	equal "$(i915-trace report rec --process bystander --format json | jq .batches.count)" 0
 }
 
+is_armed_for() {
+	grep -q "^i915-trace: keeping the last .* for $1" messages
+}
+
+has_done() {
+	[ "$(xargs <handled)" = "$*" ]
+}
+
+# shellcheck disable=SC2016
+test_series_catches_three_hangs_in_three_files() {
+	local recorder i
+
+	require_simulator "this resets an engine"
+	i915-trace record -d "$card" --last 20s --keep 3 --after 'echo "$1" >>handled' -o hang.rec 2>messages &
+	recorder=$!
+	for i in 1 2 3; do
+		eventually is_armed_for hang-000$i.rec
+		i915-workload -d "$card" -N stuck$i hang
+	done
+	eventually has_done hang-000{1,2,3}.rec
+	kill $recorder
+	wait $recorder
+	equal "$(echo hang*)" "$(echo hang-000{1,2,3}.rec)"
+	for i in 1 2 3; do
+		report_is '[.hangs[] | select(.guilty).name]' "[\"stuck$i\"]" hang-000$i.rec
+	done
+}
+
+test_series_keeps_to_its_caps_and_deletes_only_its_own() {
+	local recorder descriptors i
+
+	head -c 2M /dev/zero >a-0006.rec
+	touch a-0007.rec a-1.rec a-0001.rec.txt b-0001.rec
+	i915-trace record -d "$card" --last 1s --keep 3 --keep-size 1MiB -o a.rec 2>messages &
+	recorder=$!
+	eventually is_armed_for a-0008.rec
+	kill -USR1 $recorder
+	eventually is_armed_for a-0009.rec
+	equal "$(echo a-000?.rec)" 'a-0007.rec a-0008.rec'
+	descriptors=$(find /proc/$recorder/fd -lname "$PWD*" | wc -l)
+	for i in 10 11; do
+		kill -USR1 $recorder
+		eventually is_armed_for a-00$i.rec
+	done
+	equal "$(find /proc/$recorder/fd -lname "$PWD*" | wc -l)" "$descriptors"
+	kill $recorder
+	wait $recorder
+	equal "$(printf '%s\n' ?-* | LC_ALL=C sort | xargs)" 'a-0001.rec.txt a-0008.rec a-0009.rec a-0010.rec a-1.rec b-0001.rec'
+}
+
 test_exit_status_is_the_commands() {
 	local status=0
 

@@ -1,12 +1,15 @@
 // SPDX-License-Identifier: MIT
 #include <errno.h>
+#include <stdlib.h>
 
 #include "base/error.h"
 #include "base/event.h"
 #include "cli.h"
 #include "record/recorder.h"
+#include "record/series.h"
 
 #define PERIOD_MIN_NS	 (5 * NS_PER_MS)
+#define KEEP_MAX	 10000
 #define OA_PERIOD_MAX_NS (100 * NS_PER_MS)
 
 static const char usage[] =
@@ -36,7 +39,12 @@ static const char usage[] =
 	"      --wait-over TIME  a wait takes longer\n"
 	"      --request-over TIME\n"
 	"                        a request takes longer, from submit to completion\n"
-	"      --frame-over TIME a frame is late, and reaches the screen this long after the last\n";
+	"      --frame-over TIME a frame is late, and reaches the screen this long after the last\n"
+	"\n"
+	"It then stops, unless it is to keep a series of numbered files. Ctrl-C ends a series.\n"
+	"      --keep N          go on after each trigger, and delete all but the last N files\n"
+	"      --keep-size SIZE  and any that bring their total over this, as in 500MiB\n"
+	"      --after COMMAND   run this in a shell after each, with the file as $1\n";
 
 static const struct option long_options[] = {
 	{ "device", required_argument, NULL, 'd' },
@@ -55,6 +63,9 @@ static const struct option long_options[] = {
 	{ "wait-over", required_argument, NULL, 'W' },
 	{ "request-over", required_argument, NULL, 'R' },
 	{ "frame-over", required_argument, NULL, 'V' },
+	{ "keep", required_argument, NULL, 'K' },
+	{ "keep-size", required_argument, NULL, 'Z' },
+	{ "after", required_argument, NULL, 'A' },
 	{ 0 },
 };
 
@@ -74,6 +85,13 @@ static int parse_option(struct record_options *options, int option, char **argv)
 	case 'm':
 		options->oa_metrics = optarg;
 		return 0;
+	case 'A':
+		options->after = optarg;
+		return 0;
+	case 'K':
+		return cli_parse_number("--keep", optarg, 1, KEEP_MAX, &options->keep_count);
+	case 'Z':
+		return cli_parse_bytes(optarg, &options->keep_bytes);
 	case 'F':
 		options->force = true;
 		return 0;
@@ -109,6 +127,19 @@ static int parse_option(struct record_options *options, int option, char **argv)
 	default:
 		return parse_length("--request-over", &options->request_limit_ns);
 	}
+}
+
+static int check_series(const struct record_options *options)
+{
+	if (!options->keep_count && (options->after || options->keep_bytes != UINT64_MAX))
+		return fail(EINVAL, "--keep-size and --after are for --keep");
+	if (options->keep_count && !options->window_ns)
+		return fail(EINVAL, "--keep is for --last");
+	if (options->keep_count && options->command)
+		return fail(
+			EINVAL,
+			"--keep takes no command: start yours separately, and end this with Ctrl-C");
+	return 0;
 }
 
 static int check(const struct record_options *options)
@@ -167,15 +198,17 @@ static int parse_arguments(struct record_options *options, const char **device, 
 	options->command = optind < argc ? argv + optind : NULL;
 	if (options->command && strcmp(argv[optind - 1], "--") != 0)
 		return fail(EINVAL, "a command goes after --, as in: record -- %s", argv[optind]);
-	return check(options);
+	return check_series(options) ?: check(options);
 }
 
 static int run(int argc, char **argv)
 {
 	struct record_options options = { .output = "i915-trace.rec",
 					  .period_ns = 100 * NS_PER_MS,
-					  .oa_period_ns = NS_PER_MS };
+					  .oa_period_ns = NS_PER_MS,
+					  .keep_bytes = UINT64_MAX };
 	const char *device = NULL;
+	char *saved = NULL;
 	struct gpu gpu;
 	int ret;
 
@@ -184,7 +217,11 @@ static int run(int argc, char **argv)
 
 	cli_catch_interrupts();
 	cli_set_output(-1);
-	ret = gpu_find(device, &gpu) ?: record(&options, &gpu);
+	ret = gpu_find(device, &gpu);
+	if (!ret)
+		ret = options.keep_count ? record_series(&options, &gpu) :
+					   record(&options, &gpu, &saved);
+	free(saved);
 	return ret < 0 ? cli_failure() : ret;
 }
 

@@ -119,6 +119,9 @@ print({len(row) for row in rows} == {len(rows[0])}, sum(row[name] == "draw" for 
 	fails 2 'needs a command' i915-trace record --mesa
 	fails 2 'goes after --' i915-trace record ls
 	fails 2 'are for --last' i915-trace record --wait-over 1s
+	fails 2 'is for --last' i915-trace record --keep 3
+	fails 2 'are for --keep' i915-trace record --last 1s --keep-size 1MiB
+	fails 2 'takes no command' i915-trace record --last 1s --keep 3 -- true
 	fails 2 'needs the events wait_*' i915-trace record --last 1s --wait-over 1s -e submit
 	fails 2 'at least 5ms' i915-trace record -p 1ms
 }

@@ -22,6 +22,9 @@ struct record_options {
 	uint64_t wait_limit_ns;
 	uint64_t request_limit_ns;
 	uint64_t frame_limit_ns;
+	uint64_t keep_count; /* 0 to stop at the first trigger */
+	uint64_t keep_bytes;
+	char *after;
 	char **command;
 };
 

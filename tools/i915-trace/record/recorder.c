@@ -155,7 +155,8 @@ static void pass_time(struct recorder *recorder)
 /* Returns @err, unless the saving fails too. */
 static int save_if_triggered(struct recorder *recorder, int err)
 {
-	bool by_signal = asked_to_save || cli_interrupted();
+	/* Stopping a series must not push out a file that has a real trigger. */
+	bool by_signal = asked_to_save || (cli_interrupted() && !recorder->options->keep_count);
 	struct trigger *trigger = &recorder->trigger;
 	int status = recorder->command.status;
 
@@ -168,6 +169,8 @@ static int save_if_triggered(struct recorder *recorder, int err)
 	if (!*trigger->reason)
 		return 0;
 
+	if (by_signal)
+		asked_to_save = 0;
 	recording_add_detail(&recorder->recording, "trigger", trigger->reason);
 	end_by(recorder, monotonic_ns() + (by_signal ? 0 : AFTERMATH_NS));
 	return destination_save(&recorder->destination) ?: err;
@@ -215,7 +218,8 @@ static void summarise(const struct recorder *recorder)
 
 	tell_of_launcher(recorder);
 	if (recorder->recording.window_ns) {
-		warning("nothing triggered the flight recorder, so it saved nothing");
+		if (!options->keep_count)
+			warning("nothing triggered the flight recorder, so it saved nothing");
 		return;
 	}
 
@@ -387,7 +391,7 @@ static void close_gpu_feeds(struct recorder *recorder)
 	hang_feed_close(&recorder->hangs);
 }
 
-int record(const struct record_options *options, const struct gpu *gpu)
+int record(const struct record_options *options, const struct gpu *gpu, char **saved)
 {
 	static struct recorder recorder;
 	uint64_t limit_ns = MAX(options->wait_limit_ns, options->request_limit_ns);
@@ -399,10 +403,13 @@ int record(const struct record_options *options, const struct gpu *gpu)
 	child_protect_files(options->command);
 	if (options->oa_metrics)
 		input_protect(options->oa_metrics);
-	err = cli_claim_file(options->output, options->force, child_invoker());
+	err = options->keep_count ?
+		      0 :
+		      cli_claim_file(options->output, options->force, child_invoker());
 	if (err)
 		return err;
 
+	memset(&recorder, 0, sizeof(recorder));
 	recorder.options = options;
 	recorder.gpu = gpu;
 	recorder.destination = (struct destination){ &recorder.recording,
@@ -444,6 +451,10 @@ int record(const struct record_options *options, const struct gpu *gpu)
 	event_feed_free(&recorder.events);
 	buffer_feed_free(&recorder.buffers);
 	trigger_free(&recorder.trigger);
+	if (recorder.recording.fd >= 0) {
+		close(recorder.recording.fd);
+		*saved = xasprintf("%s", recorder.destination.path);
+	}
 	recording_free(&recorder.recording);
 	free(recorder.destination.path);
 	return err ?: recorder.command.status;
