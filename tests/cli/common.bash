@@ -97,6 +97,15 @@ requests() {
 				pid ($2 == "reset" ? "|1<<22" : ""), (NF > 6 ? $7 : 0) }' | stream
 }
 
+scene_lines() {
+	"$BATS_TEST_DIRNAME/../model/scenes.py" "$@"
+}
+
+# Writes the file "in", for the arguments of scenes.py.
+scene() {
+	scene_lines "$@" | requests "$DISPLAY_EVENTS" >in
+}
+
 # report_is FILTER EXPECTED [OPTION]...: on the file "in". In FILTER, "us" turns ns into µs.
 report_is() {
 	equal "$(i915-trace report in --format json "${@:3}" |

@@ -18,10 +18,6 @@ two_requests() {
 	END
 }
 
-scene() {
-	"$BATS_TEST_DIRNAME/../model/scenes.py" "$@" | requests "$DISPLAY_EVENTS" >in
-}
-
 # at LABEL MICROSECONDS [LANE]: an expression for the pane, and the middle of a lane of it at that time.
 at() {
 	echo "page.panes.flatMap(pane => pane.lines.filter(line => line.entry.label === '$1' && line.entry.lanes).map(line => [pane,

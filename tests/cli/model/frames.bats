@@ -4,14 +4,6 @@
 
 load ../common
 
-scene_lines() {
-	"$BATS_TEST_DIRNAME/scenes.py" "$@"
-}
-
-scene() {
-	scene_lines "$@" | requests "$DISPLAY_EVENTS" >in
-}
-
 # hitches_are EXPECTED: the request, the cause and the rival of each, worst first.
 hitches_are() {
 	report_is '[.hitches[] | [.pid, .seqno, .cause, .rival.pid]]' "$1"

@@ -13,7 +13,7 @@ hardware() {
 	stock=$shared/data/hardware/tracecmd-2019-stock-h264enc.txt
 }
 
-# ranges_agree FILE [OPTION]...: on ten seeded ranges of the open page.
+# ranges_agree FILE: on ten seeded ranges of the open page.
 ranges_agree() {
 	local ranges
 
@@ -21,7 +21,7 @@ ranges_agree() {
 		perl -ne 'srand 21; for $i (1 .. 10) { printf "%d %d\n", sort { $a <=> $b } rand($_), rand($_) }')
 	equal "$(evaluate "$(jq -sc '[_nwise(2)]' <<<"$ranges").map(range => page.rangeFigures(...range))" |
 		jq -c '.[] | [.busy, .requests, .waits, .waited, .frames, (.engines | map(select(.busy > 0) | [.name, .busy]) | sort)]')" \
-		"$(while read -r from to; do i915-trace report "$@" --from "${from}ns" --to "${to}ns" --format json; done <<<"$ranges" |
+		"$(while read -r from to; do i915-trace report "$1" --from "${from}ns" --to "${to}ns" --format json; done <<<"$ranges" |
 			jq -c '[.gpu.busy_ns, .gpu.requests, .waits.count, .waits.total_ns, (.presents | if . then map(.count) | add // 0 else . end),
 				(.engines | map(select(.busy_ns > 0) | [.name, .busy_ns]) | sort)]')"
 }
@@ -97,7 +97,7 @@ ranges_agree() {
 	contains "$(text_of '#details')" 'length over 8.90 ms'
 	equal "$(evaluate 'page.rangeFigures(0, 9e6).waits')" 0
 
-	"$BATS_TEST_DIRNAME/../model/scenes.py" 30 | awk '!/ flip / || ++flips <= 28' | requests "$DISPLAY_EVENTS" >in
+	scene_lines 30 | awk '!/ flip / || ++flips <= 28' | requests "$DISPLAY_EVENTS" >in
 	open_page in
 	visit "page.html#selected=frame_$(evaluate 'page.tracks.frame.count - 1')"
 	contains "$(text_of '#details')" 'from submit to screen - '

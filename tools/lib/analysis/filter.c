@@ -53,7 +53,7 @@ struct filter_text report_filter_describe(const struct report_filter *filter)
 		PART("engine %s", filter->wanted_engines);
 	if (*filter->ignored_engines)
 		PART("engines other than %s", filter->ignored_engines);
-	if (filter->from_ns || filter->to_ns)
+	if (report_filter_has_range(filter))
 		PART("from %.9g s", (double)filter->from_ns / NS_PER_S);
 	if (filter->to_ns)
 		TEXT_APPEND(out.text, " to %.9g s", (double)filter->to_ns / NS_PER_S);

@@ -30,6 +30,11 @@ int report_filter_choose_engines(struct report_filter *filter, const char *names
 /* As "process game; from 1.5 s", in printable ASCII, or "" if it passes everything. */
 struct filter_text report_filter_describe(const struct report_filter *filter);
 
+static inline bool report_filter_has_range(const struct report_filter *filter)
+{
+	return filter->from_ns || filter->to_ns;
+}
+
 bool report_filter_passes_engine(const struct report_filter *filter, uint32_t id);
 bool report_filter_passes_process(const struct report_filter *filter,
 				  const struct process *process);

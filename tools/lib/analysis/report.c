@@ -245,7 +245,7 @@ int report_add(struct report *report, const struct event *event, uint64_t seen)
 void report_add_batch(struct report *report, const struct span_batch *batch, bool is_alone)
 {
 	struct scope *scope = &report->scope;
-	bool has_range = scope->filter->from_ns || scope->filter->to_ns;
+	bool has_range = report_filter_has_range(scope->filter);
 
 	if (is_alone &&
 	    (scope->start_ns == NO_TIME || (batch->begin_ns < scope->start_ns && !has_range)))
@@ -292,9 +292,9 @@ static enum basis basis_outside_range(const struct report *report)
 	enum basis basis = BASIS_UNKNOWN;
 	const struct engine *engine;
 
-	for (unsigned int i = 0; (filter->from_ns || filter->to_ns) &&
-				 (engine = timeline_engine_at(report->timeline, i));
-	     i++)
+	if (!report_filter_has_range(filter))
+		return BASIS_UNKNOWN;
+	for (unsigned int i = 0; (engine = timeline_engine_at(report->timeline, i)); i++)
 		if (engine->given_ns && report_filter_passes_engine(filter, engine->id))
 			basis = MAX(basis, engine->basis);
 	return basis;
@@ -371,7 +371,7 @@ int report_finish(struct report *report)
 	err = report_filter_check(filter, report->timeline, &report->process_table,
 				  report->counters.chosen_processes);
 	if (!err && filter->processes.count && *filter->wanted_engines &&
-	    !report->usages.engine_count && !filter->from_ns && !filter->to_ns)
+	    !report->usages.engine_count && !report_filter_has_range(filter))
 		return fail(ENOENT,
 			    "the capture has nothing of that process on the engine %s\n"
 			    "To see which engines it used, leave out --engine.",

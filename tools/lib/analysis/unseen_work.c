@@ -57,7 +57,7 @@ static bool is_too_coarse(const struct report *report, uint32_t id)
 {
 	const struct engine *engine;
 
-	if ((!report->scope.filter->from_ns && !report->scope.filter->to_ns) ||
+	if (!report_filter_has_range(report->scope.filter) ||
 	    UNSEEN_MIN * (double)report->scope.duration_ns >=
 		    2 * (double)report->counters.longest_period_ns)
 		return false;

@@ -9,7 +9,7 @@ import { state, toggle } from './state.js';
 /** @typedef {import('./rows.js').Group} Group */
 /** @typedef {{entry: Row | Group, top: number, height: number}} Line */
 
-export const ROW_PADDING = 3;
+const ROW_PADDING = 3;
 const GROUP_HEIGHT = 20;
 const NOTED_HEIGHT = 35;
 
