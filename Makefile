@@ -150,19 +150,15 @@ WITH_KUNIT := CONFIG_DRM_I915_TRACE_KUNIT_TEST=m \
 	$(patsubst $(MODULE_DIR)/%.c,'CFLAGS_%.o=-include $(CURDIR)/tests/kunit/stand_in.h',$(KUNIT_TESTS))
 
 $(GUEST)/initrd: $(MODULE_SOURCES) $(UAPI) $(KUNIT_TESTS) \
-		scripts/guest/build scripts/guest/firmware scripts/guest/init $(GUEST)/release
-ifeq ($(KERNEL),debug)
-	scripts/debug/build "$$(scripts/fetch debug)"
-	scripts/guest/build "$$(scripts/fetch debug)" $(GUEST)
-
-$(GUEST)/initrd: $(wildcard scripts/debug/* $(MODULE_DIR)/Kconfig)
+		scripts/guest/build scripts/guest/firmware scripts/guest/init $(GUEST)/release \
+		$(wildcard tests/simgpu/guest/* scripts/debug/*) tests/kunit/stand_in.h $(MODULE_DIR)/Kconfig
+ifneq ($(filter debug%,$(KERNEL)),)
+	scripts/debug/build $(KERNEL)
 else
 	$(call kbuild,$(MODULE_DIR),$(GUEST_HEADERS),$(GUEST)/module,$(WITH_KUNIT))
+endif
 	$(call kbuild,tests/simgpu/guest,$(GUEST_HEADERS),$(GUEST)/module)
 	scripts/guest/build "$$(scripts/fetch $(KERNEL))" $(GUEST) $$(find $(GUEST)/module -name '*.ko')
-
-$(GUEST)/initrd: $(wildcard tests/simgpu/guest/*) tests/kunit/stand_in.h
-endif
 
 # A newer kernel in the cache outdates everything that was built for the old one.
 $(GUEST)/release: FORCE

@@ -121,7 +121,7 @@ test_top_counts_frames_and_missed_vblanks() {
 	eventually test -s samples
 	workload -N flipper -b 1000 -n 30 -o 15 -B 150000 flips >shown
 	eventually has_counted
-	equal "$(counted '.clients[] | select(.name == "flipper").frames_per_s')" 30
+	equal "$(counted '.clients[] | select(.name == "flipper").frames_per_s | numbers')" 30
 }
 
 kernel_tests='own_work|tracefs|async' run_tests
