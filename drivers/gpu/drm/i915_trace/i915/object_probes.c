@@ -4,6 +4,7 @@
  * and the driver's private structure with its DRM device.
  */
 #include <drm/drm_mm.h>
+#include <uapi/drm/i915_drm.h>
 
 #include "../drm/display.h"
 #include "../drm/gem.h"
@@ -114,20 +115,12 @@ static struct i915_trace_event domains_of(const void *obj)
 	return event;
 }
 
-static int watch_domains(struct kretprobe_instance *call, const void *obj)
-{
-	*(struct watched *)call->data = (struct watched){ obj, domains_of(obj) };
-	return 0;
-}
-
 static int enter_set_domain(struct kretprobe_instance *call, struct pt_regs *regs)
 {
-	return watch_domains(call, (const void *)regs_get_kernel_argument(regs, 0));
-}
+	const void *obj = (const void *)regs_get_kernel_argument(regs, 0);
 
-static int enter_move_to_active(struct kretprobe_instance *call, struct pt_regs *regs)
-{
-	return watch_domains(call, vma_object((const void *)regs_get_kernel_argument(regs, 0)));
+	*(struct watched *)call->data = (struct watched){ obj, domains_of(obj) };
+	return 0;
 }
 
 static int leave_domains(struct kretprobe_instance *call, struct pt_regs *regs)
@@ -136,6 +129,25 @@ static int leave_domains(struct kretprobe_instance *call, struct pt_regs *regs)
 	struct i915_trace_event now = domains_of(watched->subject);
 
 	emit_if_changed(watched, &now, watched->subject);
+	return 0;
+}
+
+/* Each buffer of each submit comes here, so we work out the result, and spare a return probe. */
+static int on_move_to_active(struct kprobe *kp, struct pt_regs *regs)
+{
+	const void *obj = vma_object((const void *)regs_get_kernel_argument(regs, 0));
+	bool has_fence = regs_get_kernel_argument(regs, 2);
+	bool writes = has_fence && (regs_get_kernel_argument(regs, 3) & EXEC_OBJECT_WRITE);
+	struct watched watched = { obj, domains_of(obj) };
+	struct i915_trace_event after = { .id = watched.before.id };
+	u32 read = i915_trace_get(&watched.before, I915_TRACE_FIELD_READ_DOMAINS);
+	u32 write = has_fence ? 0 : i915_trace_get(&watched.before, I915_TRACE_FIELD_WRITE_DOMAIN);
+
+	i915_trace_set(&after, I915_TRACE_FIELD_READ_DOMAINS,
+		       (writes ? 0 : read) | I915_TRACE_GPU_DOMAINS);
+	i915_trace_set(&after, I915_TRACE_FIELD_WRITE_DOMAIN,
+		       writes ? I915_GEM_DOMAIN_RENDER : write);
+	emit_if_changed(&watched, &after, obj);
 	return 0;
 }
 
@@ -261,7 +273,7 @@ const struct i915_trace_probe i915_trace_object_probes[] = {
 	{ I915_TRACE_AT(i915_gem_object_set_to_gtt_domain),
 	  WATCH(enter_set_domain, leave_domains) },
 	{ I915_TRACE_AT(i915_gem_object_set_to_wc_domain), WATCH(enter_set_domain, leave_domains) },
-	{ I915_TRACE_AT(_i915_vma_move_to_active), WATCH(enter_move_to_active, leave_domains) },
+	{ I915_TRACE_AT(_i915_vma_move_to_active), .entry = on_move_to_active },
 	{ I915_TRACE_AT(__i915_vma_pin_fence), WATCH(enter_pin_fence, leave_pin_fence) },
 	{ I915_TRACE_AT(dma_resv_add_fence), .needs_check = true, .entry = on_add_fence },
 	{},
