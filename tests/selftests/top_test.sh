@@ -85,4 +85,17 @@ test_new_client_appears_within_two_samples() {
 	sed -n "$((before + 2))p" samples | holds 'any(.clients[]; .name == "bash")'
 }
 
+# Its count of descriptors stays the same, so only the look that comes now and then finds it.
+test_busy_process_that_swaps_one_of_many_descriptors_appears() {
+	require_driver i915
+	perl -e '$0 = "swapper"; open $f[$_], "<", "/dev/null" for 1..50; open F, ">", "ready";
+		select undef, undef, undef, 0.01 until -e "go"; close $f[1]; open $f[1], "<", $ARGV[0];
+		select undef, undef, undef, 0.01 while 1' "/dev/dri/card$card" &
+	eventually test -e ready
+	i915-trace top -d "$card" -s 100 --format json -o samples &
+	eventually test -s samples
+	touch go
+	eventually grep -q swapper samples
+}
+
 kernel_tests='agrees|unprivileged' run_tests

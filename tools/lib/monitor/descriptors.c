@@ -2,7 +2,8 @@
 /*
  * Looking at every descriptor on the system is what makes a monitor costly. A
  * process that has used no CPU time cannot have opened anything, so we look
- * again only at those that have run.
+ * again only at those that have run. One with many descriptors, and as many as
+ * before, has seldom changed its GPU's, so it is looked at only now and then.
  */
 #include "monitor/descriptors.h"
 
@@ -20,6 +21,8 @@
 #include "device/sysfs.h"
 
 #define FDINFO_SIZE 8192
+#define MANY_FDS    32
+#define SKIPS_MAX   9
 /* A child with this many times its parent's CPU time owns a shared client: the parent launched it. */
 #define LAUNCHER_RATIO 10
 
@@ -27,6 +30,8 @@ struct scanned {
 	uint64_t key; /* the pid */
 	uint64_t cpu_ns;
 	unsigned int round;
+	off_t open_count; /* all of its descriptors; older kernels give 0 */
+	unsigned int skips; /* rounds for which a look has been put off */
 	bool hidden;
 	struct drm_fd {
 		int fd;
@@ -91,6 +96,21 @@ static void find_fds(const char *folder, struct scanned *process)
 			   sizeof(process->holder.name));
 }
 
+static void look_if_due(const char *folder, struct scanned *process)
+{
+	struct stat fds;
+	off_t count = stat(path_of("%s/fd", folder).text, &fds) ? 0 : fds.st_size;
+
+	if (count >= MANY_FDS && count == process->open_count && process->skips < SKIPS_MAX) {
+		process->skips++;
+		return;
+	}
+	process->holder.may_be_late = process->skips;
+	process->open_count = count;
+	process->skips = 0;
+	find_fds(folder, process);
+}
+
 static struct scanned *refresh(struct descriptors *descriptors, uint32_t pid, bool own_pids)
 {
 	struct scanned *process = hash_find(descriptors->processes, pid);
@@ -101,8 +121,10 @@ static struct scanned *refresh(struct descriptors *descriptors, uint32_t pid, bo
 		process->key = process->holder.pid = pid;
 		hash_add(descriptors->processes, process);
 	}
-	if (!cpu_ns || cpu_ns != process->cpu_ns)
+	if (!cpu_ns)
 		find_fds(path_of("%s/proc/%u", sysfs_root(), pid).text, process);
+	else if (cpu_ns != process->cpu_ns || process->skips)
+		look_if_due(path_of("%s/proc/%u", sysfs_root(), pid).text, process);
 	process->cpu_ns = cpu_ns;
 	process->round = descriptors->round;
 	return process;

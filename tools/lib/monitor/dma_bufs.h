@@ -12,6 +12,7 @@ struct holder {
 	uint32_t pid;
 	char name[COMM_SIZE];
 	char cgroup[CGROUP_PATH_SIZE];
+	bool may_be_late; /* a descriptor that is new to us may be older than the last scan */
 };
 
 struct dma_buf {

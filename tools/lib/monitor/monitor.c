@@ -169,7 +169,7 @@ static void add_client(const struct monitor *monitor, struct watched *gpu, struc
 	struct client_sample *out = client_list_add(&sample->clients, client->holder.pid);
 
 	if (!client->base_ns && monitor->start_ns && client->key >= gpu->unseen_id &&
-	    !gpu->was_asleep)
+	    !gpu->was_asleep && !client->holder.may_be_late)
 		set_base_at_birth(client, monitor);
 	else if (!client->base_ns && monitor->cumulative)
 		set_base(client);
