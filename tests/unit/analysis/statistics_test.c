@@ -4,6 +4,7 @@
 
 #include "analysis/busy.h"
 #include "analysis/histogram.h"
+#include "base/util.h"
 #include "../unit.h"
 
 #define VALUES 5000
@@ -60,11 +61,26 @@ TEST(union_matches_a_bitmap_in_bounded_memory)
 	busy_free(&busy);
 }
 
+TEST(nth_smallest_matches_a_sort)
+{
+	uint64_t seed = 5, sorted[33], shuffled[33];
+
+	for (size_t round = 0; round < 5000; round++) {
+		size_t count = 1 + round % ARRAY_SIZE(sorted), rank = next_random(&seed) % count;
+
+		for (size_t i = 0; i < count; i++)
+			sorted[i] = shuffled[i] = next_random(&seed) % (1 + round % 50);
+		qsort(sorted, count, sizeof(*sorted), by_value);
+		assert_int_equal(nth_smallest(shuffled, count, rank), sorted[rank]);
+	}
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(percentiles_are_within_one_percent_of_a_sort),
 		cmocka_unit_test(union_matches_a_bitmap_in_bounded_memory),
+		cmocka_unit_test(nth_smallest_matches_a_sort),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

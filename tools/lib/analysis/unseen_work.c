@@ -41,31 +41,35 @@ static void take_busy(struct report *report, struct usage *usage, uint32_t devic
 		busies[i]->total_ns = MAX(busies[i]->total_ns, busy_ns);
 }
 
-static bool has_unplaced(const struct report *report, uint32_t id)
+/* What the events say of all the engines of one class. */
+struct class_events {
+	bool has_unplaced;
+	uint64_t given_ns;
+	uint64_t blocked_ns;
+};
+
+static struct class_events events_of_class(const struct report *report, uint32_t id)
 {
+	struct class_events class = { 0 };
 	const struct engine *engine;
 
-	for (unsigned int i = 0; (engine = timeline_engine_at(report->timeline, i)); i++)
-		if (engine->is_unplaced &&
-		    I915_TRACE_ENGINE_CLASS(engine->id) == I915_TRACE_ENGINE_CLASS(id))
-			return true;
-	return false;
+	for (unsigned int i = 0; (engine = timeline_engine_at(report->timeline, i)); i++) {
+		if (I915_TRACE_ENGINE_CLASS(engine->id) != I915_TRACE_ENGINE_CLASS(id))
+			continue;
+		class.has_unplaced |= engine->is_unplaced;
+		class.given_ns += engine->given_ns;
+		class.blocked_ns += engine->blocked_ns;
+	}
+	return class;
 }
 
 /* In a short range, a sample's mean may be of seen work just outside it. */
 static bool is_too_coarse(const struct report *report, uint32_t id)
 {
-	const struct engine *engine;
-
-	if (!report_filter_has_range(report->scope.filter) ||
-	    UNSEEN_MIN * (double)report->scope.duration_ns >=
-		    2 * (double)report->counters.longest_period_ns)
-		return false;
-	for (unsigned int i = 0; (engine = timeline_engine_at(report->timeline, i)); i++)
-		if (engine->given_ns &&
-		    I915_TRACE_ENGINE_CLASS(engine->id) == I915_TRACE_ENGINE_CLASS(id))
-			return true;
-	return false;
+	return report_filter_has_range(report->scope.filter) &&
+	       UNSEEN_MIN * (double)report->scope.duration_ns <
+		       2 * (double)report->counters.longest_period_ns &&
+	       events_of_class(report, id).given_ns;
 }
 
 static void take_engine(struct report *report, const struct counter_row *row, const char *name,
@@ -77,7 +81,8 @@ static void take_engine(struct report *report, const struct counter_row *row, co
 	const struct engine *engine = id < 0 ? NULL : timeline_engine(report->timeline, device, id);
 
 	/* Under the GuC, its load-balanced requests are seen on no engine. */
-	if (engine && !has_unplaced(report, engine->id) && !is_too_coarse(report, engine->id) &&
+	if (engine && !events_of_class(report, engine->id).has_unplaced &&
+	    !is_too_coarse(report, engine->id) &&
 	    report_filter_passes_engine(report->scope.filter, engine->id))
 		take_busy(report, &usages_engine(&report->usages, engine)->usage, device, busy_ns);
 }
@@ -91,12 +96,9 @@ static bool is_explained(const struct report *report, uint32_t first_id)
 {
 	const struct class_counters pmu = counters_of_class(&report->counters,
 							    I915_TRACE_ENGINE_CLASS(first_id));
-	double seen_ns = 0, duration_ns = (double)report->scope.duration_ns;
-	const struct engine *engine;
+	double seen_ns = (double)events_of_class(report, first_id).blocked_ns;
+	double duration_ns = (double)report->scope.duration_ns;
 
-	for (unsigned int i = 0; (engine = timeline_engine_at(report->timeline, i)); i++)
-		if (I915_TRACE_ENGINE_CLASS(engine->id) == I915_TRACE_ENGINE_CLASS(first_id))
-			seen_ns += (double)engine->blocked_ns;
 	for (size_t i = 0; i < report->usages.process_count; i++) {
 		const struct process_usage *usage = report->usages.processes[i];
 

@@ -68,13 +68,26 @@ char *xasprintf(const char *format, ...)
 	return checked(text);
 }
 
-static int smallest_first(const void *a, const void *b)
-{
-	return COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);
-}
-
+/* Hoare's selection. Each frame needs several of these, and qsort() would be a quarter of a report. */
 uint64_t nth_smallest(uint64_t *values, size_t count, size_t rank)
 {
-	qsort(values, count, sizeof(*values), smallest_first);
+	for (ptrdiff_t low = 0, high = (ptrdiff_t)count - 1; low < high;) {
+		uint64_t pivot = values[rank], swapped;
+		ptrdiff_t up = low, down = high;
+
+		while (up <= down) {
+			while (values[up] < pivot)
+				up++;
+			while (values[down] > pivot)
+				down--;
+			if (up > down)
+				break;
+			swapped = values[up];
+			values[up++] = values[down];
+			values[down--] = swapped;
+		}
+		low = down < (ptrdiff_t)rank ? up : low;
+		high = (ptrdiff_t)rank < up ? down : high;
+	}
 	return values[rank];
 }

@@ -33,7 +33,7 @@
 
 uint64_t monotonic_ns(void);
 const char *temp_folder(void);
-/* @rank counts from 0. This sorts @values. */
+/* @rank counts from 0. This reorders @values, of which there should be few. */
 uint64_t nth_smallest(uint64_t *values, size_t count, size_t rank);
 
 /* These end the program when memory runs out. New memory is zeroed, except by xgrow(). */

@@ -7,6 +7,7 @@
 /* For each engine. The older half goes when it is full. */
 #define HISTORY_MAX	 65536
 #define CLASS_SLICES_MAX 4096
+#define RECENT_SLICES	 16
 /* How long after a dependency's signal its dependent may become ready because of it. */
 #define READY_DELAY_MAX_NS NS_PER_MS
 
@@ -122,6 +123,9 @@ static struct wait engine_parts(const struct timeline *timeline, const struct re
 				      .own_earlier_ns = NO_TIME,
 				      .others_ns = NO_TIME };
 
+	if (engine->history_count > RECENT_SLICES &&
+	    engine->history[engine->history_count - RECENT_SLICES].end_ns <= begin_ns)
+		first = engine->history_count - RECENT_SLICES;
 	for (size_t after = engine->history_count; first < after;) {
 		size_t middle = first + (after - first) / 2;
 

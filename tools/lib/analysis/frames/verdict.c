@@ -17,7 +17,7 @@
 /* Film on a 60 Hz screen takes two and three vblanks by turns, so the median would make half of it late. */
 static struct gap usual_of(const struct gap *neighbours, size_t count)
 {
-	uint64_t lengths_ns[2 * NEIGHBOURS], vblanks[2 * NEIGHBOURS], parts_ns[2 * NEIGHBOURS];
+	uint64_t lengths_ns[2 * NEIGHBOURS], vblanks[2 * NEIGHBOURS];
 	struct gap usual = { 0 };
 
 	for (size_t i = 0; i < count; i++) {
@@ -26,12 +26,24 @@ static struct gap usual_of(const struct gap *neighbours, size_t count)
 	}
 	usual.length_ns = nth_smallest(lengths_ns, count, (2 * count - 1) / 3);
 	usual.vblanks = nth_smallest(vblanks, count, (2 * count - 1) / 3) ?: 1;
+	return usual;
+}
+
+static void add_usual_parts(struct gap *usual, const struct gap *neighbours, size_t count)
+{
+	uint64_t parts_ns[2 * NEIGHBOURS];
+
 	for (int part = 0; part < FRAME_PARTS; part++) {
 		for (size_t i = 0; i < count; i++)
 			parts_ns[i] = neighbours[i].parts_ns[part];
-		usual.parts_ns[part] = nth_smallest(parts_ns, count, count / 2);
+		usual->parts_ns[part] = nth_smallest(parts_ns, count, count / 2);
 	}
-	return usual;
+}
+
+static bool is_long(const struct gap *gap, const struct gap *usual)
+{
+	return (double)gap->length_ns >= HITCH_RATIO * (double)usual->length_ns &&
+	       gap->length_ns - usual->length_ns >= HITCH_MIN_NS;
 }
 
 static uint64_t excess_ns(const struct gap *gap, const struct gap *usual, int part)
@@ -136,6 +148,9 @@ void verdict_give(struct paced_frame *paced, const struct gap *gap, const struct
 		return;
 	usual = usual_of(neighbours, count);
 	paced->usual_gap_ns = usual.length_ns;
+	if (gap->vblanks <= usual.vblanks && !is_long(gap, &usual))
+		return;
+	add_usual_parts(&usual, neighbours, count);
 	paced->cause = longest_excess(gap, &usual, refresh_ns);
 
 	if ((paced->cause == FRAME_SUBMISSION || paced->cause == FRAME_AFTER) &&
@@ -154,8 +169,7 @@ void verdict_give(struct paced_frame *paced, const struct gap *gap, const struct
 	if (excess_ns(gap, &usual, paced->cause) <
 	    MIN(LATCH_NS, excess_ns(gap, &usual, FRAME_AFTER)))
 		paced->cause = FRAME_AFTER;
-	paced->is_hitch = (double)gap->length_ns >= HITCH_RATIO * (double)usual.length_ns &&
-			  gap->length_ns - usual.length_ns >= HITCH_MIN_NS;
+	paced->is_hitch = is_long(gap, &usual);
 	if (paced->is_hitch)
 		name_cause(paced, gap, &usual, clock);
 }

@@ -5,9 +5,15 @@
 
 #include "base/util.h"
 
+#define RECENT 4
+
+/* It is nearly always among the last few. */
 static size_t first_ending_after(const struct free_time *time, uint64_t time_ns)
 {
-	size_t first = 0;
+	size_t first = time->count > RECENT &&
+				       time->taken[time->count - RECENT - 1].end_ns <= time_ns ?
+			       time->count - RECENT :
+			       0;
 
 	for (size_t after = time->count; first < after;) {
 		size_t middle = first + (after - first) / 2;
