@@ -98,4 +98,51 @@ test_full_disk_has_it_saved_elsewhere() {
 	report_is '[.gpu.requests, .cut_short]' '[3,false]' spare/*
 }
 
-kernel_tests=hang run_tests
+switches() {
+	sed -n 's/^voluntary_ctxt_switches:\s*//p' "/proc/$recorder/status"
+}
+
+sleeps_for_a_second() {
+	local before
+
+	before=$(switches) && sleep 1 && [ "$(switches)" = "$before" ]
+}
+
+test_idle_recorder_never_wakes_and_misses_nothing() {
+	start --last 1s --wait-over 300ms --frame-over 300ms
+	workload -N early -n 3 load
+	eventually sleeps_for_a_second
+	sleep 3
+	sleeps_for_a_second
+	workload -N stalled -n 1 -b 600000 load
+	ends_with 0 "$recorder"
+	report_is '[[.processes[].name], .waits.slowest[0].name, .duration_ns < 4e9, (.counters | length > 0)]' '[["stalled"],"stalled",true,true]'
+}
+
+test_series_saves_a_long_wait_once_and_has_no_gap() {
+	start --last 60s --wait-over 1s --keep 9
+	i915-workload -d "$card" -N steady -e vcs0 -n 100000 -p 10000 load &
+	workload -N stalled -n 1 -b 4000000 load
+	eventually grep -q 'for rec-0002' messages
+	kill -USR1 "$recorder"
+	eventually grep -q 'for rec-0003' messages
+	kill "$recorder"
+	ends_with 0 "$recorder"
+	report_is '.details.trigger | test("^a wait of pid")' true rec-0001
+	report_is '[.details.trigger, .whole]' '["a signal",true]' rec-0002
+	for file in rec-*; do
+		i915-trace cat "$file" -e submit --format json
+	done | holds -s 'map(select(.comm == "steady" and .job == null).seqno) | unique | length > 9 and ([.[1:], .[:-1]] | transpose | map(.[0] - .[1]) | max <= 2)'
+}
+
+test_series_stops_once_a_file_has_gone_elsewhere() {
+	mkdir gone spare
+	TMPDIR=$PWD/spare start --last 10s --keep 3 -o gone/rec
+	rmdir gone
+	kill -USR1 "$recorder"
+	ends_with 1 "$recorder"
+	grep -q 'outside the caps' messages
+	report_is .cut_short false spare/*
+}
+
+kernel_tests='hang|idle' run_tests

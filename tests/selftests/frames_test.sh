@@ -106,6 +106,14 @@ test_flight_recorder_saves_on_a_late_frame() {
 	report_is '.details.trigger | test("^a frame of pid [0-9]+ that took over 400 ms$")' true
 }
 
+test_check_agrees_on_frames() {
+	require_screen
+	i915-workload -d "$card" -N flipper -n 100000 -b 1000 flips >/dev/null &
+	eventually grep -q 'flipper .* y ' "$dri/clients"
+	i915-trace doctor -d "$card" --check | tee out | sed -n '/^Through/,$p'
+	has_lines 2 '^ok +(vblanks|frames at their vblank) ' out
+}
+
 # counted FILTER: the sum over all whole samples of a rate, times the sample's period.
 counted() {
 	head -n "$(wc -l <samples)" samples | jq -s "map(.period_ns / 1e9 * ($1)) | add // 0 | round"
@@ -124,4 +132,4 @@ test_top_counts_frames_and_missed_vblanks() {
 	equal "$(counted '.clients[] | select(.name == "flipper").frames_per_s | numbers')" 30
 }
 
-kernel_tests='own_work|tracefs|async' run_tests
+kernel_tests='own_work|tracefs|async|check' run_tests

@@ -64,7 +64,9 @@ test_series_catches_three_hangs_in_three_files() {
 	equal "$(echo hang*)" "$(echo hang-000{1,2,3}.rec)"
 	for i in 1 2 3; do
 		report_is '[.hangs[] | select(.guilty).name]' "[\"stuck$i\"]" hang-000$i.rec
+		i915-trace export hang-000$i.rec --format error-state 2>/dev/null | cksum >>states || true
 	done
+	equal "$(grep -v ' 0$' states | sort | uniq -d)" ''
 }
 
 test_series_keeps_to_its_caps_and_deletes_only_its_own() {
@@ -87,6 +89,16 @@ test_series_keeps_to_its_caps_and_deletes_only_its_own() {
 	kill $recorder
 	wait $recorder
 	equal "$(printf '%s\n' ?-* | LC_ALL=C sort | xargs)" 'a-0001.rec.txt a-0008.rec a-0009.rec a-0010.rec a-1.rec b-0001.rec'
+}
+
+test_recording_goes_on_across_a_suspend() {
+	[ -n "${I915_TRACE_GUEST:-}" ] || skip "this suspends the machine"
+	start
+	workload -N before -n 3 -b 20000 load
+	suspend_and_resume
+	workload -N after -n 4 -b 20000 load
+	kill -INT "$recorder" && wait "$recorder"
+	report_is '[.whole, (.processes | map(select(.requests > 0) | [.name, .requests, (.busy_ns / 2e7 | round)]) | sort)]' '[true,[["after",4,4],["before",3,3]]]'
 }
 
 test_exit_status_is_the_commands() {
@@ -250,4 +262,4 @@ test_diff_names_the_engine_whose_batches_grew() {
 	fails_with 'Over the limit: engine vcs0: run went from' i915-trace diff old new
 }
 
-kernel_tests=exit_status run_tests
+kernel_tests='exit_status|suspend' run_tests

@@ -110,6 +110,12 @@ void child_protect_files(char **argv)
 		input_protect(*argv);
 }
 
+/* If this fails, the child's exit is noticed at the next deadline. */
+static void watch(struct child *child)
+{
+	child->pidfd = (int)syscall(SYS_pidfd_open, child->pid, 0);
+}
+
 /* The pipe closes at a successful exec, and otherwise brings back the errno. */
 int child_start(struct child *child, char **argv, const struct passwd *user)
 {
@@ -134,8 +140,19 @@ int child_start(struct child *child, char **argv, const struct passwd *user)
 	if (err)
 		return fail(err, "cannot run %s: %s", argv[0], strerror(err));
 
-	/* If pidfd_open() fails, the child's exit is noticed at the next deadline. */
-	child->pidfd = (int)syscall(SYS_pidfd_open, child->pid, 0);
+	watch(child);
+	return 0;
+}
+
+int child_start_job(struct child *child, const struct child_job *job)
+{
+	signal(SIGCHLD, SIG_DFL);
+	*child = (struct child){ .pid = fork() };
+	if (child->pid < 0)
+		return fail(errno, "cannot start a process: %m");
+	if (!child->pid)
+		_exit(job->run(job->context));
+	watch(child);
 	return 0;
 }
 

@@ -14,6 +14,12 @@ struct child {
 	bool signalled;
 };
 
+/* A function of ours, to run in place of a program. It returns the exit status. */
+struct child_job {
+	int (*run)(void *context);
+	void *context;
+};
+
 /* Returns the user who ran us through sudo, or NULL. */
 const struct passwd *child_invoker(void);
 
@@ -22,6 +28,8 @@ void child_protect_files(char **argv);
 
 /* Runs @argv as @user, with that user's environment, or as ourselves if @user is NULL. */
 int child_start(struct child *child, char **argv, const struct passwd *user);
+
+int child_start_job(struct child *child, const struct child_job *job);
 
 /*
  * Returns true, with a shell-style exit status, if the child exits before @deadline_ns. Passes an

@@ -66,6 +66,12 @@ int cli_finish_output(struct writer *writer, int err);
 
 /* After this, terminating signals only make cli_interrupted() true. */
 void cli_catch_interrupts(void);
+/* Makes SIGUSR1 a request, and no longer an interrupt. */
+void cli_catch_requests(void);
+/* Whether there has been a request since the last call. */
+bool cli_take_request(void);
+/* Waits for @fd to be readable, any signal, a request not yet taken, or the deadline, which may be NO_TIME. */
+void cli_rest_until(uint64_t deadline_ns, int fd);
 bool cli_interrupted(void);
 bool cli_interrupted_by_terminal(void);
 int cli_fail_interrupted(void);

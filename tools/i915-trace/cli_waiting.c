@@ -8,7 +8,7 @@
 #include "base/error.h"
 #include "cli.h"
 
-static volatile sig_atomic_t interrupted, by_terminal;
+static volatile sig_atomic_t interrupted, by_terminal, requested;
 static int output_fd = STDOUT_FILENO;
 
 void cli_set_output(int fd)
@@ -64,6 +64,22 @@ void cli_catch_interrupts(void)
 	}
 }
 
+static void on_request(int number)
+{
+	(void)number;
+	requested = 1;
+}
+
+void cli_catch_requests(void)
+{
+	signal(SIGUSR1, on_request);
+}
+
+bool cli_take_request(void)
+{
+	return __atomic_exchange_n(&requested, 0, __ATOMIC_RELAXED);
+}
+
 bool cli_interrupted(void)
 {
 	return interrupted;
@@ -79,8 +95,15 @@ int cli_fail_interrupted(void)
 	return fail(EINTR, "interrupted before the end of the input, so there is no result");
 }
 
+static struct timespec time_until(uint64_t deadline_ns)
+{
+	uint64_t now_ns = monotonic_ns(), left_ns = deadline_ns - MIN(deadline_ns, now_ns);
+
+	return (struct timespec){ (time_t)(left_ns / NS_PER_S), (long)(left_ns % NS_PER_S) };
+}
+
 /* Returns @fd's poll events, or -1 if our output's reader has gone. Any signal ends the wait. */
-static int wait_once(int fd, const struct timespec *timeout)
+static int wait_once(int fd, const struct timespec *timeout, bool heeds_requests)
 {
 	struct pollfd fds[] = { { .fd = fd, .events = POLLIN }, { .fd = output_fd } };
 	const struct timespec at_once = { 0 };
@@ -88,7 +111,8 @@ static int wait_once(int fd, const struct timespec *timeout)
 
 	/* Block interrupts until ppoll(), so that none arrives after the flag is tested. */
 	sigprocmask(SIG_BLOCK, &blocked, &before);
-	ppoll(fds, ARRAY_SIZE(fds), interrupted ? &at_once : timeout, &before);
+	ppoll(fds, ARRAY_SIZE(fds),
+	      interrupted || (heeds_requests && requested) ? &at_once : timeout, &before);
 	sigprocmask(SIG_SETMASK, &before, NULL);
 	return fds[1].revents ? -1 : fds[0].revents;
 }
@@ -100,9 +124,16 @@ bool cli_wait_readable(int fd)
 
 	do {
 		last_try = interrupted;
-		events = wait_once(fd, NULL);
+		events = wait_once(fd, NULL, false);
 	} while (!events && !last_try);
 	return events > 0;
+}
+
+void cli_rest_until(uint64_t deadline_ns, int fd)
+{
+	struct timespec left = time_until(deadline_ns);
+
+	wait_once(fd, deadline_ns == NO_TIME ? NULL : &left, true);
 }
 
 static bool before_read(void *context, int fd)
@@ -123,10 +154,9 @@ bool cli_sleep_until(uint64_t deadline_ns, int fd)
 	int events;
 
 	do {
-		uint64_t now_ns = monotonic_ns(), left_ns = deadline_ns - MIN(deadline_ns, now_ns);
+		struct timespec left = time_until(deadline_ns);
 
-		events = wait_once(fd, &(struct timespec){ (time_t)(left_ns / NS_PER_S),
-							   (long)(left_ns % NS_PER_S) });
+		events = wait_once(fd, &left, false);
 	} while (!events && !interrupted && fd < 0 && monotonic_ns() < deadline_ns);
 	return !interrupted && events >= 0 && !(events & POLLHUP);
 }

@@ -11,15 +11,20 @@
 #include "cli.h"
 #include "device/health.h"
 #include "device/module.h"
+#include "doctor/check.h"
 #include "oa/sampler.h"
 
 static const char usage[] =
-	"usage: i915-trace doctor [-d DEV]\n"
+	"usage: i915-trace doctor [-d DEV] [--check [-o FILE] [--no-module]]\n"
 	"\n"
 	"Checks what the commands need, says which will work, and how to mend the rest.\n"
 	"It leaves nothing changed. Exits with 1 if a command cannot work at all.\n"
 	"\n"
-	"  -d, --device DEV  a card number, a device node or a PCI address\n";
+	"  -d, --device DEV   a card number, a device node or a PCI address\n"
+	"      --check        also run small workloads, and set our figures against independent\n"
+	"                     ones. It then exits with 1 only if they disagree, or cannot be had.\n"
+	"  -o, --output FILE  save it all for a bug report, with no other program's name\n"
+	"      --no-module    check tracefs, the fallback when the module is unavailable\n";
 
 static struct writer writer;
 
@@ -334,33 +339,93 @@ static bool judge_oa(const struct health *health)
 	return work;
 }
 
-static int run(int argc, char **argv)
+struct arguments {
+	const char *device;
+	const char *output;
+	bool checks;
+	bool without_module;
+};
+
+static int parse_arguments(struct arguments *arguments, int argc, char **argv)
 {
-	static const struct option options[] = { { "device", required_argument, NULL, 'd' },
-						 { 0 } };
-	const char *device = NULL;
-	struct health health;
+	static const struct option options[] = {
+		{ "device", required_argument, NULL, 'd' },
+		{ "check", no_argument, NULL, 'C' },
+		{ "output", required_argument, NULL, 'o' },
+		{ "no-module", no_argument, NULL, 'M' },
+		{ 0 },
+	};
+	int option;
+
+	while ((option = cli_option(argc, argv, "d:o:", options)) != -1) {
+		if (option == 'd')
+			arguments->device = optarg;
+		if (option == 'o')
+			arguments->output = optarg;
+		arguments->checks |= option == 'C';
+		arguments->without_module |= option == 'M';
+	}
+	if (!arguments->checks && (arguments->output || arguments->without_module))
+		return fail(EINVAL, "--output and --no-module are for --check");
+	return optind < argc ? fail(EINVAL, "doctor takes no file") : 0;
+}
+
+/* Returns whether every command will work. */
+static bool examine(const struct health *health)
+{
 	bool all_work;
 
-	while (cli_option(argc, argv, "d:", options) != -1)
-		device = optarg;
-	if (optind < argc) {
-		error_set("doctor takes no file");
+	check_gpu(health);
+	fix_driver(health);
+	check_machine(health);
+	writer_printf(&writer, "\n");
+	all_work = judge_tracing(health);
+	all_work &= judge_top(health);
+	all_work &= judge_oa(health);
+	verdict("whatever reads a file", true, NULL);
+	return all_work;
+}
+
+/* The findings are far less than a buffer, so they are all still in it. */
+static int check_figures(const struct health *health, const struct arguments *arguments)
+{
+	static struct writer saved;
+	const char *path = arguments->output;
+	int ret;
+
+	writer_init(&saved, -1);
+	ret = path ? cli_open_draft(&saved, path) : 0;
+	if (ret)
+		return ret;
+	writer_write(&saved, writer.buffer, writer.next - writer.buffer);
+	writer_flush(&writer);
+
+	ret = doctor_check(health, arguments->without_module, &writer, path ? &saved : NULL);
+	if (!path)
+		return ret;
+	if (ret < 0)
+		writer_printf(&saved, "\nThe check could not be made: %s\n", error_message());
+	ret = cli_close_draft(&saved, path, cli_interrupted() ? MIN(ret, 0) : 0) ?: ret;
+	return saved.error ? fail(saved.error, "cannot write %s: %s", path, strerror(saved.error)) :
+			     ret;
+}
+
+static int run(int argc, char **argv)
+{
+	struct arguments arguments = { 0 };
+	struct health health;
+	int ret;
+
+	if (parse_arguments(&arguments, argc, argv))
 		return cli_usage_failure();
-	}
-	if (health_examine(&health, device))
+	if (health_examine(&health, arguments.device))
 		return cli_failure();
 
 	writer_init(&writer, STDOUT_FILENO);
-	check_gpu(&health);
-	fix_driver(&health);
-	check_machine(&health);
-	writer_printf(&writer, "\n");
-	all_work = judge_tracing(&health);
-	all_work &= judge_top(&health);
-	all_work &= judge_oa(&health);
-	verdict("whatever reads a file", true, NULL);
-	return cli_finish_output(&writer, 0) ?: !all_work;
+	ret = !examine(&health);
+	if (arguments.checks)
+		ret = check_figures(&health, &arguments);
+	return cli_finish_output(&writer, MIN(ret, 0)) ?: ret > 0;
 }
 
 const struct command doctor_command = { "doctor", "check this machine, and say what to mend", usage,

@@ -1,12 +1,10 @@
 // SPDX-License-Identifier: MIT
 #include <errno.h>
-#include <stdlib.h>
 
 #include "base/error.h"
 #include "base/event.h"
 #include "cli.h"
 #include "record/recorder.h"
-#include "record/series.h"
 
 #define PERIOD_MIN_NS	 (5 * NS_PER_MS)
 #define KEEP_MAX	 10000
@@ -208,7 +206,6 @@ static int run(int argc, char **argv)
 					  .oa_period_ns = NS_PER_MS,
 					  .keep_bytes = UINT64_MAX };
 	const char *device = NULL;
-	char *saved = NULL;
 	struct gpu gpu;
 	int ret;
 
@@ -217,11 +214,7 @@ static int run(int argc, char **argv)
 
 	cli_catch_interrupts();
 	cli_set_output(-1);
-	ret = gpu_find(device, &gpu);
-	if (!ret)
-		ret = options.keep_count ? record_series(&options, &gpu) :
-					   record(&options, &gpu, &saved);
-	free(saved);
+	ret = gpu_find(device, &gpu) ?: record(&options, &gpu);
 	return ret < 0 ? cli_failure() : ret;
 }
 

@@ -109,6 +109,14 @@ has_lines() {
 	[ "$(grep -cE -- "$2" "$3" || true)" = "$1" ]
 }
 
+# Freezes every task, suspends the GPUs, and resumes. The guest has nothing that could wake it from more.
+suspend_and_resume() {
+	modprobe simgpu_sleep
+	echo 0 >/sys/module/suspend/parameters/pm_test_delay
+	echo platform >/sys/power/pm_test
+	echo freeze >/sys/power/state
+}
+
 workload() {
 	i915-workload -d "$card" "$@"
 }

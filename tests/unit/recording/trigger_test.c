@@ -31,10 +31,40 @@ TEST(idle_event_loop_waits_only_from_the_submit)
 	assert_true(poll_triggers(101 * NS_PER_MS));
 }
 
+static void see_wait(struct trigger *trigger, uint32_t id, uint64_t time_ms)
+{
+	struct event event = { time_ms * NS_PER_MS, .id = id };
+
+	event_set(&event, FIELD(TID), 7);
+	trigger_see(trigger, &event);
+}
+
+TEST(long_wait_fires_once_and_the_next_fires_again)
+{
+	static struct trigger trigger = { .wait_limit_ns = 100 * NS_PER_MS };
+
+	see_wait(&trigger, I915_TRACE_WAIT_BEGIN, 1000);
+	assert_int_equal(trigger_due_ns(&trigger), 1100 * NS_PER_MS);
+	trigger_check(&trigger, 1101 * NS_PER_MS);
+	assert_true(*trigger.reason);
+	assert_int_equal(trigger_due_ns(&trigger), NO_TIME);
+
+	*trigger.reason = '\0';
+	trigger_check(&trigger, 2000 * NS_PER_MS);
+	see_wait(&trigger, I915_TRACE_WAIT_END, 3000);
+	assert_false(*trigger.reason);
+
+	see_wait(&trigger, I915_TRACE_WAIT_BEGIN, 4000);
+	see_wait(&trigger, I915_TRACE_WAIT_END, 4101);
+	assert_true(*trigger.reason);
+	trigger_free(&trigger);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(idle_event_loop_waits_only_from_the_submit),
+		cmocka_unit_test(long_wait_fires_once_and_the_next_fires_again),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

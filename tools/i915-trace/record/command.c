@@ -12,7 +12,8 @@ int command_start(struct recorded_command *command, char **argv, const struct pa
 	int err;
 
 	prctl(PR_SET_CHILD_SUBREAPER, 1);
-	err = child_start(&command->child, argv, user);
+	err = command->job ? child_start_job(&command->child, command->job) :
+			     child_start(&command->child, argv, user);
 	command->is_running = !err;
 	return err;
 }

@@ -5,8 +5,9 @@
 
 #include "../child.h"
 
-/* Set @follows and @helpers, and zero the other members. */
+/* Set the first three members, and zero the other members. */
 struct recorded_command {
+	const struct child_job *job; /* or NULL */
 	bool follows; /* stay active until the command's orphans have exited too */
 	unsigned int helpers; /* our children that did not come from the command */
 

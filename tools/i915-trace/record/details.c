@@ -12,7 +12,22 @@
 
 void details_add_number(struct recording *recording, const char *key, uint64_t number)
 {
-	recording_add_detail(recording, key, path_of("%" PRIu64, number).text);
+	recording_add_file_detail(recording, key, path_of("%" PRIu64, number).text);
+}
+
+static struct path date_now(void)
+{
+	time_t now = time(NULL);
+	struct path date;
+
+	strftime(date.text, sizeof(date.text), "%FT%TZ", gmtime(&now));
+	return date;
+}
+
+void details_add_trigger(struct recording *recording, const char *reason)
+{
+	recording_add_file_detail(recording, "trigger", reason);
+	recording_add_file_detail(recording, "triggered", date_now().text);
 }
 
 void details_add_unavailable(struct recording *recording, const struct gpu *gpu)
@@ -52,7 +67,6 @@ void details_add(struct recording *recording, const struct record_options *optio
 		 const struct gpu *gpu)
 {
 	char text[1024] = "";
-	time_t now = time(NULL);
 	struct utsname system;
 
 	for (char **word = options->command; word && *word; word++)
@@ -61,8 +75,7 @@ void details_add(struct recording *recording, const struct record_options *optio
 		recording_add_detail(recording, "command", text);
 
 	uname(&system);
-	strftime(text, sizeof(text), "%FT%TZ", gmtime(&now));
-	recording_add_detail(recording, "started", text);
+	recording_add_detail(recording, "started", date_now().text);
 	recording_add_detail(recording, "recorder", "i915-trace " VERSION);
 	recording_add_detail(recording, "kernel", system.release);
 	recording_add_detail(recording, "card", path_of("%u", gpu->card).text);

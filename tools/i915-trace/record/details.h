@@ -13,6 +13,7 @@ void details_add(struct recording *recording, const struct record_options *optio
 void details_add_submission(struct recording *recording, enum submission submission);
 void details_add_number(struct recording *recording, const char *key, uint64_t number);
 /* Which events the module cannot trace on this kernel, and why. */
+void details_add_trigger(struct recording *recording, const char *reason);
 void details_add_unavailable(struct recording *recording, const struct gpu *gpu);
 
 #endif

@@ -26,6 +26,8 @@ struct record_options {
 	uint64_t keep_bytes;
 	char *after;
 	char **command;
+	const struct child_job
+		*job; /* if set, it is run in the command's place, and no file is announced */
 };
 
 #endif

@@ -3,7 +3,6 @@
 
 #include <errno.h>
 #include <inttypes.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -17,9 +16,10 @@
 #include "destination.h"
 #include "details.h"
 #include "device/proc.h"
-#include "recording/feeds.h"
-#include "spans/span_clock.h"
 #include "recording/feed_hang.h"
+#include "recording/feeds.h"
+#include "series.h"
+#include "spans/span_clock.h"
 
 #define READ_EVERY_NS  (20 * NS_PER_MS)
 #define FLUSH_EVERY_NS (250 * NS_PER_MS)
@@ -35,6 +35,7 @@ struct recorder {
 	const struct record_options *options;
 	const struct gpu *gpu;
 	struct destination destination;
+	struct series *series; /* or NULL */
 	struct recording recording;
 	struct event_feed events;
 	struct buffer_feed buffers;
@@ -50,16 +51,13 @@ struct recorder {
 	struct recorded_command command;
 	uint64_t start_ns;
 	uint64_t end_ns; /* NO_TIME until it is known */
+	uint64_t file_end_ns; /* in a series, likewise */
 	uint64_t flushed_ns;
+	uint64_t window_ns;
+	uint64_t armed_ns; /* no window reaches further back */
+	bool is_quiet; /* the last read brought no event */
+	bool is_resting; /* the counters are not being sampled */
 };
-
-static volatile sig_atomic_t asked_to_save;
-
-static void on_save_signal(int number)
-{
-	(void)number;
-	asked_to_save = 1;
-}
 
 static int correlate(struct recorder *recorder)
 {
@@ -105,19 +103,24 @@ static int gather(struct recorder *recorder, bool is_last)
 {
 	const struct record_options *options = recorder->options;
 	struct counter_feed *counters = &recorder->counters;
-	uint64_t now_ns = monotonic_ns();
+	uint64_t now_ns = monotonic_ns(), last_ns = recorder->events.last_ns;
 	int err;
 
 	span_feed_read(&recorder->spans);
 	err = event_feed_read(&recorder->events);
+	recorder->is_quiet = recorder->events.last_ns == last_ns;
+	if (recorder->is_resting && !recorder->is_quiet) {
+		counter_feed_restart(counters);
+		recorder->is_resting = false;
+	}
 	if (!err && (recorder->events.last_mask & LIFE_EVENTS) == LIFE_EVENTS)
 		buffer_feed_read(&recorder->buffers, is_last);
 	if (!err && options->with_oa)
 		err = oa_feed_read(&recorder->oa);
 
 	/* A sample of a short period is mostly noise. */
-	if (counters->monitor &&
-	    now_ns - counters->time_ns >= options->period_ns / (is_last ? 2 : 1)) {
+	if (counters->monitor && !recorder->is_resting &&
+	    now_ns >= counters->time_ns + options->period_ns / (is_last ? 2 : 1)) {
 		counter_feed_sample(counters);
 		if (options->with_oa)
 			oa_feed_sample(&recorder->oa, counters);
@@ -137,12 +140,42 @@ static void end_by(struct recorder *recorder, uint64_t time_ns)
 	recorder->end_ns = MIN(recorder->end_ns, time_ns);
 }
 
+/* Commands and OA streams need tending, but a flight recorder with neither can wait for an event. */
+static bool may_rest(const struct recorder *recorder)
+{
+	return recorder->is_quiet && recorder->recording.window_ns && !recorder->options->command &&
+	       !recorder->options->with_oa;
+}
+
+/* Sets no timer once all is flushed, no limit is running, and a whole sample has found the GPU idle. */
+static void rest(struct recorder *recorder)
+{
+	const struct counter_feed *counters = &recorder->counters;
+	uint64_t last_ns = recorder->events.last_ns, until_ns = recorder->end_ns;
+	uint64_t limit_ns = trigger_due_ns(&recorder->trigger);
+
+	recorder->is_resting |= !counters->was_busy &&
+				counters->time_ns - counters->period_ns > last_ns;
+	if (counters->monitor && !recorder->is_resting)
+		until_ns = MIN(until_ns, counters->time_ns + recorder->options->period_ns);
+	if (recorder->flushed_ns < MAX(last_ns, counters->time_ns))
+		until_ns = MIN(until_ns, recorder->flushed_ns + FLUSH_EVERY_NS);
+	if (limit_ns != NO_TIME)
+		until_ns = MIN(until_ns, limit_ns + recorder->events.live.ops->delay_ns + 1);
+
+	cli_rest_until(until_ns, recorder->events.live.fd);
+	if (cli_interrupted())
+		end_by(recorder, 0);
+}
+
 static void pass_time(struct recorder *recorder)
 {
 	uint64_t until_ns = monotonic_ns() +
 			    MIN(READ_EVERY_NS, recorder->options->period_ns ?: NO_TIME);
 
-	if (!command_is_active(&recorder->command)) {
+	if (may_rest(recorder)) {
+		rest(recorder);
+	} else if (!command_is_active(&recorder->command)) {
 		if (!cli_sleep_until(until_ns, -1))
 			end_by(recorder, 0);
 	} else if (command_wait_until(&recorder->command, until_ns)) {
@@ -152,48 +185,47 @@ static void pass_time(struct recorder *recorder)
 	}
 }
 
+/* How long before it fires a trigger's cause can have begun. */
+static uint64_t longest_limit_ns(const struct record_options *options)
+{
+	return MAX(MAX(options->wait_limit_ns, options->request_limit_ns),
+		   options->frame_limit_ns ? options->frame_limit_ns + LATE_FRAMES_DELAY_NS : 0);
+}
+
+/* After a rest, the oldest chunk may stand for hours without an event. */
+static uint64_t window_start_ns(const struct recorder *recorder)
+{
+	uint64_t now_ns = monotonic_ns(), reach_ns = recorder->window_ns + FLUSH_EVERY_NS +
+						     recorder->events.live.ops->delay_ns;
+
+	return MAX(recorder->armed_ns, now_ns - MIN(now_ns, reach_ns));
+}
+
 /* Returns @err, unless the saving fails too. */
 static int save_if_triggered(struct recorder *recorder, int err)
 {
 	/* Stopping a series must not push out a file that has a real trigger. */
-	bool by_signal = asked_to_save || (cli_interrupted() && !recorder->options->keep_count);
+	bool by_signal = cli_take_request() || (cli_interrupted() && !recorder->series);
+	uint64_t end_ns = monotonic_ns() + (by_signal ? 0 : AFTERMATH_NS);
 	struct trigger *trigger = &recorder->trigger;
 	int status = recorder->command.status;
 
-	if (!*trigger->reason && (by_signal || err || status))
-		TEXT_APPEND(trigger->reason, "%s",
-			    err		 ? "an error" :
-			    by_signal	 ? "a signal" :
-			    status > 128 ? "the command's death by a signal" :
-					   "the command's failure");
+	if (by_signal || err || status)
+		trigger_fire(trigger, "%s",
+			     err	  ? "an error" :
+			     by_signal	  ? "a signal" :
+			     status > 128 ? "the command's death by a signal" :
+					    "the command's failure");
 	if (!*trigger->reason)
 		return 0;
 
-	if (by_signal)
-		asked_to_save = 0;
-	recording_add_detail(&recorder->recording, "trigger", trigger->reason);
-	end_by(recorder, monotonic_ns() + (by_signal ? 0 : AFTERMATH_NS));
+	details_add_trigger(&recorder->recording, trigger->reason);
+	details_add_number(&recorder->recording, "began_ns", window_start_ns(recorder));
+	if (recorder->series)
+		recorder->file_end_ns = end_ns + recorder->events.live.ops->delay_ns;
+	else
+		end_by(recorder, end_ns);
 	return destination_save(&recorder->destination) ?: err;
-}
-
-static int follow(struct recorder *recorder)
-{
-	struct recording *recording = &recorder->recording;
-	bool is_last = false;
-	int err = 0;
-
-	while (!err && !is_last && !recording->error) {
-		pass_time(recorder);
-		is_last = monotonic_ns() >= recorder->end_ns;
-		err = gather(recorder, is_last);
-		/* No more frames will come to judge the last ones by. */
-		if (is_last && recorder->trigger.watcher)
-			recorder->trigger.watcher->check(recorder->trigger.watcher, NO_TIME);
-		if (recording->window_ns)
-			err = save_if_triggered(recorder, err);
-		destination_rescue(&recorder->destination);
-	}
-	return err;
 }
 
 static void tell_of_launcher(const struct recorder *recorder)
@@ -216,9 +248,11 @@ static void summarise(const struct recorder *recorder)
 	const struct record_options *options = recorder->options;
 	struct sentence summary = counts(recorder);
 
+	if (options->job)
+		return;
 	tell_of_launcher(recorder);
 	if (recorder->recording.window_ns) {
-		if (!options->keep_count)
+		if (!recorder->series)
 			warning("nothing triggered the flight recorder, so it saved nothing");
 		return;
 	}
@@ -243,6 +277,13 @@ static void summarise(const struct recorder *recorder)
 		recorder->destination.path);
 }
 
+static void tell_of_window(const struct recorder *recorder)
+{
+	warning("keeping the last %s of card%u for %s\nTo save it now: kill -USR1 %d",
+		phrase_duration(recorder->options->window_ns).text, recorder->gpu->card,
+		recorder->destination.path, getpid());
+}
+
 /* Write nothing until the command has started, so that a mistyped command overwrites nothing. */
 static int begin(struct recorder *recorder)
 {
@@ -259,15 +300,15 @@ static int begin(struct recorder *recorder)
 	/* Discard what accumulated while the feeds were being opened. */
 	if (options->with_oa)
 		oa_feed_restart(&recorder->oa);
-	if (recorder->counters.monitor)
-		monitor_sample(recorder->counters.monitor);
-	recorder->start_ns = recorder->counters.time_ns = monotonic_ns();
+	counter_feed_restart(&recorder->counters);
+	recorder->start_ns = recorder->armed_ns = recorder->counters.time_ns;
 	recorder->end_ns = options->duration_ns ? recorder->start_ns + options->duration_ns :
 						  NO_TIME;
 	details_add(recording, options, recorder->gpu);
 	recording_add_detail(recording, "events_from", recorder->events.live.ops->name);
 	details_add_submission(recording, recorder->submission);
-	details_add_number(recording, "began_ns", recorder->start_ns);
+	if (!options->window_ns)
+		details_add_number(recording, "began_ns", recorder->start_ns);
 	if (options->with_oa)
 		recording_add_detail(recording, "oa_set", recorder->oa.sampler.set->symbol);
 
@@ -278,10 +319,8 @@ static int begin(struct recorder *recorder)
 		return err;
 	show_progress(recorder, true);
 	if (options->window_ns)
-		warning("keeping the last %s of card%u for %s\nTo save it now: kill -USR1 %d",
-			phrase_duration(options->window_ns).text, recorder->gpu->card,
-			recorder->destination.path, getpid());
-	else
+		tell_of_window(recorder);
+	else if (!options->job)
 		warning("recording card%u to %s%s", recorder->gpu->card, recorder->destination.path,
 			options->command || options->duration_ns ? "" : ", until Ctrl-C");
 	if (!options->command)
@@ -315,15 +354,87 @@ static int end_file(struct recorder *recorder)
 			    phrase_bytes(recording->bytes).text);
 }
 
-static int run(struct recorder *recorder)
+/* The module says why an event has gone only while somebody wants it. */
+static void add_unavailable_events(struct recorder *recorder)
+{
+	if (recorder->events.mask_changed)
+		details_add_unavailable(&recorder->recording, recorder->gpu);
+	recorder->events.mask_changed = false;
+}
+
+/* @err is that of the capture. */
+static int finish_file(struct recorder *recorder, uint64_t ended_ns, int err)
 {
 	struct recording *recording = &recorder->recording;
-	int err = begin(recorder), write_err;
+	int write_err;
+
+	details_add_number(recording, "ended_ns", ended_ns);
+	if (recorder->events.has_reset && !recording->window_ns)
+		hang_feed_add(&recorder->hangs, recording, recorder->gpu);
+	write_err = end_file(recorder);
+	show_progress(recorder, true);
+	if (!write_err && (!err || !recording->window_ns))
+		summarise(recorder);
+	if (!write_err && recorder->series && !recording->window_ns)
+		write_err = series_add(recorder->series, recorder->destination.path);
+	return write_err ?: err;
+}
+
+/* The capture goes on meanwhile. The next window reaches back only for what may yet pass a limit. */
+static int arm_again(struct recorder *recorder)
+{
+	uint64_t ended_ns = MAX(recorder->events.last_ns, recorder->trigger.checked_ns);
+	uint64_t limit_ns = longest_limit_ns(recorder->options);
+	int err;
+
+	add_unavailable_events(recorder);
+	err = finish_file(recorder, ended_ns, 0);
+	close(recorder->recording.fd);
+	recorder->armed_ns = MAX(window_start_ns(recorder), ended_ns - MIN(ended_ns, limit_ns));
+	recording_restart(&recorder->recording, recorder->window_ns,
+			  limit_ns ? recorder->armed_ns : NO_TIME);
+	recorder->file_end_ns = NO_TIME;
+	recorder->events.has_reset = false;
+	*recorder->trigger.reason = '\0';
+	if (err)
+		return err;
+
+	free(recorder->destination.path);
+	recorder->destination.path = series_next_path(recorder->series);
+	tell_of_window(recorder);
+	return 0;
+}
+
+static int follow(struct recorder *recorder)
+{
+	struct recording *recording = &recorder->recording;
+	bool is_last = false;
+	int err = 0;
+
+	while (!err && !is_last && !recording->error) {
+		pass_time(recorder);
+		is_last = monotonic_ns() >= recorder->end_ns;
+		err = gather(recorder, is_last);
+		/* No more frames will come to judge the last ones by. */
+		if (is_last && recorder->trigger.watcher)
+			recorder->trigger.watcher->check(recorder->trigger.watcher, NO_TIME);
+		if (recording->window_ns)
+			err = save_if_triggered(recorder, err);
+		destination_rescue(&recorder->destination);
+		if (!err && !is_last && !recording->error &&
+		    monotonic_ns() >= recorder->file_end_ns)
+			err = arm_again(recorder);
+	}
+	return err;
+}
+
+static int run(struct recorder *recorder)
+{
+	int err = begin(recorder);
 	bool has_begun = !err;
 
 	err = err ?: follow(recorder);
-	if (recorder->events.mask_changed)
-		details_add_unavailable(recording, recorder->gpu);
+	add_unavailable_events(recorder);
 	err = event_feed_close(&recorder->events) ?: err;
 	show_progress(recorder, true);
 	if (!has_begun)
@@ -331,13 +442,7 @@ static int run(struct recorder *recorder)
 
 	recorder->flushed_ns = MAX(recorder->flushed_ns,
 				   MAX(recorder->events.last_ns, recorder->counters.time_ns));
-	details_add_number(recording, "ended_ns", recorder->flushed_ns);
-	if (recorder->events.has_reset && !recording->window_ns)
-		hang_feed_add(&recorder->hangs, recording, recorder->gpu);
-	write_err = end_file(recorder);
-	if (!write_err && (!err || !recording->window_ns))
-		summarise(recorder);
-	return write_err ?: err;
+	return finish_file(recorder, recorder->flushed_ns, err);
 }
 
 /* However the recording has ended, the command is left to finish. */
@@ -391,39 +496,41 @@ static void close_gpu_feeds(struct recorder *recorder)
 	hang_feed_close(&recorder->hangs);
 }
 
-int record(const struct record_options *options, const struct gpu *gpu, char **saved)
+int record(const struct record_options *options, const struct gpu *gpu)
 {
 	static struct recorder recorder;
-	uint64_t limit_ns = MAX(options->wait_limit_ns, options->request_limit_ns);
+	uint64_t limit_ns = longest_limit_ns(options);
 	bool has_kernel_pids = proc_has_kernel_pids();
 	int err;
 
-	if (options->frame_limit_ns)
-		limit_ns = MAX(limit_ns, options->frame_limit_ns + LATE_FRAMES_DELAY_NS);
 	child_protect_files(options->command);
 	if (options->oa_metrics)
 		input_protect(options->oa_metrics);
-	err = options->keep_count ?
-		      0 :
-		      cli_claim_file(options->output, options->force, child_invoker());
+
+	recorder.options = options;
+	recorder.gpu = gpu;
+	recorder.series = options->keep_count ? series_new(options) : NULL;
+	recorder.file_end_ns = NO_TIME;
+	recorder.destination =
+		(struct destination){ &recorder.recording,
+				      recorder.series ? series_next_path(recorder.series) :
+							xasprintf("%s", options->output),
+				      options->force,
+				      .owner = options->job ? NULL : child_invoker() };
+	err = cli_claim_file(recorder.destination.path, options->force, recorder.destination.owner);
 	if (err)
 		return err;
 
-	memset(&recorder, 0, sizeof(recorder));
-	recorder.options = options;
-	recorder.gpu = gpu;
-	recorder.destination = (struct destination){ &recorder.recording,
-						     xasprintf("%s", options->output),
-						     options->force, .owner = child_invoker() };
+	recorder.command.job = options->job;
 	recorder.command.follows = options->follows;
 	recorder.counters.with_processes = has_kernel_pids;
 	recorder.recording.keeps_saved = options->window_ns;
 	recorder.recording.fd = -1;
 	/* The window must be long enough to hold the start of whatever exceeds a limit. */
-	recorder.recording.window_ns = options->window_ns ?
-					       MAX(options->window_ns,
-						   limit_ns ? limit_ns + AFTERMATH_NS : 0) :
-					       NO_TIME;
+	recorder.recording.window_ns = recorder.window_ns =
+		options->window_ns ?
+			MAX(options->window_ns, limit_ns ? limit_ns + AFTERMATH_NS : 0) :
+			NO_TIME;
 	recorder.events.recording = recorder.counters.recording = recorder.oa.recording =
 		recorder.spans.recording = &recorder.recording;
 	recorder.lineage.recording = &recorder.recording;
@@ -439,7 +546,7 @@ int record(const struct record_options *options, const struct gpu *gpu, char **s
 		late_frames_watch(&recorder.trigger, options->frame_limit_ns);
 	if (options->window_ns) {
 		recorder.events.trigger = &recorder.trigger;
-		signal(SIGUSR1, on_save_signal);
+		cli_catch_requests();
 	}
 
 	err = open_feeds(&recorder) ?: run(&recorder);
@@ -451,10 +558,9 @@ int record(const struct record_options *options, const struct gpu *gpu, char **s
 	event_feed_free(&recorder.events);
 	buffer_feed_free(&recorder.buffers);
 	trigger_free(&recorder.trigger);
-	if (recorder.recording.fd >= 0) {
+	if (recorder.recording.fd >= 0)
 		close(recorder.recording.fd);
-		*saved = xasprintf("%s", recorder.destination.path);
-	}
+	series_free(recorder.series);
 	recording_free(&recorder.recording);
 	free(recorder.destination.path);
 	return err ?: recorder.command.status;

@@ -5,10 +5,7 @@
 
 #include "options.h"
 
-/*
- * Returns the command's exit status, 0 if there is no command, or an error. If it wrote a file,
- * it sets *@saved to the path, for the caller to free.
- */
-int record(const struct record_options *options, const struct gpu *gpu, char **saved);
+/* Returns the command's exit status, 0 if there is no command, or an error. */
+int record(const struct record_options *options, const struct gpu *gpu);
 
 #endif

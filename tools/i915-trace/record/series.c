@@ -13,10 +13,11 @@
 #include "base/error.h"
 #include "base/phrase.h"
 #include "base/text.h"
-#include "recorder.h"
 
 /* The files of "logs/hang.rec" are "logs/hang-0001.rec" and so on. */
 struct series {
+	const struct record_options *options;
+	uint64_t number; /* of the file that is being made */
 	char *folder; /* empty, or with a slash at the end */
 	char *stem;
 	const char *extension;
@@ -27,16 +28,6 @@ struct series {
 	size_t count;
 	size_t capacity;
 };
-
-static struct series series_of(const char *path)
-{
-	const char *name = basename(path);
-	const char *extension = strrchr(name, '.') ?: strchr(name, '\0');
-
-	return (struct series){ .folder = xasprintf("%.*s", (int)(name - path), path),
-				.stem = xasprintf("%.*s-", (int)(extension - name), name),
-				.extension = extension };
-}
 
 static char *member_path(const struct series *series, uint64_t number)
 {
@@ -84,8 +75,9 @@ static void find_members(struct series *series)
 }
 
 /* The newest stays whatever its size. */
-static void delete_oldest(struct series *series, const struct record_options *options)
+static void delete_oldest(struct series *series)
 {
+	const struct record_options *options = series->options;
 	uint64_t bytes = 0;
 
 	find_members(series);
@@ -117,39 +109,48 @@ static void run_after(char *command, char *path)
 		;
 }
 
-int record_series(const struct record_options *options, const struct gpu *gpu)
+struct series *series_new(const struct record_options *options)
 {
-	uint64_t end_ns = options->duration_ns ? monotonic_ns() + options->duration_ns : NO_TIME;
-	struct series series = series_of(options->output);
-	struct record_options round = *options;
-	uint64_t number, now_ns;
-	char *path;
-	int err;
+	const char *path = options->output, *name = basename(path);
+	const char *extension = strrchr(name, '.') ?: strchr(name, '\0');
+	struct series *series = xalloc(sizeof(*series));
 
-	find_members(&series);
-	number = series.count ? series.members->number + 1 : 1;
-	path = member_path(&series, number);
-	err = cli_claim_file(path, false, child_invoker());
+	*series = (struct series){ options, .folder = xasprintf("%.*s", (int)(name - path), path),
+				   .stem = xasprintf("%.*s-", (int)(extension - name), name),
+				   .extension = extension };
+	find_members(series);
+	series->number = series->count ? series->members->number : 0;
+	return series;
+}
 
-	while (!err && !cli_interrupted() && (now_ns = monotonic_ns()) < end_ns) {
-		char *saved = NULL;
+char *series_next_path(struct series *series)
+{
+	return member_path(series, ++series->number);
+}
 
-		round.output = path;
-		round.duration_ns = options->duration_ns ? end_ns - now_ns : 0;
-		err = record(&round, gpu, &saved);
-		if (!saved)
-			break;
-		delete_oldest(&series, options);
-		if (options->after)
-			run_after(options->after, saved);
-		free(saved);
-		free(path);
-		path = member_path(&series, ++number);
-	}
+int series_add(struct series *series, char *path)
+{
+	char *meant = member_path(series, series->number);
+	int err = 0;
 
-	free(path);
-	free(series.members);
-	free(series.stem);
-	free(series.folder);
+	delete_oldest(series);
+	if (series->options->after)
+		run_after(series->options->after, path);
+	if (strcmp(path, meant) != 0)
+		err = fail(EIO,
+			   "stopping, since files saved elsewhere would be outside the caps\n"
+			   "Make room for %s, or lower --keep-size, and start again.",
+			   meant);
+	free(meant);
 	return err;
+}
+
+void series_free(struct series *series)
+{
+	if (!series)
+		return;
+	free(series->members);
+	free(series->stem);
+	free(series->folder);
+	free(series);
 }

@@ -6,6 +6,7 @@
 #include <libkmod.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/syscall.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
@@ -101,6 +102,11 @@ int module_load(const char *options)
 	err = insert(kmod, "i915_trace", KMOD_PROBE_IGNORE_COMMAND, options);
 	kmod_unref(kmod);
 	return err ? explain(abs(err)) : 0;
+}
+
+void module_unload(void)
+{
+	syscall(SYS_delete_module, "i915_trace", O_NONBLOCK);
 }
 
 static int write_offsets(const struct driver *driver, const char *parameter)

@@ -15,6 +15,9 @@ bool module_is_installed(const char *folder);
 /* Loads i915, then i915_trace with @options. Skips either if it is already loaded. */
 int module_load(const char *options);
 
+/* Does nothing if it is not loaded, or is in use. */
+void module_unload(void);
+
 /* Writes the running driver's offsets to the loaded module. A failure only prints a warning. */
 void module_give_offsets(const struct driver *driver);
 

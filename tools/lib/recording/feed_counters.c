@@ -61,6 +61,14 @@ static void add_gpu(struct counter_feed *feed, const struct gpu_sample *sample)
 	add_reading(feed, "", "temperature_c", sample->temperature_c);
 }
 
+void counter_feed_restart(struct counter_feed *feed)
+{
+	if (feed->monitor)
+		monitor_sample(feed->monitor);
+	feed->time_ns = monotonic_ns();
+	feed->was_busy = true;
+}
+
 void counter_feed_sample(struct counter_feed *feed)
 {
 	struct gpu_sample *sample = monitor_sample(feed->monitor);
@@ -68,6 +76,9 @@ void counter_feed_sample(struct counter_feed *feed)
 	feed->time_ns = sample->time_ns;
 	feed->period_ns = sample->period_ns;
 	feed->samples++;
+	feed->was_busy = false;
+	for (unsigned int i = 0; i < sample->engine_count; i++)
+		feed->was_busy |= sample->engines[i].busy_percent.value > 0;
 	add_gpu(feed, sample);
 
 	clients_sum(sample);

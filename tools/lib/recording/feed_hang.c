@@ -35,7 +35,9 @@ static void make_private(int fd)
 		fchmod(fd, file.st_mode & S_IRWXU);
 }
 
-static void add_error_state(struct recording *recording, const struct gpu *gpu)
+/* The driver keeps its first state until that is cleared, so one that we have met is of another hang. */
+static void add_error_state(struct hang_feed *feed, struct recording *recording,
+			    const struct gpu *gpu)
 {
 	const char *file = gpu_driver(gpu) == DRIVER_XE ? "device/devcoredump/data" : "error";
 	int fd = open(path_of("%s/%s", gpu_folder(gpu).text, file).text, O_RDONLY | O_CLOEXEC);
@@ -47,10 +49,13 @@ static void add_error_state(struct recording *recording, const struct gpu *gpu)
 	for (bool is_first = true; (size = read(fd, bytes, sizeof(bytes) - 1)) > 0;
 	     is_first = false) {
 		bytes[size] = '\0';
-		if (is_first && text_after(bytes, "No error state"))
+		if (is_first && (text_after(bytes, "No error state") ||
+				 chunk_check(bytes, size) == feed->state_check))
 			break;
-		if (is_first)
+		if (is_first) {
+			feed->state_check = chunk_check(bytes, size);
 			make_private(recording->fd);
+		}
 		recording_add(recording, PART_ERROR_STATE, bytes, size);
 	}
 	close(fd);
@@ -78,8 +83,8 @@ static void add_kernel_log(struct recording *recording, int fd)
 	}
 }
 
-void hang_feed_add(const struct hang_feed *feed, struct recording *recording, const struct gpu *gpu)
+void hang_feed_add(struct hang_feed *feed, struct recording *recording, const struct gpu *gpu)
 {
-	add_error_state(recording, gpu);
+	add_error_state(feed, recording, gpu);
 	add_kernel_log(recording, feed->log_fd);
 }

@@ -54,8 +54,11 @@ struct counter_feed {
 	uint64_t period_ns;
 	uint64_t samples;
 	bool with_processes;
+	bool was_busy; /* false only if the last sample found every engine idle */
 };
 
+/* Discards what has been counted since the last sample. */
+void counter_feed_restart(struct counter_feed *feed);
 void counter_feed_sample(struct counter_feed *feed);
 /* Adds a device-wide value to the last sample. */
 void counter_feed_add(struct counter_feed *feed, const char *group, const char *name, double value);

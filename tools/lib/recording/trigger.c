@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: MIT
 #include "recording/trigger.h"
 
-#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
 
 #include "base/event.h"
 #include "base/hash.h"
 #include "base/phrase.h"
-#include "base/text.h"
 
 struct watched {
 	uint64_t key;
@@ -39,39 +39,85 @@ static void watch(struct watched **table, uint64_t key, const struct event *even
 	hash_add(*table, watched);
 }
 
-static void check(struct trigger *trigger, const struct watched *oldest, uint64_t limit_ns,
-		  uint64_t now_ns, const char *what)
+void trigger_fire(struct trigger *trigger, const char *format, ...)
 {
-	if (oldest && !*trigger->reason && now_ns > oldest->since_ns + limit_ns)
-		TEXT_APPEND(trigger->reason, "a %s of pid %u that took over %s", what, oldest->pid,
-			    phrase_duration(limit_ns).text);
+	va_list args;
+
+	va_start(args, format);
+	if (!*trigger->reason)
+		vsnprintf(trigger->reason, sizeof(trigger->reason), format, args);
+	va_end(args);
+}
+
+/* Returns the oldest in @table if it is over the limit, having taken it out: each fires only once. */
+static struct watched *take_overdue(struct trigger *trigger, struct watched **table,
+				    uint64_t limit_ns, uint64_t now_ns)
+{
+	struct watched *oldest = *table;
+
+	if (!oldest || now_ns <= oldest->since_ns + limit_ns)
+		return NULL;
+	trigger_fire(trigger, "a %s of pid %u that took over %s",
+		     table == &trigger->waits ? "wait" : "request", oldest->pid,
+		     phrase_duration(limit_ns).text);
+	hash_remove(*table, oldest);
+	return oldest;
 }
 
 static void check_limits(struct trigger *trigger, uint64_t now_ns)
 {
-	check(trigger, trigger->waits, trigger->wait_limit_ns, now_ns, "wait");
-	check(trigger, trigger->requests, trigger->request_limit_ns, now_ns, "request");
+	struct watched *overdue;
+
+	while ((overdue = take_overdue(trigger, &trigger->waits, trigger->wait_limit_ns, now_ns))) {
+		unwatch(&trigger->overdue_waits, overdue->key);
+		hash_add(trigger->overdue_waits, overdue);
+	}
+	while ((overdue = take_overdue(trigger, &trigger->requests, trigger->request_limit_ns,
+				       now_ns)))
+		free(overdue);
 }
 
 void trigger_check(struct trigger *trigger, uint64_t now_ns)
 {
 	check_limits(trigger, now_ns);
+	trigger->checked_ns = now_ns;
 	if (trigger->watcher)
 		trigger->watcher->check(trigger->watcher, now_ns);
+}
+
+uint64_t trigger_due_ns(const struct trigger *trigger)
+{
+	uint64_t due_ns = trigger->watcher ? trigger->seen_ns + trigger->watcher->delay_ns : 0;
+
+	if (due_ns <= trigger->checked_ns)
+		due_ns = NO_TIME;
+	if (trigger->waits)
+		due_ns = MIN(due_ns, trigger->waits->since_ns + trigger->wait_limit_ns);
+	if (trigger->requests)
+		due_ns = MIN(due_ns, trigger->requests->since_ns + trigger->request_limit_ns);
+	return due_ns;
 }
 
 static void unwatch_all(struct trigger *trigger)
 {
 	hash_free(trigger->waits, free);
+	hash_free(trigger->overdue_waits, free);
 	hash_free(trigger->requests, free);
 }
 
-/* Whether @end closes a wait that began before tracing did, and has exceeded the limit since. */
-static bool began_long_before(const struct trigger *trigger, const struct event *end)
+/* A wait that we do not know began before tracing did, and may have exceeded the limit since. */
+static void end_wait(struct trigger *trigger, const struct event *end)
 {
-	return trigger->wait_limit_ns && end->time_ns > trigger->since_ns &&
-	       end->time_ns - trigger->since_ns > trigger->wait_limit_ns &&
-	       !hash_find(trigger->waits, event_get(end, FIELD(TID)));
+	uint64_t tid = event_get(end, FIELD(TID));
+
+	if (end->time_ns > trigger->since_ns &&
+	    end->time_ns - trigger->since_ns > trigger->wait_limit_ns &&
+	    !hash_find(trigger->waits, tid) && !hash_find(trigger->overdue_waits, tid))
+		trigger_fire(trigger, "a wait of pid %u that began earlier, and took over %s",
+			     (uint32_t)event_get(end, FIELD(PID)),
+			     phrase_duration(trigger->wait_limit_ns).text);
+	unwatch(&trigger->waits, tid);
+	unwatch(&trigger->overdue_waits, tid);
 }
 
 static struct trigger_submit *submit_of(struct trigger *trigger, const struct event *event)
@@ -108,34 +154,30 @@ void trigger_see(struct trigger *trigger, const struct event *event)
 		trigger->since_ns = NO_TIME;
 	}
 	trigger->since_ns = trigger->since_ns ?: event->time_ns;
+	trigger->seen_ns = event->time_ns;
 	check_limits(trigger, event->time_ns);
 	if (trigger->watcher)
 		trigger->watcher->see(trigger->watcher, event);
-	if (*trigger->reason || event_get(event, FIELD(ALSO)))
+	if (event_get(event, FIELD(ALSO)))
 		return;
 
 	if (event->id == I915_TRACE_SUBMIT)
 		*submit_of(trigger, event) = (struct trigger_submit){ request_of(event),
 								      event->time_ns };
 	if (event->id == I915_TRACE_RESET)
-		TEXT_APPEND(trigger->reason, "a GPU reset");
+		trigger_fire(trigger, "a GPU reset");
 	else if (event->id == I915_TRACE_SUBMIT && trigger->request_limit_ns)
 		watch(&trigger->requests, request_of(event), event);
 	else if (event->id == I915_TRACE_COMPLETE || event->id == I915_TRACE_RETIRE)
 		unwatch(&trigger->requests, request_of(event));
 	else if (trigger->wait_limit_ns && polled_ns(trigger, event) > trigger->wait_limit_ns)
-		TEXT_APPEND(trigger->reason, "a wait of pid %u that took over %s",
-			    (uint32_t)event_get(event, FIELD(PID)),
-			    phrase_duration(trigger->wait_limit_ns).text);
+		trigger_fire(trigger, "a wait of pid %u that took over %s",
+			     (uint32_t)event_get(event, FIELD(PID)),
+			     phrase_duration(trigger->wait_limit_ns).text);
 	else if (begins && trigger->wait_limit_ns)
 		watch(&trigger->waits, event_get(event, FIELD(TID)), event);
-	else if (ends && began_long_before(trigger, event))
-		TEXT_APPEND(trigger->reason,
-			    "a wait of pid %u that began earlier, and took over %s",
-			    (uint32_t)event_get(event, FIELD(PID)),
-			    phrase_duration(trigger->wait_limit_ns).text);
-	else if (ends)
-		unwatch(&trigger->waits, event_get(event, FIELD(TID)));
+	else if (ends && trigger->wait_limit_ns)
+		end_wait(trigger, event);
 }
 
 void trigger_free(struct trigger *trigger)

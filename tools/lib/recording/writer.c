@@ -18,6 +18,7 @@ _Static_assert(ZSTD_COMPRESSBOUND(CHUNK_CONTENT_MAX) <= CHUNK_PACKED_MAX, "any c
 struct kept_chunk {
 	struct kept_chunk *prev, *next;
 	uint64_t next_offset;
+	bool is_for_one_file;
 	struct chunk_header header;
 	char packed[];
 };
@@ -91,46 +92,53 @@ static void drop_first(struct kept_chunk **list)
 	free(chunk);
 }
 
+/* @chunk must be the oldest of its part. */
+static void drop_from_window(struct recording *recording, struct kept_chunk *chunk)
+{
+	if (chunk->header.part != PART_DETAILS)
+		recording->parts[chunk->header.part].shift = CHUNK_WINDOW_OFFSET -
+							     chunk->next_offset;
+	DL_DELETE(recording->kept, chunk);
+	free(chunk);
+}
+
 /* Drops the chunks that have left the window, except for details. */
 static void keep(struct recording *recording, struct kept_chunk *chunk)
 {
 	uint64_t now_ns = chunk->header.time_ns;
 
-	if (chunk->header.part == PART_DETAILS && recording->details_bytes < KEPT_DETAILS_MAX) {
-		recording->details_bytes += size_of(chunk);
+	if (chunk->is_for_one_file ||
+	    (chunk->header.part == PART_DETAILS && recording->details_bytes < KEPT_DETAILS_MAX)) {
+		recording->details_bytes += chunk->is_for_one_file ? 0 : size_of(chunk);
 		DL_APPEND(recording->kept_details, chunk);
 		return;
 	}
 
 	DL_APPEND(recording->kept, chunk);
+	if (!recording->window_ns)
+		return;
 	recording->bytes += size_of(chunk);
 	while (recording->kept &&
 	       (now_ns - recording->kept->header.time_ns > recording->window_ns ||
 		recording->bytes > WINDOW_BYTES_MAX)) {
 		recording->window_was_cut = recording->bytes > WINDOW_BYTES_MAX;
 		recording->bytes -= size_of(recording->kept);
-		if (recording->kept->header.part != PART_DETAILS)
-			recording->parts[recording->kept->header.part].shift =
-				CHUNK_WINDOW_OFFSET - recording->kept->next_offset;
-		drop_first(&recording->kept);
+		drop_from_window(recording, recording->kept);
 	}
 }
 
-static void flush_part(struct recording *recording, enum part kind)
+static void flush_part(struct recording *recording, enum part kind, bool is_for_one_file)
 {
 	struct recording_part *part = &recording->parts[kind];
 	struct kept_chunk *chunk = pack(recording, kind);
 
+	chunk->is_for_one_file = is_for_one_file;
 	chunk->next_offset = part->offset += part->size;
 	part->size = 0;
-	if (recording->window_ns) {
+	if (!recording->window_ns)
+		write_chunk(recording, chunk);
+	if (recording->window_ns || recording->keeps_saved)
 		keep(recording, chunk);
-		return;
-	}
-
-	write_chunk(recording, chunk);
-	if (recording->keeps_saved)
-		DL_APPEND(recording->kept, chunk);
 	else
 		free(chunk);
 }
@@ -144,9 +152,9 @@ void recording_flush(struct recording *recording)
 {
 	for (enum part part = 0; part < PARTS; part++) {
 		if (part == PART_EVENTS && recording->parts[PART_BUFFERS].size)
-			flush_part(recording, PART_BUFFERS);
+			flush_part(recording, PART_BUFFERS, false);
 		if (recording->parts[part].size || part == PART_EVENTS)
-			flush_part(recording, part);
+			flush_part(recording, part, false);
 	}
 }
 
@@ -166,6 +174,14 @@ void recording_add_detail(struct recording *recording, const char *key, const ch
 
 	snprintf(line, sizeof(line), "%s=%s", key, value);
 	recording_add(recording, PART_DETAILS, line, text_end_line(line));
+}
+
+void recording_add_file_detail(struct recording *recording, const char *key, const char *value)
+{
+	if (recording->parts[PART_DETAILS].size)
+		flush_part(recording, PART_DETAILS, false);
+	recording_add_detail(recording, key, value);
+	flush_part(recording, PART_DETAILS, true);
 }
 
 static void drop_kept(struct recording *recording)
@@ -198,7 +214,29 @@ void recording_save(struct recording *recording, int fd)
 void recording_end(struct recording *recording)
 {
 	recording_flush(recording);
-	flush_part(recording, PART_END);
+	flush_part(recording, PART_END, false);
+}
+
+void recording_restart(struct recording *recording, uint64_t window_ns, uint64_t since_ns)
+{
+	struct kept_chunk *chunk, *next;
+
+	recording->bytes = 0;
+	DL_FOREACH_SAFE(recording->kept, chunk, next) {
+		if (chunk->header.time_ns < since_ns || chunk->header.part >= PART_END)
+			drop_from_window(recording, chunk);
+		else
+			recording->bytes += size_of(chunk);
+	}
+	DL_FOREACH_SAFE(recording->kept_details, chunk, next) {
+		if (!chunk->is_for_one_file)
+			continue;
+		DL_DELETE(recording->kept_details, chunk);
+		free(chunk);
+	}
+	recording->window_ns = window_ns;
+	recording->window_was_cut = false;
+	recording->fd = -1;
 }
 
 void recording_free(struct recording *recording)

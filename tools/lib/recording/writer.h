@@ -41,11 +41,18 @@ struct recording {
 /* These bytes, at most CHUNK_DATA_MAX, stay together in one chunk. */
 void recording_add(struct recording *recording, enum part part, const void *bytes, size_t size);
 void recording_add_detail(struct recording *recording, const char *key, const char *value);
+/* For a detail that recording_restart() must forget. */
+void recording_add_file_detail(struct recording *recording, const char *key, const char *value);
 void recording_flush(struct recording *recording);
 
 /* Writes the window to @fd. Later chunks are written to @fd as they are flushed. */
 void recording_save(struct recording *recording, int fd);
 void recording_end(struct recording *recording);
+/*
+ * Goes back to keeping a window, after the end of a file that the caller has closed. The window
+ * starts with that file's chunks from @since_ns on, so this needs @keeps_saved.
+ */
+void recording_restart(struct recording *recording, uint64_t window_ns, uint64_t since_ns);
 void recording_free(struct recording *recording);
 
 #endif

@@ -4,7 +4,7 @@
 #include <inttypes.h>
 
 #include "analysis/frames/pacing.h"
-#include "base/text.h"
+#include "base/phrase.h"
 #include "model/timeline.h"
 
 /* A flight recorder runs for months, so it forgets all processes once it has met this many. */
@@ -24,10 +24,9 @@ static void on_paced_frame(void *context, const struct paced_frame *paced)
 {
 	const struct late_frames *late = context;
 
-	if ((paced->is_hitch || paced->missed) && paced->gap_ns > late->limit_ns &&
-	    !*late->trigger->reason)
-		TEXT_APPEND(late->trigger->reason, "a frame of pid %" PRIu64 " that took over %s",
-			    paced->frame.process->pid, phrase_duration(late->limit_ns).text);
+	if ((paced->is_hitch || paced->missed) && paced->gap_ns > late->limit_ns)
+		trigger_fire(late->trigger, "a frame of pid %" PRIu64 " that took over %s",
+			     paced->frame.process->pid, phrase_duration(late->limit_ns).text);
 }
 
 static void on_frame(void *context, const struct frame *frame)
@@ -86,7 +85,7 @@ void late_frames_watch(struct trigger *trigger, uint64_t limit_ns)
 {
 	struct late_frames *late = xalloc(sizeof(*late));
 
-	late->watcher = (struct trigger_watcher){ see, check, release };
+	late->watcher = (struct trigger_watcher){ see, check, release, LATE_FRAMES_DELAY_NS };
 	late->trigger = trigger;
 	late->limit_ns = limit_ns;
 	start(late);

@@ -1,0 +1,48 @@
+#!/bin/bash
+# SPDX-License-Identifier: MIT
+# doctor --check. tests/breakages/list has more faults that it must find.
+# shellcheck source=tests/selftests/lib/ktap.sh
+. "$(dirname "$0")/lib/ktap.sh"
+
+test_check_agrees_and_names_no_other_program() {
+	i915-workload -d "$card" -N bystander -e vcs0 -n 100000 -p 100000 load &
+	mkdir tmp
+	TMPDIR=$PWD/tmp SUDO_UID=1234 i915-trace doctor -d "$card" --check -o saved | tee out | sed -n '/^Through/,$p'
+	grep -qE '^ok +requests +192 +192 +the kernel.s tracepoint' out
+	grep -qE '^ok +memory held +8.50 MiB +8.50 MiB' out
+	(($(grep -cE '^ok +(client|engine).s busy time' out) >= 1))
+	cmp -n "$(wc -c <out)" out saved
+	(($(grep -c ': submit(' saved) > 192))
+	has_lines 0 'bystander|: reset\(' saved
+	equal "$(echo *) $(ls tmp)" 'out saved tmp '
+	status_has 'readers: 0'
+}
+
+# The module is told that the clock's period is in another of the driver's members.
+test_check_fails_if_the_clocks_rate_is_wrong() {
+	local status=0
+
+	require_driver i915
+	sed -E 's/(clock_frequency:([0-9]+).*clock_period_ns:)[0-9]+/\1\2/' "$offsets_file" >wrong
+	cat wrong >"$offsets_file"
+	i915-trace doctor -d "$card" --check >out || status=$?
+	sed -n '/^Through/,$p' out
+	equal $status 1
+	grep -qE '^FAIL +(client|engine).s busy time' out
+	has_lines 0 '^FAIL +(requests|completions|memory)' out
+}
+
+test_check_unloads_the_module_that_it_loaded_when_interrupted() {
+	require_simulator "this unloads the module"
+	rmmod i915_trace
+	i915-trace doctor -d "$card" --check -o saved >out 2>messages &
+	eventually status_has 'readers: 1' 2>/dev/null
+	kill $!
+	ends_with 1 $! || touch wrong
+	[ -e $parameters ] || touch unloaded
+	modprobe i915_trace
+	grep -q interrupted messages
+	equal "$(echo *)" 'messages out unloaded'
+}
+
+kernel_tests=agrees run_tests
