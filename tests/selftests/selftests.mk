@@ -18,9 +18,13 @@ build/selftests/%: $(OUT)/obj/tests/selftests/%.o $(call objects,tests/selftests
 	@mkdir -p $(@D)
 	$(LINK) $(SPAN_LIBS)
 
-build/bench/waits: $(call objects,tests/bench/waits.c tests/selftests/lib/*.c) $(WORKLOAD)
+build/bench/%: $(OUT)/obj/tests/bench/%.o $(call objects,tests/selftests/lib/*.c) $(WORKLOAD)
 	@mkdir -p $(@D)
 	$(LINK) $(SPAN_LIBS)
+
+build/bench/scene: $(call objects,tests/bench/scene.c) $(LIB)
+	@mkdir -p $(@D)
+	$(LINK) -Wl,--as-needed $(call libs,$(PACKAGES)) -lm -pthread
 
 build/selftests/btf-edit: $(call objects,tests/selftests/helpers/btf_edit.c)
 	@mkdir -p $(@D)
