@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: MIT
-/* What is typed on a command line: events, engines and device filters. */
+/* What is typed on a command line: events, engines and device filters. A cgroup's path is a user's words too. */
 #include <stdlib.h>
 
 #include "base/event.h"
 #include "base/selection.h"
+#include "device/cgroup.h"
 #include "device/gpu.h"
 #include "harness.h"
 
@@ -17,6 +18,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	if (!selection_parse_option(&selection, text))
 		free(selection_command(&selection));
 	engine_parse(text);
+	cgroup_label_of_path(text);
 	gpu_filter(text, gpus, ARRAY_SIZE(gpus));
 	free(text);
 	return 0;
