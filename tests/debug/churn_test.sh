@@ -4,7 +4,7 @@
 # shellcheck source=tests/selftests/lib/ktap.sh
 . "$(dirname "$0")/../selftests/lib/ktap.sh"
 
-bus=/sys/bus/pci/drivers/i915
+bus=/sys/bus/pci/drivers/$driver
 
 has_submits() {
 	grep -q 'submit(' lines
@@ -27,6 +27,12 @@ round() {
 	echo '+submit,complete prompt_completion' >&3
 	echo '+submit -flush' >"$dri/i915_trace"
 	eventually has_submits
+	cat "$dri/i915_trace_buffers" >/dev/null
+	if (($1 % 10 == 5)); then
+		suspend_and_resume
+		: >lines
+		eventually has_submits
+	fi
 	exec 3<&-
 	kill -KILL $raw
 	wait $raw 2>/dev/null || true
@@ -39,31 +45,41 @@ round() {
 	kill -KILL $load
 	wait $load 2>/dev/null || true
 
-	echo "$address" >$bus/unbind
+	if (($1 % rebind_every)); then
+		kill -KILL $text 2>/dev/null || true
+		wait $text 2>/dev/null || true
+		[ ! -e $parameters ] || rmmod i915_trace
+		insmod "$module" "$offsets"
+		return
+	fi
+
+	echo "$address" >"$bus/unbind"
 	if (($1 % 2 == 0)); then
 		ends_with 1 $text
 		if (($1 % 20 == 0)); then
-			eventually rmmod i915
-			modprobe i915
-			echo "$address" >$bus/unbind
+			eventually rmmod "$driver"
+			modprobe "$driver"
+			echo "$address" >"$bus/unbind"
 		fi
 		rmmod i915_trace
 	fi
-	insmod "$module" offsets="$offsets"
-	echo "$address" >$bus/bind
+	insmod "$module" "$offsets"
+	echo "$address" >"$bus/bind"
+	find_card "$address"
 }
 
-test_rounds_of_open_toggle_read_kill_unbind_and_unload() {
-	local choices=(submit 'wait_* retire' 'handover preempt' 'object_create object_destroy' 'ready reset') address module offsets number applet
+test_rounds_of_open_toggle_read_suspend_kill_unbind_and_unload() {
+	local choices=(submit 'wait_* retire' 'handover preempt' 'object_create object_destroy' 'ready reset') module offsets number applet rebind_every=1
 
-	address=$(basename "$(readlink "/sys/class/drm/card$card/device")")
+	# Starting a GuC takes many times as long as the rest of a round.
+	! guc_schedules || rebind_every=5
 	module=$(modinfo -n i915_trace)
-	offsets=$(cat /sys/module/i915_trace/parameters/offsets)
-	choices+=('*')
+	offsets=${offsets_file##*/}=$(<"$offsets_file")
+	choices+=('fence_wait dependency' '*')
 
 	# On this kernel most of a round would go in linking these.
 	mkdir bin
-	cp "$bin/../../../guest/debug/initrd.d/bin/busybox" bin
+	cp "$(realpath "/lib/modules/$(uname -r)")/../../../initrd.d/bin/busybox" bin
 	for applet in cat grep insmod rmmod sleep; do
 		ln -s busybox "bin/$applet"
 	done

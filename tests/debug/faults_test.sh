@@ -5,7 +5,7 @@
 . "$(dirname "$0")/../selftests/lib/ktap.sh"
 
 debugfs=/sys/kernel/debug
-bus=/sys/bus/pci/drivers/i915
+bus=/sys/bus/pci/drivers/$driver
 
 # aim DEPTH [START SIZE]: only allocations with the module, or else that code, among their last callers may fail.
 aim() {
@@ -52,7 +52,7 @@ still_traces() {
 	workload -n 3 burst
 	dd bs=1M count=1 status=none <&3 | i915-trace cat - >lines
 	exec 3<&-
-	has_lines 3 'submit\(' lines
+	has_lines 3 'submit\(' <(grep -v job= lines)
 	status_has 'probes: 0'
 }
 
@@ -74,7 +74,7 @@ test_attach_and_detach() {
 	aim 16
 	echo '!' >"$dri/i915_trace"
 	exec 4<>"$dri/i915_trace"
-	for event in submit handover object_get_fence; do
+	for event in submit handover fence_wait; do
 		each_failure 2 "echo $event >&4" "cat $dri/i915_trace_status >>seen; echo '!' >&4; status_has 'probes: 0'"
 	done
 	grep -q 'submit: unavailable (attaching to .* failed' seen
@@ -98,19 +98,24 @@ test_read_into_a_bad_page_loses_nothing() {
 	grep -q 'Bad address' errors
 	{ printf %s "$line" && dd bs=1M count=1 status=none <&3; } >lines
 	has_lines 1 '^[0-9]+: mask\(submit\)$' lines
-	has_lines 3 'submit\(' lines
+	has_lines 3 'submit\(' <(grep -v job= lines)
+}
+
+test_inventory() {
+	aim 12
+	i915-workload -n 100 -t buffers >ready &
+	eventually test -s ready
+	each_failure 2 "read -r _ <$dri/i915_trace_buffers" : 1
+	(($(grep -c '^handle ' "$dri/i915_trace_buffers") >= 100))
 }
 
 # A device that could not be added is left untraced, and the driver binds all the same.
 test_bind() {
-	local address
-
 	aim 12
-	address=$(basename "$(readlink "/sys/class/drm/card$card/device")")
-	echo "$address" >$bus/unbind
+	echo "$address" >"$bus/unbind"
 	each_failure 4 "echo $address >$bus/bind" "[ -e $dri/i915_trace_status ] || touch untraced; echo $address >$bus/unbind"
 	test -e untraced
-	echo "$address" >$bus/bind
+	echo "$address" >"$bus/bind"
 	still_traces
 }
 
@@ -119,12 +124,12 @@ test_load() {
 	local module offsets nth times=$debugfs/failslab/times
 
 	module=$(modinfo -n i915_trace)
-	offsets=$(cat /sys/module/i915_trace/parameters/offsets)
+	offsets=${offsets_file##*/}=$(<"$offsets_file")
 	aim 16 0xffffffffa0000000 0x5f000000
 	for ((nth = 1; ; nth++)); do
 		rmmod i915_trace
 		echo 1 >$times
-		(echo $nth >/proc/self/fail-nth && exec insmod "$module" offsets="$offsets")
+		(echo $nth >/proc/self/fail-nth && exec insmod "$module" "$offsets")
 		(($(cat $times) == 0)) || break
 		[ ! -e "$dri/i915_trace_status" ] || status_has 'probes: 0'
 	done
