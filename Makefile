@@ -10,7 +10,7 @@
 #
 # The last three lines install what they need. Nothing here loads a module into this kernel.
 
-VERSION := 0.1
+VERSION := 0.2
 
 CFLAGS ?= -O2 -g
 KERNEL ?= 6.12
@@ -119,7 +119,7 @@ build/reader-2009-file: $(READER_2009)
 
 fuzzers: $(FUZZERS)
 host-programs: $(OUT)/i915-trace $(UNIT_TESTS) fuzzers
-test-programs: tools selftests $(UNIT_TESTS)
+test-programs: tools selftests build/bench/scene $(UNIT_TESTS)
 
 # Kbuild writes beside its sources, so it is given a tree of links: kbuild FOLDER, HEADERS, TREE[, ARGS].
 # Nothing reads our own BTF, and making it would need pahole.
@@ -195,7 +195,7 @@ test-packages: deb
 
 fuzz:
 	@scripts/setup tools fuzz
-	@+$(SUBMAKE) tools
+	@+$(SUBMAKE) tools build/bench/scene
 	@+$(SUBMAKE) fuzzers OUT=build/libfuzzer CC=clang FUZZ_MAIN= \
 		CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link' LDFLAGS=-fsanitize=fuzzer
 	@tests/fuzz/run

@@ -7,6 +7,7 @@ LIBDIR ?= $(PREFIX)/lib
 INCLUDEDIR ?= $(PREFIX)/include
 DATADIR ?= $(PREFIX)/share
 MODPROBEDIR ?= $(PREFIX)/lib/modprobe.d
+SYSTEMDDIR ?= $(PREFIX)/lib/systemd/system
 DKMSDIR ?= $(PREFIX)/src/i915-trace-$(VERSION)
 
 .PHONY: install deb
@@ -34,6 +35,8 @@ install: tools
 	$(call put,$(DATADIR)/doc/i915-trace,$(wildcard Documentation/*.md))
 	$(call fill,scripts/package/completion.bash,$(DATADIR)/bash-completion/completions/i915-trace)
 	$(call fill,scripts/package/i915_trace.conf.in,$(MODPROBEDIR)/i915_trace.conf)
+	$(call fill,scripts/package/i915-trace-flight.service.in,$(SYSTEMDDIR)/i915-trace-flight.service)
+	$(call fill,scripts/package/i915-trace-metrics.service.in,$(SYSTEMDDIR)/i915-trace-metrics.service)
 	for file in $(MODULE_SOURCES) $(UAPI); do install -D -m 644 $$file '$(DESTDIR)$(DKMSDIR)'/$$file || exit; done
 	$(call fill,scripts/package/dkms.conf.in,$(DKMSDIR)/dkms.conf)
 

@@ -20,6 +20,15 @@ installed() {
 	contains "$(head -n 1 "$top/scripts/package/debian/changelog")" "($(i915-trace --version | cut -d' ' -f2))"
 }
 
+@test "each service's command line is one that the command accepts" {
+	installed
+	for unit in "$prefix"/lib/systemd/system/i915-trace-{flight,metrics}.service; do
+		options=$(sed -n 's/^Environment="OPTIONS=\(.*\)"/\1/p' "$unit")
+		OPTIONS=$options LOGS_DIRECTORY=$PWD I915_TRACE_ROOT=$PWD \
+			fails 1 'no Intel GPU' sh -c "$(sed -n 's|^ExecStart=/opt/it/bin/||p' "$unit")"
+	done
+}
+
 # A copy of the source, and a PATH with all that this one has but Debian's own tools.
 elsewhere() {
 	mkdir path source
