@@ -18,6 +18,12 @@ test_check_agrees_and_names_no_other_program() {
 	status_has 'readers: 0'
 }
 
+test_check_agrees_through_tracefs() {
+	i915-trace doctor -d "$card" --check --no-module | tee out | sed -n '/^Through/,$p'
+	grep -q '^Through tracefs' out
+	grep -qE '^ok +engine.s busy time' out
+}
+
 # The module is told that the clock's period is in another of the driver's members.
 test_check_fails_if_the_clocks_rate_is_wrong() {
 	local status=0
@@ -36,7 +42,7 @@ test_check_unloads_the_module_that_it_loaded_when_interrupted() {
 	require_simulator "this unloads the module"
 	rmmod i915_trace
 	i915-trace doctor -d "$card" --check -o saved >out 2>messages &
-	eventually status_has 'readers: 1' 2>/dev/null
+	eventually grep -qsx 'readers: 1' "$dri/i915_trace_status"
 	kill $!
 	ends_with 1 $! || touch wrong
 	[ -e $parameters ] || touch unloaded
@@ -45,4 +51,4 @@ test_check_unloads_the_module_that_it_loaded_when_interrupted() {
 	equal "$(echo *)" 'messages out unloaded'
 }
 
-kernel_tests=agrees run_tests
+kernel_tests=agrees_and run_tests

@@ -130,9 +130,13 @@ test_series_saves_a_long_wait_once_and_has_no_gap() {
 	ends_with 0 "$recorder"
 	report_is '.details.trigger | test("^a wait of pid")' true rec-0001
 	report_is '[.details.trigger, .whole]' '["a signal",true]' rec-0002
+	# Only its ancestors tie it to this shell, and the first file had those.
+	shell=$BASHPID
+	i915-trace report rec-0002 --process "$shell" --format json >second
+	holds '.details.kernel != null and any(.processes[]; .name == "steady")' second
 	for file in rec-*; do
 		i915-trace cat "$file" -e submit --format json
-	done | holds -s 'map(select(.comm == "steady" and .job == null).seqno) | unique | length > 9 and ([.[1:], .[:-1]] | transpose | map(.[0] - .[1]) | max <= 2)'
+	done | holds -s 'map(select(.comm == "steady" and .job == null).seqno) | unique | length > 9 and ([.[1:], .[:-1]] | transpose | map(.[0] - .[1]) | unique | length == 1)'
 }
 
 test_series_stops_once_a_file_has_gone_elsewhere() {

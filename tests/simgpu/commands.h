@@ -55,7 +55,6 @@ enum post_sync {
 #define MI_SEMAPHORE_COMPARE(h)	 ((h) >> 12 & 7)
 #define MI_SEMAPHORE_EQUAL	 (4 << 12)
 #define MI_SEMAPHORE_POLL	 BIT(15)
-#define MI_STORE_QWORD		 BIT(21)
 #define MI_STORE_LENGTH_MASK	 0x3ff
 #define MI_FLUSH_DW_LENGTH_MASK	 0x3f
 #define MI_FLUSH_DW_USE_GGTT	 BIT(2)

@@ -12,7 +12,7 @@
 
 void details_add_number(struct recording *recording, const char *key, uint64_t number)
 {
-	recording_add_file_detail(recording, key, path_of("%" PRIu64, number).text);
+	recording_add_detail(recording, key, path_of("%" PRIu64, number).text);
 }
 
 static struct path date_now(void)
@@ -26,8 +26,8 @@ static struct path date_now(void)
 
 void details_add_trigger(struct recording *recording, const char *reason)
 {
-	recording_add_file_detail(recording, "trigger", reason);
-	recording_add_file_detail(recording, "triggered", date_now().text);
+	recording_add_detail(recording, "trigger", reason);
+	recording_add_detail(recording, "triggered", date_now().text);
 }
 
 void details_add_unavailable(struct recording *recording, const struct gpu *gpu)
@@ -53,7 +53,7 @@ void details_add_unavailable(struct recording *recording, const struct gpu *gpu)
 		recording_add_detail(recording, "unavailable", text);
 }
 
-void details_add_submission(struct recording *recording, enum submission submission)
+static void add_submission(struct recording *recording, enum submission submission)
 {
 	static const char *const names[] = { [SUBMISSION_RING] = "ring",
 					     [SUBMISSION_EXECLISTS] = "execlists",
@@ -63,12 +63,16 @@ void details_add_submission(struct recording *recording, enum submission submiss
 		recording_add_detail(recording, "submission", names[submission]);
 }
 
-void details_add(struct recording *recording, const struct record_options *options,
-		 const struct gpu *gpu)
+void details_add_heading(struct recorder *recorder)
 {
+	const struct record_options *options = recorder->options;
+	struct recording *recording = &recorder->recording;
+	const struct gpu *gpu = recorder->gpu;
 	char text[1024] = "";
 	struct utsname system;
 
+	if (!recorder->events.live.helper)
+		details_add_unavailable(recording, gpu);
 	for (char **word = options->command; word && *word; word++)
 		TEXT_APPEND(text, "%s%s", word == options->command ? "" : " ", *word);
 	if (options->command)
@@ -88,4 +92,8 @@ void details_add(struct recording *recording, const struct record_options *optio
 		recording_add_detail(recording, "pid_namespace", "other");
 	if (options->with_spans)
 		recording_add_detail(recording, "spans", "yes");
+	recording_add_detail(recording, "events_from", recorder->events.live.ops->name);
+	add_submission(recording, recorder->submission);
+	if (options->with_oa)
+		recording_add_detail(recording, "oa_set", recorder->oa.sampler.set->symbol);
 }

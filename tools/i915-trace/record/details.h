@@ -1,19 +1,15 @@
 /* SPDX-License-Identifier: MIT */
-/* Adds metadata about the command and the machine to a recording. */
+/* A recording's lines of KEY=VALUE. Documentation/recording-format.md lists them. */
 #ifndef CLI_RECORD_DETAILS_H
 #define CLI_RECORD_DETAILS_H
 
-#include "options.h"
-#include "recording/writer.h"
-#include "device/health.h"
+#include "state.h"
 
-void details_add(struct recording *recording, const struct record_options *options,
-		 const struct gpu *gpu);
-
-void details_add_submission(struct recording *recording, enum submission submission);
+/* What every file says of the machine, the GPU and the options. */
+void details_add_heading(struct recorder *recorder);
 void details_add_number(struct recording *recording, const char *key, uint64_t number);
-/* Which events the module cannot trace on this kernel, and why. */
 void details_add_trigger(struct recording *recording, const char *reason);
+/* The events that the module cannot give, and why. */
 void details_add_unavailable(struct recording *recording, const struct gpu *gpu);
 
 #endif

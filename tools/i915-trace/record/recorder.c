@@ -8,56 +8,21 @@
 #include <unistd.h>
 
 #include "../cli.h"
-#include "analysis/frames/late_frames.h"
 #include "base/error.h"
 #include "base/phrase.h"
 #include "base/text.h"
-#include "command.h"
-#include "destination.h"
 #include "details.h"
 #include "device/proc.h"
-#include "recording/feed_hang.h"
-#include "recording/feeds.h"
-#include "series.h"
+#include "flight.h"
 #include "spans/span_clock.h"
 
-#define READ_EVERY_NS  (20 * NS_PER_MS)
-#define FLUSH_EVERY_NS (250 * NS_PER_MS)
+#define READ_EVERY_NS (20 * NS_PER_MS)
 
-/* Recording continues this long after a trigger, and after the command exits, respectively. */
-#define AFTERMATH_NS	 (500 * NS_PER_MS)
+/* Recording continues this long after the command exits. */
 #define LAST_REQUESTS_NS (50 * NS_PER_MS)
 
 /* Time for an interrupted command's last spans. Under 1 s, when a second interrupt can kill us. */
 #define LAST_WORDS_NS (800 * NS_PER_MS)
-
-struct recorder {
-	const struct record_options *options;
-	const struct gpu *gpu;
-	struct destination destination;
-	struct series *series; /* or NULL */
-	struct recording recording;
-	struct event_feed events;
-	struct buffer_feed buffers;
-	struct lineage_feed lineage;
-	struct counter_feed counters;
-	struct oa_feed oa;
-	struct span_feed spans;
-	struct hang_feed hangs;
-	struct oa_stream *clock; /* reads the GPU clock; NULL without OA or spans */
-	struct trigger trigger;
-	enum submission submission;
-
-	struct recorded_command command;
-	uint64_t start_ns;
-	uint64_t end_ns; /* NO_TIME until it is known */
-	uint64_t file_end_ns; /* in a series, likewise */
-	uint64_t flushed_ns;
-	uint64_t window_ns;
-	uint64_t armed_ns; /* no window reaches further back */
-	bool is_quiet; /* the last read brought no event */
-	bool is_resting; /* the counters are not being sampled */
-};
 
 static int correlate(struct recorder *recorder)
 {
@@ -135,97 +100,21 @@ static int gather(struct recorder *recorder, bool is_last)
 	return err;
 }
 
-static void end_by(struct recorder *recorder, uint64_t time_ns)
-{
-	recorder->end_ns = MIN(recorder->end_ns, time_ns);
-}
-
-/* Commands and OA streams need tending, but a flight recorder with neither can wait for an event. */
-static bool may_rest(const struct recorder *recorder)
-{
-	return recorder->is_quiet && recorder->recording.window_ns && !recorder->options->command &&
-	       !recorder->options->with_oa;
-}
-
-/* Sets no timer once all is flushed, no limit is running, and a whole sample has found the GPU idle. */
-static void rest(struct recorder *recorder)
-{
-	const struct counter_feed *counters = &recorder->counters;
-	uint64_t last_ns = recorder->events.last_ns, until_ns = recorder->end_ns;
-	uint64_t limit_ns = trigger_due_ns(&recorder->trigger);
-
-	recorder->is_resting |= !counters->was_busy &&
-				counters->time_ns - counters->period_ns > last_ns;
-	if (counters->monitor && !recorder->is_resting)
-		until_ns = MIN(until_ns, counters->time_ns + recorder->options->period_ns);
-	if (recorder->flushed_ns < MAX(last_ns, counters->time_ns))
-		until_ns = MIN(until_ns, recorder->flushed_ns + FLUSH_EVERY_NS);
-	if (limit_ns != NO_TIME)
-		until_ns = MIN(until_ns, limit_ns + recorder->events.live.ops->delay_ns + 1);
-
-	cli_rest_until(until_ns, recorder->events.live.fd);
-	if (cli_interrupted())
-		end_by(recorder, 0);
-}
-
 static void pass_time(struct recorder *recorder)
 {
 	uint64_t until_ns = monotonic_ns() +
 			    MIN(READ_EVERY_NS, recorder->options->period_ns ?: NO_TIME);
 
-	if (may_rest(recorder)) {
-		rest(recorder);
+	if (flight_may_rest(recorder)) {
+		flight_rest(recorder);
 	} else if (!command_is_active(&recorder->command)) {
 		if (!cli_sleep_until(until_ns, -1))
-			end_by(recorder, 0);
+			recorder_end_by(recorder, 0);
 	} else if (command_wait_until(&recorder->command, until_ns)) {
-		end_by(recorder, monotonic_ns() + LAST_REQUESTS_NS);
+		recorder_end_by(recorder, monotonic_ns() + LAST_REQUESTS_NS);
 	} else if (cli_interrupted()) {
-		end_by(recorder, monotonic_ns() + LAST_WORDS_NS);
+		recorder_end_by(recorder, monotonic_ns() + LAST_WORDS_NS);
 	}
-}
-
-/* How long before it fires a trigger's cause can have begun. */
-static uint64_t longest_limit_ns(const struct record_options *options)
-{
-	return MAX(MAX(options->wait_limit_ns, options->request_limit_ns),
-		   options->frame_limit_ns ? options->frame_limit_ns + LATE_FRAMES_DELAY_NS : 0);
-}
-
-/* After a rest, the oldest chunk may stand for hours without an event. */
-static uint64_t window_start_ns(const struct recorder *recorder)
-{
-	uint64_t now_ns = monotonic_ns(), reach_ns = recorder->window_ns + FLUSH_EVERY_NS +
-						     recorder->events.live.ops->delay_ns;
-
-	return MAX(recorder->armed_ns, now_ns - MIN(now_ns, reach_ns));
-}
-
-/* Returns @err, unless the saving fails too. */
-static int save_if_triggered(struct recorder *recorder, int err)
-{
-	/* Stopping a series must not push out a file that has a real trigger. */
-	bool by_signal = cli_take_request() || (cli_interrupted() && !recorder->series);
-	uint64_t end_ns = monotonic_ns() + (by_signal ? 0 : AFTERMATH_NS);
-	struct trigger *trigger = &recorder->trigger;
-	int status = recorder->command.status;
-
-	if (by_signal || err || status)
-		trigger_fire(trigger, "%s",
-			     err	  ? "an error" :
-			     by_signal	  ? "a signal" :
-			     status > 128 ? "the command's death by a signal" :
-					    "the command's failure");
-	if (!*trigger->reason)
-		return 0;
-
-	details_add_trigger(&recorder->recording, trigger->reason);
-	details_add_number(&recorder->recording, "began_ns", window_start_ns(recorder));
-	if (recorder->series)
-		recorder->file_end_ns = end_ns + recorder->events.live.ops->delay_ns;
-	else
-		end_by(recorder, end_ns);
-	return destination_save(&recorder->destination) ?: err;
 }
 
 static void tell_of_launcher(const struct recorder *recorder)
@@ -277,22 +166,12 @@ static void summarise(const struct recorder *recorder)
 		recorder->destination.path);
 }
 
-static void tell_of_window(const struct recorder *recorder)
-{
-	warning("keeping the last %s of card%u for %s\nTo save it now: kill -USR1 %d",
-		phrase_duration(recorder->options->window_ns).text, recorder->gpu->card,
-		recorder->destination.path, getpid());
-}
-
 /* Write nothing until the command has started, so that a mistyped command overwrites nothing. */
 static int begin(struct recorder *recorder)
 {
 	const struct record_options *options = recorder->options;
-	struct recording *recording = &recorder->recording;
 	int err;
 
-	if (!recorder->events.live.helper)
-		details_add_unavailable(recording, recorder->gpu);
 	/* The flight recorder would drop the first inventory, on which the others build. */
 	if (!recorder->events.live.helper && !options->window_ns)
 		recorder->buffers.gpu = recorder->gpu;
@@ -304,13 +183,9 @@ static int begin(struct recorder *recorder)
 	recorder->start_ns = recorder->armed_ns = recorder->counters.time_ns;
 	recorder->end_ns = options->duration_ns ? recorder->start_ns + options->duration_ns :
 						  NO_TIME;
-	details_add(recording, options, recorder->gpu);
-	recording_add_detail(recording, "events_from", recorder->events.live.ops->name);
-	details_add_submission(recording, recorder->submission);
+	details_add_heading(recorder);
 	if (!options->window_ns)
-		details_add_number(recording, "began_ns", recorder->start_ns);
-	if (options->with_oa)
-		recording_add_detail(recording, "oa_set", recorder->oa.sampler.set->symbol);
+		details_add_number(&recorder->recording, "began_ns", recorder->start_ns);
 
 	err = gather(recorder, false);
 	if (!err && !options->window_ns && !options->command)
@@ -319,7 +194,7 @@ static int begin(struct recorder *recorder)
 		return err;
 	show_progress(recorder, true);
 	if (options->window_ns)
-		tell_of_window(recorder);
+		flight_announce(recorder);
 	else if (!options->job)
 		warning("recording card%u to %s%s", recorder->gpu->card, recorder->destination.path,
 			options->command || options->duration_ns ? "" : ", until Ctrl-C");
@@ -380,28 +255,20 @@ static int finish_file(struct recorder *recorder, uint64_t ended_ns, int err)
 	return write_err ?: err;
 }
 
-/* The capture goes on meanwhile. The next window reaches back only for what may yet pass a limit. */
-static int arm_again(struct recorder *recorder)
+static int next_file(struct recorder *recorder)
 {
 	uint64_t ended_ns = MAX(recorder->events.last_ns, recorder->trigger.checked_ns);
-	uint64_t limit_ns = longest_limit_ns(recorder->options);
 	int err;
 
 	add_unavailable_events(recorder);
 	err = finish_file(recorder, ended_ns, 0);
-	close(recorder->recording.fd);
-	recorder->armed_ns = MAX(window_start_ns(recorder), ended_ns - MIN(ended_ns, limit_ns));
-	recording_restart(&recorder->recording, recorder->window_ns,
-			  limit_ns ? recorder->armed_ns : NO_TIME);
-	recorder->file_end_ns = NO_TIME;
-	recorder->events.has_reset = false;
-	*recorder->trigger.reason = '\0';
+	flight_arm_again(recorder, ended_ns);
 	if (err)
 		return err;
 
 	free(recorder->destination.path);
 	recorder->destination.path = series_next_path(recorder->series);
-	tell_of_window(recorder);
+	flight_announce(recorder);
 	return 0;
 }
 
@@ -419,11 +286,11 @@ static int follow(struct recorder *recorder)
 		if (is_last && recorder->trigger.watcher)
 			recorder->trigger.watcher->check(recorder->trigger.watcher, NO_TIME);
 		if (recording->window_ns)
-			err = save_if_triggered(recorder, err);
+			err = flight_save_if_triggered(recorder, err);
 		destination_rescue(&recorder->destination);
 		if (!err && !is_last && !recording->error &&
 		    monotonic_ns() >= recorder->file_end_ns)
-			err = arm_again(recorder);
+			err = next_file(recorder);
 	}
 	return err;
 }
@@ -499,7 +366,6 @@ static void close_gpu_feeds(struct recorder *recorder)
 int record(const struct record_options *options, const struct gpu *gpu)
 {
 	static struct recorder recorder;
-	uint64_t limit_ns = longest_limit_ns(options);
 	bool has_kernel_pids = proc_has_kernel_pids();
 	int err;
 
@@ -526,11 +392,6 @@ int record(const struct record_options *options, const struct gpu *gpu)
 	recorder.counters.with_processes = has_kernel_pids;
 	recorder.recording.keeps_saved = options->window_ns;
 	recorder.recording.fd = -1;
-	/* The window must be long enough to hold the start of whatever exceeds a limit. */
-	recorder.recording.window_ns = recorder.window_ns =
-		options->window_ns ?
-			MAX(options->window_ns, limit_ns ? limit_ns + AFTERMATH_NS : 0) :
-			NO_TIME;
 	recorder.events.recording = recorder.counters.recording = recorder.oa.recording =
 		recorder.spans.recording = &recorder.recording;
 	recorder.lineage.recording = &recorder.recording;
@@ -540,14 +401,9 @@ int record(const struct record_options *options, const struct gpu *gpu)
 	recorder.events.notes_outsiders = options->with_spans && has_kernel_pids;
 	recorder.oa.sampler = (struct oa_sampler){ options->oa_metrics, options->oa_set,
 						   .period_ns = options->oa_period_ns };
-	recorder.trigger = (struct trigger){ options->wait_limit_ns,
-					     .request_limit_ns = options->request_limit_ns };
-	if (options->frame_limit_ns)
-		late_frames_watch(&recorder.trigger, options->frame_limit_ns);
-	if (options->window_ns) {
-		recorder.events.trigger = &recorder.trigger;
-		cli_catch_requests();
-	}
+	recorder.recording.window_ns = NO_TIME;
+	if (options->window_ns)
+		flight_prepare(&recorder);
 
 	err = open_feeds(&recorder) ?: run(&recorder);
 	close_gpu_feeds(&recorder);

@@ -15,7 +15,9 @@
 #define MI_ARB_CHECK	    (0x05 << 23)
 #define MI_BATCH_BUFFER_END (0x0a << 23)
 
-#define BUFFER_BYTES	    (16u << 20)
+#define LONGEST_BYTES (16u << 20)
+/* The GPU fetches past the end of a batch, and must find memory there. */
+#define BUFFER_BYTES	    (LONGEST_BYTES + (64u << 10))
 #define SHORTEST_BYTES	    (256u << 10)
 #define PREEMPT_EVERY_BYTES (16u << 10)
 #define BUFFER_ADDRESS	    (1ull << 32)
@@ -34,9 +36,9 @@ static int write_batch(struct check_client *client)
 		      MAP_FAILED;
 	if (map == MAP_FAILED)
 		return fail(errno, "cannot make a batch buffer: %m");
-	for (size_t at = 0; at < BUFFER_BYTES; at += PREEMPT_EVERY_BYTES)
+	for (size_t at = 0; at < LONGEST_BYTES; at += PREEMPT_EVERY_BYTES)
 		map[at / sizeof(*map)] = MI_ARB_CHECK;
-	map[BUFFER_BYTES / sizeof(*map) - 2] = MI_BATCH_BUFFER_END;
+	map[LONGEST_BYTES / sizeof(*map) - 2] = MI_BATCH_BUFFER_END;
 	munmap(map, BUFFER_BYTES);
 	return 0;
 }
@@ -45,7 +47,7 @@ static int create_queue(struct check_client *client)
 {
 	struct xe_engines *engines = gpu_query(client->fd, XE_QUERY_ENGINES, NULL);
 	struct xe_queue_create queue = { .width = 1, .placement_count = 1 };
-	struct xe_vm_create vm = { 0 };
+	struct xe_vm_create vm = { .flags = XE_VM_SCRATCH_PAGE };
 	int err = !engines || drmIoctl(client->fd, XE_VM_CREATE, &vm) ?
 			  -errno :
 			  gpu_bind(client->fd, vm.vm, client->batch, BUFFER_ADDRESS, BUFFER_BYTES);
@@ -67,11 +69,12 @@ static int submit_to_xe(const struct check_client *client)
 			&(struct xe_exec){ .queue = client->queue,
 					   .sync_count = 1,
 					   .syncs = (uintptr_t)&sync,
-					   .address = BUFFER_ADDRESS + BUFFER_BYTES -
+					   .address = BUFFER_ADDRESS + LONGEST_BYTES -
 						      client->batch_bytes,
 					   .batch_count = 1 });
 }
 
+/* With a length, Gen7 would copy and parse the batch. */
 static int submit_to_i915(const struct check_client *client)
 {
 	struct drm_i915_gem_exec_object2 object = { .handle = client->batch };
@@ -81,8 +84,7 @@ static int submit_to_i915(const struct check_client *client)
 			&(struct drm_i915_gem_execbuffer2){
 				.buffers_ptr = (uintptr_t)&object,
 				.buffer_count = 1,
-				.batch_start_offset = BUFFER_BYTES - client->batch_bytes,
-				.batch_len = client->batch_bytes,
+				.batch_start_offset = LONGEST_BYTES - client->batch_bytes,
 				.num_cliprects = 1,
 				.cliprects_ptr = (uintptr_t)&fence,
 				.flags = I915_EXEC_RENDER | I915_EXEC_FENCE_ARRAY });
@@ -110,18 +112,30 @@ int check_client_wait(const struct check_client *client, bool by_buffer)
 	return 0;
 }
 
+/* Up to Broadwell nothing overtakes a batch, so a whole burst must be over in a few frames. */
+static uint64_t wanted_length_ns(const struct check_client *client)
+{
+	int scheduler = client->is_xe ? 0 : gpu_parameter(client->fd, I915_PARAM_HAS_SCHEDULER);
+
+	return client->is_xe || (scheduler > 0 && (scheduler & I915_SCHEDULER_CAP_PREEMPTION)) ?
+		       BATCH_NS :
+		       BATCH_NS / 10;
+}
+
 /* Other clients can only slow a batch down, so one quick run shows that a length is too short. */
 static int choose_length(struct check_client *client)
 {
+	uint64_t wanted_ns = wanted_length_ns(client);
+
 	client->batch_bytes = SHORTEST_BYTES;
 	for (int slow_runs = 0;
-	     slow_runs < CALIBRATION_TRIES && client->batch_bytes < BUFFER_BYTES;) {
+	     slow_runs < CALIBRATION_TRIES && client->batch_bytes < LONGEST_BYTES;) {
 		uint64_t began_ns = monotonic_ns();
 		int err = check_client_submit(client) ?: check_client_wait(client, false);
 
 		if (err)
 			return err;
-		slow_runs = monotonic_ns() - began_ns < BATCH_NS ? 0 : slow_runs + 1;
+		slow_runs = monotonic_ns() - began_ns < wanted_ns ? 0 : slow_runs + 1;
 		client->batch_bytes *= slow_runs ? 1 : 2;
 	}
 	return 0;

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * A GPU client that is safe beside a desktop. Its batches are long runs of commands that do
- * nothing. They have no loop and no address, so they end on any GPU, and they can be preempted.
+ * nothing. They have no loop and no address, so they end on any GPU, and they allow preemption.
  */
 #ifndef CHECK_CLIENT_H
 #define CHECK_CLIENT_H
@@ -14,7 +14,7 @@ struct check_client {
 	uint32_t batch;
 	uint32_t queue; /* xe's */
 	uint32_t syncobj; /* has the last batch's fence */
-	uint32_t batch_bytes; /* how much of the buffer's end is run */
+	uint32_t batch_bytes; /* how far before the batch's end it starts */
 };
 
 /* Chooses a length for the batches by running some. Closing @client->fd frees everything. */

@@ -20,18 +20,23 @@ struct tally {
 	uint64_t mask;
 	uint64_t ctx; /* of the trial's batches */
 	uint64_t counts[EVENT_ID_LIMIT];
+	uint64_t watched_flips;
 	uint64_t matched_flips;
 	bool matched_vblanks[TRIAL_SCREENS * TRIAL_VBLANKS];
 };
 
 static void tally_screen(struct tally *tally, const struct trial *trial, const struct event *event)
 {
+	uint64_t screen = event_get(event, FIELD(SCREEN));
+
+	tally->watched_flips += event->id == I915_TRACE_FLIP && screen < TRIAL_SCREENS &&
+				event->time_ns >= trial->screens[screen].from_ns &&
+				event->time_ns <= trial->screens[screen].to_ns;
 	for (unsigned int i = 0; i < trial->vblank_count; i++) {
 		const struct trial_vblank *vblank = &trial->vblanks[i];
 		bool is_on_time = vblank->time_us == event_get(event, FIELD(AT_NS)) / NS_PER_US;
 
-		if (vblank->screen != event_get(event, FIELD(SCREEN)) ||
-		    vblank->number != event_get(event, FIELD(VBLANK)))
+		if (vblank->screen != screen || vblank->number != event_get(event, FIELD(VBLANK)))
 			continue;
 		if (event->id == I915_TRACE_FLIP) {
 			tally->counts[event->id]++;
@@ -155,7 +160,7 @@ static void compare_busy(struct comparisons *all, const struct trial *trial,
 {
 	const char *excuse = unless(tally->mask & EVENT_BIT(HANDOVER), "handover is unavailable");
 	/* Inference would hide a counter that is of no use. */
-	bool is_sound = !(tally->mask & EVENT_BIT(RUNTIME)) ||
+	bool is_sound = all->has_no_counters || !(tally->mask & EVENT_BIT(RUNTIME)) ||
 			figure_at(process, "busy_ns")->basis == BASIS_MEASURED;
 	double own_ns = is_sound ? figure_value(process, "busy_ns") : NAN;
 	double engine_ns = is_sound ? figure_value(engine, "busy_ns") : NAN;
@@ -203,10 +208,15 @@ static void compare_frames(struct comparisons *all, const struct trial *trial,
 			 .excuse = excuse ?: unless(tally->mask & EVENT_BIT(VBLANK), NO_EVENT) });
 	add(all,
 	    (struct comparison){
-		    "frames at their vblank", UNIT_COUNT, (double)tally->matched_flips,
-		    (double)flips, "the kernel's vblank times",
-		    .excuse = excuse ?:
-				       unless(flips, "no flip was seen; play a video meanwhile") });
+		    "frames", UNIT_COUNT, (double)tally->watched_flips, trial->frames,
+		    "changes of framebuffer", VBLANK_TOLERANCE, true,
+		    excuse								       ?:
+			    unless(trial->frames, "nothing was drawn; play a video meanwhile") ?:
+			    unless(tally->mask & EVENT_BIT(FLIP), NO_EVENT) });
+	if (flips)
+		add(all, (struct comparison){ "frames at their vblank", UNIT_COUNT,
+					      (double)tally->matched_flips, (double)flips,
+					      .source = "the kernel's vblank times" });
 }
 
 int comparisons_make(struct comparisons *comparisons, const struct trial *trial,
@@ -216,9 +226,11 @@ int comparisons_make(struct comparisons *comparisons, const struct trial *trial,
 	struct report *report = report_new(&filter);
 	int err = read_recording(comparisons, trial, recording, report, NULL);
 	const char *source = provenance_detail(&report->provenance, "events_from");
+	const char *submission = provenance_detail(&report->provenance, "submission");
 	struct tally tally = { 0 };
 
 	comparisons->is_from_module = source && !strcmp(source, "module");
+	comparisons->has_no_counters = submission && !strcmp(submission, "ring");
 	filter.from_ns = trial->from_ns - report->scope.start_ns;
 	filter.to_ns = trial->to_ns - report->scope.start_ns;
 	report_free(report);

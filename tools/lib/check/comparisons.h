@@ -24,6 +24,7 @@ struct comparisons {
 	size_t count;
 	uint64_t lost_events;
 	bool is_from_module;
+	bool has_no_counters; /* up to Haswell, busy time can only be inferred */
 
 	/* Optional. It is given each event of the trial's own process and contexts. */
 	void (*on_own_event)(void *context, const struct event *event);

@@ -10,6 +10,7 @@
 #include <tracefs.h>
 #include <unistd.h>
 #include <xf86drm.h>
+#include <xf86drmMode.h>
 
 #include "analysis/memory/summary.h"
 #include "base/error.h"
@@ -22,6 +23,7 @@
 /* Few enough to fit in a context's ring, so that no submit waits. */
 #define BURST_BATCHES	  24
 #define PAUSE_US	  200000
+#define SETTLING_VBLANKS  10
 #define BUFFERS		  16
 #define BUFFER_STEP_BYTES (64ull << 10)
 
@@ -145,17 +147,40 @@ static bool wait_for_vblank(struct trial *trial, int fd, uint32_t screen)
 	return true;
 }
 
+static uint32_t framebuffer_of(int fd, uint32_t crtc_id)
+{
+	struct drm_mode_crtc crtc = { .crtc_id = crtc_id };
+
+	return drmIoctl(fd, DRM_IOCTL_MODE_GETCRTC, &crtc) ? 0 : crtc.fb_id;
+}
+
+/* A commit changes the framebuffer at once, and flips later, so the last vblanks only wait for that. */
+static void watch_screen(struct trial *trial, int fd, uint32_t screen, uint32_t crtc_id)
+{
+	uint32_t last, now;
+
+	trial->screens[screen].from_ns = monotonic_ns();
+	last = framebuffer_of(fd, crtc_id);
+	for (int i = 0; i < TRIAL_VBLANKS && wait_for_vblank(trial, fd, screen); i++, last = now) {
+		now = i < TRIAL_VBLANKS - SETTLING_VBLANKS ? framebuffer_of(fd, crtc_id) : last;
+		trial->frames += now != last;
+	}
+	trial->screens[screen].to_ns = monotonic_ns();
+}
+
 static void watch_screens(struct trial *trial, const struct gpu *gpu)
 {
 	int fd = open(path_of("/dev/dri/card%u", gpu->card).text, O_RDWR | O_CLOEXEC);
+	drmModeRes *screens;
 
 	if (fd < 0)
 		return;
 	/* With no compositor, the open has made us master, which would keep one from starting. */
 	drmDropMaster(fd);
-	for (uint32_t screen = 0; screen < TRIAL_SCREENS; screen++)
-		for (int i = 0; i < TRIAL_VBLANKS && wait_for_vblank(trial, fd, screen); i++)
-			;
+	screens = drmModeGetResources(fd);
+	for (int screen = 0; screens && screen < MIN(screens->count_crtcs, TRIAL_SCREENS); screen++)
+		watch_screen(trial, fd, screen, screens->crtcs[screen]);
+	drmModeFreeResources(screens);
 	close(fd);
 }
 

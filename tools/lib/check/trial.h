@@ -34,6 +34,11 @@ struct trial {
 		uint64_t time_us;
 	} vblanks[TRIAL_SCREENS * TRIAL_VBLANKS];
 	unsigned int vblank_count;
+	struct trial_screen {
+		uint64_t from_ns;
+		uint64_t to_ns;
+	} screens[TRIAL_SCREENS];
+	unsigned int frames; /* times that a screen had another framebuffer than a vblank before */
 };
 
 /* Run it in a process of its own, while recording. It gives up if @is_interrupted() says so. */

@@ -117,7 +117,8 @@ struct xe_buffer_offset {
 	uint64_t reserved[2];
 };
 
-#define XE_VM_RUNS_LONG (1 << 1)
+#define XE_VM_SCRATCH_PAGE (1 << 0)
+#define XE_VM_RUNS_LONG	   (1 << 1)
 
 struct xe_vm_create {
 	uint64_t extensions;

@@ -20,9 +20,10 @@
 #include "device/proc.h"
 #include "device/sysfs.h"
 
-#define FDINFO_SIZE 8192
-#define MANY_FDS    32
-#define SKIPS_MAX   9
+#define FDINFO_SIZE	8192
+#define MANY_FDS	32
+#define SKIPS_MAX	9
+#define SKIPPING_MAX_NS (10 * NS_PER_S)
 /* A child with this many times its parent's CPU time owns a shared client: the parent launched it. */
 #define LAUNCHER_RATIO 10
 
@@ -32,6 +33,7 @@ struct scanned {
 	unsigned int round;
 	off_t open_count; /* all of its descriptors; older kernels give 0 */
 	unsigned int skips; /* rounds for which a look has been put off */
+	uint64_t looked_ns;
 	bool hidden;
 	struct drm_fd {
 		int fd;
@@ -98,14 +100,17 @@ static void find_fds(const char *folder, struct scanned *process)
 
 static void look_if_due(const char *folder, struct scanned *process)
 {
+	uint64_t now_ns = monotonic_ns();
 	struct stat fds;
 	off_t count = stat(path_of("%s/fd", folder).text, &fds) ? 0 : fds.st_size;
 
-	if (count >= MANY_FDS && count == process->open_count && process->skips < SKIPS_MAX) {
+	if (count >= MANY_FDS && count == process->open_count && process->skips < SKIPS_MAX &&
+	    now_ns - process->looked_ns < SKIPPING_MAX_NS) {
 		process->skips++;
 		return;
 	}
-	process->holder.may_be_late = process->skips;
+	process->holder.may_be_late = process->skips && count == process->open_count;
+	process->looked_ns = now_ns;
 	process->open_count = count;
 	process->skips = 0;
 	find_fds(folder, process);

@@ -114,7 +114,7 @@ bool oa_format_has(const struct oa_format *format, unsigned int index)
 	return index == OA_TICKS || (index == OA_CLOCKS && format->header != OA_HEADER_HASWELL);
 }
 
-bool oa_format_is_pec(const struct oa_format *format)
+static bool is_pec(const struct oa_format *format)
 {
 	return !strncmp(format->name, "PEC", 3);
 }
@@ -125,7 +125,7 @@ const char *oa_bank_name(const struct oa_format *format, unsigned int index)
 		return index == OA_TICKS ? "GPU_TIME" : "GPU_CLOCK";
 	if (index >= OA_B)
 		return index >= OA_C ? "C" : "B";
-	return oa_format_is_pec(format) ? "PEC" : "A";
+	return is_pec(format) ? "PEC" : "A";
 }
 
 unsigned int oa_index_in_bank(unsigned int index)

@@ -58,7 +58,6 @@ struct oa_device;
 int oa_format_find(const struct oa_device *device, const char *name,
 		   const struct oa_format **format);
 bool oa_format_has(const struct oa_format *format, unsigned int index);
-bool oa_format_is_pec(const struct oa_format *format);
 
 /* The name that equations have for the bank of a counter, such as "A". */
 const char *oa_bank_name(const struct oa_format *format, unsigned int index);

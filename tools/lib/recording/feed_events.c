@@ -189,6 +189,26 @@ int event_feed_read(struct event_feed *feed)
 	return err;
 }
 
+void event_feed_repeat_lineage(struct event_feed *feed)
+{
+	struct i915_trace_event *alive = NULL;
+	size_t count = 0;
+
+	/* Adding a detail can flush a chunk, and so change the names. */
+	for (const struct known_name *name = feed->names; name; name = name->hh.next) {
+		if (!name->records[2].id || !proc_stat("", name->key).parent)
+			continue;
+		alive = xappend(alive, count, sizeof(*alive));
+		alive[count++] = name->records[2];
+	}
+	lineage_feed_forget(feed->lineage);
+	for (const struct i915_trace_event *process = alive; count--; process++)
+		lineage_feed_process(feed->lineage, i915_trace_get(process, FIELD(PID)),
+				     i915_trace_get(process, FIELD(PARENT)),
+				     i915_trace_get(process, FIELD(CGROUP)), NULL);
+	free(alive);
+}
+
 int event_feed_close(struct event_feed *feed)
 {
 	int err = 0;

@@ -73,3 +73,8 @@ void lineage_feed_thread(struct lineage_feed *feed, uint32_t tid)
 		add_task(feed, tid, 0, 0, name);
 	*told = tid;
 }
+
+void lineage_feed_forget(struct lineage_feed *feed)
+{
+	*feed = (struct lineage_feed){ feed->recording, .has_kernel_pids = feed->has_kernel_pids };
+}

@@ -22,5 +22,7 @@ struct lineage_feed {
 void lineage_feed_process(struct lineage_feed *feed, uint32_t pid, uint32_t parent,
 			  uint64_t cgroup_id, const char *name);
 void lineage_feed_thread(struct lineage_feed *feed, uint32_t tid);
+/* For when the recording has forgotten its details. */
+void lineage_feed_forget(struct lineage_feed *feed);
 
 #endif

@@ -43,6 +43,8 @@ int event_feed_open(struct event_feed *feed, const struct gpu *gpu,
 		    const struct selection *selection, bool without_module);
 /* Adds the events that have arrived so far to the recording. */
 int event_feed_read(struct event_feed *feed);
+/* Adds the lineage of each process that is still alive again, after the recording has forgotten it. */
+void event_feed_repeat_lineage(struct event_feed *feed);
 int event_feed_close(struct event_feed *feed);
 /* Call after the recording has ended, since flushing a chunk uses the feed. */
 void event_feed_free(struct event_feed *feed);

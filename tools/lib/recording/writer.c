@@ -18,7 +18,6 @@ _Static_assert(ZSTD_COMPRESSBOUND(CHUNK_CONTENT_MAX) <= CHUNK_PACKED_MAX, "any c
 struct kept_chunk {
 	struct kept_chunk *prev, *next;
 	uint64_t next_offset;
-	bool is_for_one_file;
 	struct chunk_header header;
 	char packed[];
 };
@@ -102,14 +101,18 @@ static void drop_from_window(struct recording *recording, struct kept_chunk *chu
 	free(chunk);
 }
 
+bool recording_is_full_of_details(const struct recording *recording)
+{
+	return recording->details_bytes >= KEPT_DETAILS_MAX;
+}
+
 /* Drops the chunks that have left the window, except for details. */
 static void keep(struct recording *recording, struct kept_chunk *chunk)
 {
 	uint64_t now_ns = chunk->header.time_ns;
 
-	if (chunk->is_for_one_file ||
-	    (chunk->header.part == PART_DETAILS && recording->details_bytes < KEPT_DETAILS_MAX)) {
-		recording->details_bytes += chunk->is_for_one_file ? 0 : size_of(chunk);
+	if (chunk->header.part == PART_DETAILS && !recording_is_full_of_details(recording)) {
+		recording->details_bytes += size_of(chunk);
 		DL_APPEND(recording->kept_details, chunk);
 		return;
 	}
@@ -127,12 +130,11 @@ static void keep(struct recording *recording, struct kept_chunk *chunk)
 	}
 }
 
-static void flush_part(struct recording *recording, enum part kind, bool is_for_one_file)
+static void flush_part(struct recording *recording, enum part kind)
 {
 	struct recording_part *part = &recording->parts[kind];
 	struct kept_chunk *chunk = pack(recording, kind);
 
-	chunk->is_for_one_file = is_for_one_file;
 	chunk->next_offset = part->offset += part->size;
 	part->size = 0;
 	if (!recording->window_ns)
@@ -152,9 +154,9 @@ void recording_flush(struct recording *recording)
 {
 	for (enum part part = 0; part < PARTS; part++) {
 		if (part == PART_EVENTS && recording->parts[PART_BUFFERS].size)
-			flush_part(recording, PART_BUFFERS, false);
+			flush_part(recording, PART_BUFFERS);
 		if (recording->parts[part].size || part == PART_EVENTS)
-			flush_part(recording, part, false);
+			flush_part(recording, part);
 	}
 }
 
@@ -176,20 +178,18 @@ void recording_add_detail(struct recording *recording, const char *key, const ch
 	recording_add(recording, PART_DETAILS, line, text_end_line(line));
 }
 
-void recording_add_file_detail(struct recording *recording, const char *key, const char *value)
+void recording_forget_details(struct recording *recording)
 {
-	if (recording->parts[PART_DETAILS].size)
-		flush_part(recording, PART_DETAILS, false);
-	recording_add_detail(recording, key, value);
-	flush_part(recording, PART_DETAILS, true);
+	while (recording->kept_details)
+		drop_first(&recording->kept_details);
+	recording->details_bytes = 0;
 }
 
 static void drop_kept(struct recording *recording)
 {
 	while (recording->kept)
 		drop_first(&recording->kept);
-	while (recording->kept_details)
-		drop_first(&recording->kept_details);
+	recording_forget_details(recording);
 }
 
 void recording_save(struct recording *recording, int fd)
@@ -214,7 +214,7 @@ void recording_save(struct recording *recording, int fd)
 void recording_end(struct recording *recording)
 {
 	recording_flush(recording);
-	flush_part(recording, PART_END, false);
+	flush_part(recording, PART_END);
 }
 
 void recording_restart(struct recording *recording, uint64_t window_ns, uint64_t since_ns)
@@ -223,16 +223,11 @@ void recording_restart(struct recording *recording, uint64_t window_ns, uint64_t
 
 	recording->bytes = 0;
 	DL_FOREACH_SAFE(recording->kept, chunk, next) {
-		if (chunk->header.time_ns < since_ns || chunk->header.part >= PART_END)
+		if (chunk->header.time_ns < since_ns || chunk->header.part == PART_DETAILS ||
+		    chunk->header.part >= PART_END)
 			drop_from_window(recording, chunk);
 		else
 			recording->bytes += size_of(chunk);
-	}
-	DL_FOREACH_SAFE(recording->kept_details, chunk, next) {
-		if (!chunk->is_for_one_file)
-			continue;
-		DL_DELETE(recording->kept_details, chunk);
-		free(chunk);
 	}
 	recording->window_ns = window_ns;
 	recording->window_was_cut = false;

@@ -41,8 +41,9 @@ struct recording {
 /* These bytes, at most CHUNK_DATA_MAX, stay together in one chunk. */
 void recording_add(struct recording *recording, enum part part, const void *bytes, size_t size);
 void recording_add_detail(struct recording *recording, const char *key, const char *value);
-/* For a detail that recording_restart() must forget. */
-void recording_add_file_detail(struct recording *recording, const char *key, const char *value);
+/* Details stay when the window moves on, until it is full of them. Later ones leave with the window. */
+bool recording_is_full_of_details(const struct recording *recording);
+void recording_forget_details(struct recording *recording);
 void recording_flush(struct recording *recording);
 
 /* Writes the window to @fd. Later chunks are written to @fd as they are flushed. */
