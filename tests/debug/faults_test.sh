@@ -74,7 +74,8 @@ test_attach_and_detach() {
 	aim 16
 	echo '!' >"$dri/i915_trace"
 	exec 4<>"$dri/i915_trace"
-	for event in submit handover fence_wait; do
+	for event in submit handover object_get_fence dependency; do
+		[[ $event != object_get_fence || $driver == i915 ]] || continue
 		each_failure 2 "echo $event >&4" "cat $dri/i915_trace_status >>seen; echo '!' >&4; status_has 'probes: 0'"
 	done
 	grep -q 'submit: unavailable (attaching to .* failed' seen

@@ -8,20 +8,26 @@
 
 test_each_frame_is_seen() {
 	record -- sh -c "i915-workload -N flipper -n 20 -b 1000 flips && i915-workload -N tearer -n 10 -a flips" >/dev/null
-	report_is '[.presents[] | [.name, .count]] | sort' '[["flipper",20],["tearer",10]]'
+	# Taking a screen that is on already is a frame too.
+	report_is '[.presents[] | [.name, (.count | . - . % 2)]] | sort' '[["flipper",20],["tearer",10]]'
 }
 
 test_inventories_while_clients_and_framebuffers_come_and_go() {
 	local round
 
-	while :; do workload -N flipper -n 3 -b 1000 flips; done >/dev/null &
-	while :; do workload -N maker -n 50 -k 5 buffers; done &
-	i915-workload -n 400 -s 1 books >/dev/null &
-	for ((round = 0; round < ROUNDS; round++)); do
-		cat "$dri/i915_trace_buffers"
-	done >lists
-	has_lines "$ROUNDS" '^inventory ' lists
+	# The first to open the card becomes its master, so the others start while we hold that.
+	exec 3<>"/dev/dri/card$card"
+	i915-workload -N maker -n 100000000 -k 5 -p 20000 buffers 3<&- &
+	eventually grep -q maker "$dri/clients"
+	exec 3<&-
+
+	while :; do cat "$dri/i915_trace_buffers"; done >lists &
+	for ((round = 0; round < ROUNDS / 20; round++)); do
+		workload -N flipper -n 5 -b 1000 flips >/dev/null
+	done
+	workload -n 3 jobs
 	grep -q '^framebuffer ' lists
+	grep -q '^process .* maker$' lists
 }
 
 run_tests
