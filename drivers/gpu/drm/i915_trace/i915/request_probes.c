@@ -80,22 +80,28 @@ static __always_inline void tell_add(struct dma_fence *fence, struct i915_trace_
 		else if (i915_trace_reader_wants(reader, OWNED_EVENTS))
 			i915_trace_ring_name(&reader->ring);
 	}
-
-	/* The request is not yet on an engine, so this only sets a flag under its own lock. */
-	if (READ_ONCE(site.device->prompt_completion))
-		dma_fence_enable_signaling(fence);
 }
 
 static void on_add(void *data, struct i915_request *request)
 {
 	struct dma_fence *fence = (struct dma_fence *)request;
 	struct i915_trace_site site;
+	bool is_prompt = false;
 
 	rcu_read_lock_sched();
 	site = i915_trace_site_of(fence);
-	if (site.device)
+	if (site.device) {
 		tell_add(fence, site);
+		is_prompt = READ_ONCE(site.device->prompt_completion);
+	}
 	rcu_read_unlock_sched();
+
+	/*
+	 * The request is not yet on an engine, so this only sets a flag under its own lock.
+	 * That is a spinlock_t, which may not nest inside RCU-sched.
+	 */
+	if (is_prompt)
+		dma_fence_enable_signaling(fence);
 }
 
 static __always_inline void tell_owned(u32 id, struct dma_fence *fence, struct i915_trace_site site,
