@@ -6,8 +6,9 @@
 # shellcheck source=tests/selftests/lib/record.sh
 . "$suite/lib/record.sh"
 
+# There are no counters: i915's PMU takes a spinlock_t under perf's raw lock, and 7.3's lockdep stops at that.
 test_each_frame_is_seen() {
-	record -- sh -c "i915-workload -N flipper -n 20 -b 1000 flips && i915-workload -N tearer -n 10 -a flips" >/dev/null
+	record -p 0 -- sh -c "i915-workload -N flipper -n 20 -b 1000 flips && i915-workload -N tearer -n 10 -a flips" >/dev/null
 	# Taking a screen that is on already is a frame too.
 	report_is '[.presents[] | [.name, (.count | . - . % 2)]] | sort' '[["flipper",20],["tearer",10]]'
 }
