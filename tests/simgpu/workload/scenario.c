@@ -247,6 +247,9 @@ void scenario_chain(unsigned int card, uint32_t microseconds)
 	for (int i = 0; i < 3; i++) {
 		batch_init(&batches[i], gem_open(card), gem_engine_called(engines[i]));
 		batch_run_for(&batches[i], microseconds >> i);
+		/* A slow guest takes longer over this than the first batch runs. */
+		if (gpu_is_xe(batches[i].fd))
+			xe_queue(batches[i].fd, 0, batches[i].engine->class);
 	}
 	handles[0] = gem_create(batches[0].fd, GEM_PAGE_SIZE);
 	frame = dma_buf_export(batches[0].fd, handles[0]);

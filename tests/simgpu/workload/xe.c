@@ -99,6 +99,15 @@ static uint32_t create_queue(int fd, const struct context *context, unsigned int
 	return create.queue;
 }
 
+uint32_t xe_queue(int fd, uint32_t id, unsigned int class)
+{
+	struct context *context = &clients[fd]->contexts[id];
+
+	if (!context->queues[class])
+		context->queues[class] = create_queue(fd, context, class);
+	return context->queues[class];
+}
+
 static uint32_t syncobj_of(int fd, uint32_t handle)
 {
 	uint32_t *syncobj = &clients[fd]->syncobjs[handle % HANDLES_MAX];
@@ -161,14 +170,13 @@ void xe_share_fence(int fd, uint32_t handle)
 
 void xe_submit(int fd, const struct xe_job *job)
 {
-	struct context *context = &clients[fd]->contexts[job->context];
-	uint32_t *queue = &context->queues[job->class], needed = 0;
+	uint32_t needed = 0;
 	struct xe_sync syncs[5];
 	struct xe_exec exec = { .syncs = (uintptr_t)syncs,
 				.address = job->address,
 				.batch_count = 1 };
 
-	exec.queue = *queue = *queue ?: create_queue(fd, context, job->class);
+	exec.queue = xe_queue(fd, job->context, job->class);
 	if (job->in_fence >= 0)
 		syncs[needed++] = needing(fd, job->in_fence);
 	if (job->written) {

@@ -24,6 +24,8 @@ struct xe_job {
 	uint64_t user_fence; /* a GPU address at which it stores 1 as it ends, or 0 */
 };
 
+/* Makes the queue at its first use. */
+uint32_t xe_queue(int fd, uint32_t id, unsigned int class);
 void xe_submit(int fd, const struct xe_job *job);
 /* For the last job that ran or wrote buffer @handle. The second returns a sync_file. */
 void xe_wait(int fd, uint32_t handle);
