@@ -12,12 +12,15 @@
 
 #define DETAIL_MAX	 1024
 #define KEPT_DETAILS_MAX ((size_t)1 << 20)
+/* Compression is half the cost of recording, and most of a window is never saved. */
+#define RAW_WINDOW_MAX ((size_t)16 << 20)
 
 _Static_assert(ZSTD_COMPRESSBOUND(CHUNK_CONTENT_MAX) <= CHUNK_PACKED_MAX, "any content must fit");
 
 struct kept_chunk {
 	struct kept_chunk *prev, *next;
 	uint64_t next_offset;
+	bool is_raw; /* @packed is not yet compressed */
 	struct chunk_header header;
 	char packed[];
 };
@@ -27,8 +30,30 @@ static size_t size_of(const struct kept_chunk *chunk)
 	return sizeof(chunk->header) + chunk->header.packed_size;
 }
 
-static void write_chunk(struct recording *recording, struct kept_chunk *chunk)
+static struct kept_chunk *pack(struct recording *recording, const struct kept_chunk *raw)
 {
+	struct kept_chunk *chunk = xgrow(NULL, 1, sizeof(*chunk) + CHUNK_PACKED_MAX);
+	size_t size;
+
+	recording->packer = recording->packer ?: ZSTD_createCCtx();
+	if (!recording->packer)
+		errx(1, "out of memory");
+	ZSTD_CCtx_setParameter(recording->packer, ZSTD_c_compressionLevel, 1);
+	ZSTD_CCtx_setParameter(recording->packer, ZSTD_c_checksumFlag, 1);
+	size = ZSTD_compress2(recording->packer, chunk->packed, CHUNK_PACKED_MAX, raw->packed,
+			      raw->header.packed_size);
+	if (ZSTD_isError(size))
+		errx(1, "cannot compress: %s", ZSTD_getErrorName(size));
+
+	*chunk = (struct kept_chunk){ .next_offset = raw->next_offset, .header = raw->header };
+	chunk->header.packed_size = size;
+	chunk->header.packed_check = chunk_check(chunk->packed, size);
+	return xgrow(chunk, 1, sizeof(*chunk) + size);
+}
+
+static void write_chunk(struct recording *recording, struct kept_chunk *kept)
+{
+	struct kept_chunk *chunk = kept->is_raw ? pack(recording, kept) : kept;
 	const char *from = (const char *)chunk + offsetof(struct kept_chunk, header);
 	uint64_t offset = chunk->header.offset;
 
@@ -48,39 +73,32 @@ static void write_chunk(struct recording *recording, struct kept_chunk *chunk)
 		recording->bytes += written;
 	}
 	chunk->header.offset = offset;
+	if (chunk != kept)
+		free(chunk);
 }
 
-static struct kept_chunk *pack(struct recording *recording, enum part kind)
+/* Empties the part into a raw chunk. */
+static struct kept_chunk *take_part(struct recording *recording, enum part kind)
 {
-	static char content[CHUNK_CONTENT_MAX];
-	struct kept_chunk *chunk = xgrow(NULL, 1, sizeof(*chunk) + CHUNK_PACKED_MAX);
-	const struct recording_part *part = &recording->parts[kind];
-	char *context = content + sizeof(uint32_t), *end;
+	static char context[CHUNK_CONTEXT_MAX];
+	struct recording_part *part = &recording->parts[kind];
 	uint32_t context_size =
 		part->describe ? part->describe(part->context, part->data, part->size, context) : 0;
-	size_t size;
+	size_t size = sizeof(context_size) + context_size + part->size;
+	struct kept_chunk *chunk = xgrow(NULL, 1, sizeof(*chunk) + size);
 
-	memcpy(content, &context_size, sizeof(context_size));
-	end = mempcpy(context + context_size, part->data, part->size);
-
-	recording->packer = recording->packer ?: ZSTD_createCCtx();
-	if (!recording->packer)
-		errx(1, "out of memory");
-	ZSTD_CCtx_setParameter(recording->packer, ZSTD_c_compressionLevel, 1);
-	ZSTD_CCtx_setParameter(recording->packer, ZSTD_c_checksumFlag, 1);
-	size = ZSTD_compress2(recording->packer, chunk->packed, CHUNK_PACKED_MAX, content,
-			      end - content);
-	if (ZSTD_isError(size))
-		errx(1, "cannot compress: %s", ZSTD_getErrorName(size));
-
-	chunk->header = (struct chunk_header){ CHUNK_MAGIC,
-					       CHUNK_VERSION,
-					       kind,
-					       size,
-					       monotonic_ns(),
-					       part->offset,
-					       .packed_check = chunk_check(chunk->packed, size) };
-	return xgrow(chunk, 1, sizeof(*chunk) + size);
+	*chunk = (struct kept_chunk){
+		.next_offset = part->offset + part->size,
+		.is_raw = true,
+		.header = { CHUNK_MAGIC, CHUNK_VERSION, kind, size, monotonic_ns(),
+			    .offset = part->offset },
+	};
+	memcpy(mempcpy(mempcpy(chunk->packed, &context_size, sizeof(context_size)), context,
+		       context_size),
+	       part->data, part->size);
+	part->offset = chunk->next_offset;
+	part->size = 0;
+	return chunk;
 }
 
 static void drop_first(struct kept_chunk **list)
@@ -132,11 +150,12 @@ static void keep(struct recording *recording, struct kept_chunk *chunk)
 
 static void flush_part(struct recording *recording, enum part kind)
 {
-	struct recording_part *part = &recording->parts[kind];
-	struct kept_chunk *chunk = pack(recording, kind);
+	struct kept_chunk *raw = take_part(recording, kind), *chunk = raw;
 
-	chunk->next_offset = part->offset += part->size;
-	part->size = 0;
+	if (!recording->window_ns || recording->bytes >= RAW_WINDOW_MAX) {
+		chunk = pack(recording, raw);
+		free(raw);
+	}
 	if (!recording->window_ns)
 		write_chunk(recording, chunk);
 	if (recording->window_ns || recording->keeps_saved)
