@@ -8,8 +8,9 @@
 #include "commands.h"
 #include "gpu.h"
 
-#define OPERANDS_MAX 8
-#define ADDRESS_MASK ((1ull << 48) - 4)
+#define OPERANDS_MAX	 8
+#define BATCH_PAGE_BYTES 4096
+#define ADDRESS_MASK	 ((1ull << 48) - 4)
 
 struct command {
 	uint32_t dw[MI_STORE_LENGTH_MASK + COMMAND_LENGTH_BIAS];
@@ -332,6 +333,25 @@ void streamer_run_restore_batch(struct engine *engine, uint32_t address)
 	}
 }
 
+/* One by one, a batch of these would take all of the CPU that the model shares with the guest. */
+static bool skip_page_of_noops(struct engine *engine)
+{
+	static const uint32_t noops[BATCH_PAGE_BYTES / sizeof(uint32_t)];
+	const struct position *at = &engine->at;
+	size_t bytes = sizeof(noops) - at->batch_address % sizeof(noops);
+	const uint32_t *first;
+
+	if (!at->in_batch || bytes < sizeof(noops) / 2)
+		return false;
+	/* Where nothing is mapped, one word stands for every address. */
+	first = memory(engine, !at->batch_in_ppgtt, at->batch_address);
+	if (first + 1 != memory(engine, !at->batch_in_ppgtt, at->batch_address + sizeof(*first)) ||
+	    memcmp(first, noops, bytes) != 0)
+		return false;
+	advance(engine, (int)bytes);
+	return true;
+}
+
 /* Runs one command. Returns false when the engine should rest before the next. */
 bool streamer_step(struct engine *engine)
 {
@@ -343,6 +363,8 @@ bool streamer_step(struct engine *engine)
 	clock_count_command();
 	bytes = 4 * (int)cmd.length;
 	engine->preemptible = false;
+	if (!cmd.dw[0] && skip_page_of_noops(engine))
+		return false;
 	advance(engine, bytes);
 	outcome = execute(engine, &cmd);
 	if (outcome == RETRY)

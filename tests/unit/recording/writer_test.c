@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 

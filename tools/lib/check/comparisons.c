@@ -20,6 +20,7 @@ struct tally {
 	uint64_t mask;
 	uint64_t ctx; /* of the trial's batches */
 	uint64_t counts[EVENT_ID_LIMIT];
+	bool has_clock; /* some sample of its counter has a rate */
 	uint64_t watched_flips;
 	uint64_t matched_flips;
 	bool matched_vblanks[TRIAL_SCREENS * TRIAL_VBLANKS];
@@ -68,6 +69,7 @@ static bool tally_event(struct tally *tally, const struct trial *trial, const st
 		tally->ctx = event_get(event, FIELD(CTX));
 	if (!tally->ctx || event_get(event, FIELD(CTX)) != tally->ctx)
 		return is_own;
+	tally->has_clock |= !!event_get(event, FIELD(KHZ));
 	tally->counts[event->id] += in_batches && event->id != I915_TRACE_OBJECT_CREATE;
 	return true;
 }
@@ -161,7 +163,7 @@ static void compare_busy(struct comparisons *all, const struct trial *trial,
 	const char *excuse = unless(tally->mask & EVENT_BIT(HANDOVER), "handover is unavailable");
 	/* Inference would hide a counter that is of no use. */
 	bool is_sound = all->has_no_counters || !(tally->mask & EVENT_BIT(RUNTIME)) ||
-			figure_at(process, "busy_ns")->basis == BASIS_MEASURED;
+			tally->has_clock;
 	double own_ns = is_sound ? figure_value(process, "busy_ns") : NAN;
 	double engine_ns = is_sound ? figure_value(engine, "busy_ns") : NAN;
 
