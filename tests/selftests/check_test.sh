@@ -4,13 +4,24 @@
 # shellcheck source=tests/selftests/lib/ktap.sh
 . "$(dirname "$0")/lib/ktap.sh"
 
+# A guest can stall for a large part of the check, so a comparison with wall time has only to be made.
+check_agrees() {
+	local status=0
+
+	i915-trace doctor -d "$card" --check "$@" >out || status=$?
+	sed -n '/^Through/,$p' out
+	equal $status "$(grep -q ^FAIL out && echo 1 || echo 0)"
+	equal "$(grep ^FAIL out | grep -vE "clock, (within|at least)|the PMU" || true)" ''
+	grep -qE '^ok +requests +192 +192 +the kernel.s tracepoint' out
+	grep -qE '^ok +context.s clock +[0-9]' out
+	has_lines 2 '^(ok|FAIL) +(time in waits|engine.s busy time) +[0-9].*client.s clock' out
+}
+
 test_check_agrees_and_names_no_other_program() {
 	i915-workload -d "$card" -N bystander -e vcs0 -n 100000 -p 100000 load &
 	mkdir tmp
-	TMPDIR=$PWD/tmp SUDO_UID=1234 i915-trace doctor -d "$card" --check -o saved | tee out | sed -n '/^Through/,$p'
-	grep -qE '^ok +requests +192 +192 +the kernel.s tracepoint' out
+	TMPDIR=$PWD/tmp SUDO_UID=1234 check_agrees -o saved
 	grep -qE '^ok +memory held +8.50 MiB +8.50 MiB' out
-	(($(grep -cE '^ok +(client|engine).s busy time' out) >= 1))
 	cmp -n "$(wc -c <out)" out saved
 	(($(grep -c ': submit(' saved) > 192))
 	has_lines 0 'bystander|: reset\(' saved
@@ -19,9 +30,8 @@ test_check_agrees_and_names_no_other_program() {
 }
 
 test_check_agrees_through_tracefs() {
-	i915-trace doctor -d "$card" --check --no-module | tee out | sed -n '/^Through/,$p'
+	check_agrees --no-module
 	grep -q '^Through tracefs' out
-	grep -qE '^ok +engine.s busy time' out
 }
 
 # The module is told that the clock's period is in another of the driver's members.
@@ -34,7 +44,7 @@ test_check_fails_if_the_clocks_rate_is_wrong() {
 	i915-trace doctor -d "$card" --check >out || status=$?
 	sed -n '/^Through/,$p' out
 	equal $status 1
-	grep -qE '^FAIL +(client|engine).s busy time' out
+	grep -qE '^FAIL +context.s clock' out
 	has_lines 0 '^FAIL +(requests|completions|memory)' out
 }
 

@@ -71,7 +71,9 @@ static void print_row(struct writer *writer, const struct comparison *row)
 	writer_printf(writer, "%-4s %-22s %9s %9s  %s", comparison_agrees(row) ? "ok" : "FAIL",
 		      row->what, phrase_of(row->ours, row->unit).text,
 		      phrase_of(row->theirs, row->unit).text, row->source);
-	if (row->is_minimum)
+	if (row->bound == AT_MOST)
+		writer_printf(writer, ", at most %.0f%%", 100 + 100 * row->tolerance);
+	else if (row->bound == AT_LEAST)
 		writer_printf(writer, ", at least %.0f%%", 100 - 100 * row->tolerance);
 	else if (row->tolerance)
 		writer_printf(writer, ", within %.0f%%", 100 * row->tolerance);

@@ -7,10 +7,10 @@
 #include "model/source_open.h"
 
 /* fdinfo reads the counter that we read. The PMU and the client also count the driver's delays. */
-#define FDINFO_TOLERANCE 0.05
-#define PMU_TOLERANCE	 0.20
-#define CLOCK_TOLERANCE	 0.20
-#define WAIT_TOLERANCE	 0.10
+#define COUNTER_TOLERANCE 0.05
+#define PMU_TOLERANCE	  0.20
+#define CLOCK_TOLERANCE	  0.20
+#define WAIT_TOLERANCE	  0.10
 /* An interrupt that comes late enough merges with the next. */
 #define VBLANK_TOLERANCE 0.10
 
@@ -21,6 +21,8 @@ struct tally {
 	uint64_t ctx; /* of the trial's batches */
 	uint64_t counts[EVENT_ID_LIMIT];
 	bool has_clock; /* some sample of its counter has a rate */
+	uint32_t ticks; /* of the last such */
+	double clock_ns;
 	uint64_t watched_flips;
 	uint64_t matched_flips;
 	bool matched_vblanks[TRIAL_SCREENS * TRIAL_VBLANKS];
@@ -49,6 +51,17 @@ static void tally_screen(struct tally *tally, const struct trial *trial, const s
 	}
 }
 
+static void tally_clock(struct tally *tally, const struct event *event)
+{
+	uint32_t ticks = event->value[FIELD(TICKS)];
+
+	if (tally->has_clock)
+		tally->clock_ns += (double)(int32_t)(ticks - tally->ticks) * NS_PER_MS /
+				   (double)event->value[FIELD(KHZ)];
+	tally->has_clock = true;
+	tally->ticks = ticks;
+}
+
 /* Returns whether @event is the trial's own. */
 static bool tally_event(struct tally *tally, const struct trial *trial, const struct event *event)
 {
@@ -69,7 +82,8 @@ static bool tally_event(struct tally *tally, const struct trial *trial, const st
 		tally->ctx = event_get(event, FIELD(CTX));
 	if (!tally->ctx || event_get(event, FIELD(CTX)) != tally->ctx)
 		return is_own;
-	tally->has_clock |= !!event_get(event, FIELD(KHZ));
+	if (event_get(event, FIELD(KHZ)))
+		tally_clock(tally, event);
 	tally->counts[event->id] += in_batches && event->id != I915_TRACE_OBJECT_CREATE;
 	return true;
 }
@@ -144,7 +158,7 @@ static void compare_requests(struct comparisons *all, const struct trial *trial,
 				      .source = "the client's count" });
 	add(all, (struct comparison){
 			 "hand-overs", UNIT_COUNT, (double)tally->counts[I915_TRACE_HANDOVER],
-			 batches, "the client's count", .is_minimum = true,
+			 batches, "the client's count", .bound = AT_LEAST,
 			 .excuse = unless(tally->mask & EVENT_BIT(HANDOVER), NO_EVENT) });
 	add(all, (struct comparison){ "completions", UNIT_COUNT,
 				      (double)tally->counts[I915_TRACE_COMPLETE], batches,
@@ -161,15 +175,12 @@ static void compare_busy(struct comparisons *all, const struct trial *trial,
 			 const struct figure *engine)
 {
 	const char *excuse = unless(tally->mask & EVENT_BIT(HANDOVER), "handover is unavailable");
-	/* Inference would hide a counter that is of no use. */
-	bool is_sound = all->has_no_counters || !(tally->mask & EVENT_BIT(RUNTIME)) ||
-			tally->has_clock;
-	double own_ns = is_sound ? figure_value(process, "busy_ns") : NAN;
-	double engine_ns = is_sound ? figure_value(engine, "busy_ns") : NAN;
+	double own_ns = figure_value(process, "busy_ns");
+	double engine_ns = figure_value(engine, "busy_ns");
 
 	add(all, (struct comparison){
 			 "client's busy time", UNIT_NS, own_ns, trial->fdinfo_busy_ns, "fdinfo",
-			 FDINFO_TOLERANCE,
+			 COUNTER_TOLERANCE,
 			 .excuse = excuse ?:
 					    unless(!isnan(trial->fdinfo_busy_ns),
 						   "this kernel's fdinfo has no engine times") });
@@ -180,7 +191,24 @@ static void compare_busy(struct comparisons *all, const struct trial *trial,
 								"there is no PMU that counts it") });
 	add(all,
 	    (struct comparison){ "engine's busy time", UNIT_NS, engine_ns, (double)trial->queued_ns,
-				 "the client's clock", CLOCK_TOLERANCE, true, excuse });
+				 "the client's clock", CLOCK_TOLERANCE, AT_LEAST, excuse });
+}
+
+/* The report fits a context's time into when its requests could run, which would hide a fast clock. */
+static void compare_clock(struct comparisons *all, const struct trial *trial,
+			  const struct tally *tally)
+{
+	const char *excuse = unless(!all->has_no_counters, "this GPU has none") ?:
+				     unless(tally->mask & EVENT_BIT(RUNTIME), NO_EVENT);
+	double clock_ns = tally->has_clock ? tally->clock_ns : NAN;
+
+	add(all,
+	    (struct comparison){ "context's clock", UNIT_NS, clock_ns, (double)trial->queued_ns,
+				 "the client's clock", COUNTER_TOLERANCE, AT_MOST, excuse });
+	if (!excuse && !isnan(trial->fdinfo_busy_ns))
+		add(all, (struct comparison){ "context's clock", UNIT_NS, clock_ns,
+					      trial->fdinfo_busy_ns, "fdinfo",
+					      .tolerance = COUNTER_TOLERANCE });
 }
 
 static void compare_memory(struct comparisons *all, const struct trial *trial,
@@ -211,7 +239,7 @@ static void compare_frames(struct comparisons *all, const struct trial *trial,
 	add(all,
 	    (struct comparison){
 		    "frames", UNIT_COUNT, (double)tally->watched_flips, trial->frames,
-		    "changes of framebuffer", VBLANK_TOLERANCE, true,
+		    "changes of framebuffer", VBLANK_TOLERANCE, AT_LEAST,
 		    excuse								       ?:
 			    unless(trial->frames, "nothing was drawn; play a video meanwhile") ?:
 			    unless(tally->mask & EVENT_BIT(FLIP), NO_EVENT) });
@@ -248,6 +276,7 @@ int comparisons_make(struct comparisons *comparisons, const struct trial *trial,
 		compare_requests(comparisons, trial, &tally, process);
 		compare_busy(comparisons, trial, &tally, process,
 			     find_row(report->figures, "engines", 0, "rcs0"));
+		compare_clock(comparisons, trial, &tally);
 		compare_memory(comparisons, trial, &tally);
 		compare_frames(comparisons, trial, &tally);
 	}
@@ -259,6 +288,6 @@ bool comparison_agrees(const struct comparison *comparison)
 {
 	double slack = comparison->tolerance * comparison->theirs;
 
-	return comparison->ours >= comparison->theirs - slack &&
-	       (comparison->is_minimum || comparison->ours <= comparison->theirs + slack);
+	return (comparison->bound == AT_MOST || comparison->ours >= comparison->theirs - slack) &&
+	       (comparison->bound == AT_LEAST || comparison->ours <= comparison->theirs + slack);
 }

@@ -15,7 +15,11 @@ struct comparison {
 	double theirs;
 	const char *source; /* of @theirs */
 	double tolerance; /* as a part of @theirs */
-	bool is_minimum; /* @ours may be any amount more */
+	enum {
+		WITHIN,
+		AT_LEAST,
+		AT_MOST
+	} bound;
 	const char *excuse; /* why it cannot be made on this machine, or NULL */
 };
 
