@@ -25,7 +25,7 @@ installed() {
 	for unit in "$prefix"/lib/systemd/system/i915-trace-{flight,metrics}.service; do
 		options=$(sed -n 's/^Environment="OPTIONS=\(.*\)"/\1/p' "$unit")
 		OPTIONS=$options LOGS_DIRECTORY=$PWD I915_TRACE_ROOT=$PWD \
-			fails 1 'no Intel GPU' sh -c "$(sed -n 's|^ExecStart=/opt/it/bin/||p' "$unit")"
+			fails 1 'no GPU here is driven by i915 or xe' sh -c "$(sed -n 's|^ExecStart=/opt/it/bin/||p' "$unit")"
 	done
 }
 

@@ -103,7 +103,7 @@ static int tally_events(struct comparisons *comparisons, struct tally *tally,
 	return ret;
 }
 
-/* Reads @path into @report or, if that is NULL, into @tally. */
+/* Reads @path into @tally or, if that is NULL, into @report. */
 static int read_recording(struct comparisons *comparisons, const struct trial *trial,
 			  const char *path, struct report *report, struct tally *tally)
 {
@@ -115,8 +115,8 @@ static int read_recording(struct comparisons *comparisons, const struct trial *t
 		return err;
 	err = source_open(&input, &source);
 	if (!err) {
-		err = report ? report_read(report, source, true, NULL) :
-			       tally_events(comparisons, tally, trial, source);
+		err = tally ? tally_events(comparisons, tally, trial, source) :
+			      report_read(report, source, true, NULL);
 		source->close(source);
 	}
 	input_close(&input);
