@@ -35,14 +35,15 @@ fails() {
 }
 
 # Writes a record for each line of "TIME ID OBJ ARG1 ARG2 [MINOR]", as Perl expressions.
-# A line "name PID TEXT" gives the pair of records that names a process.
+# A line "name PID TEXT" gives the pair of records that names a process. eval is slow, so the usual forms avoid it.
 records() {
-	perl -ne 'next unless /\S/;
+	perl -ne 'sub value { /^1e9\+(\d+)e3$/ ? 1e9 + $1 * 1e3 : /^(\d+)<<32\|(\d+)$/ ? $1 << 32 | $2 : ($known{$_} //= eval) }
+		next unless /\S/;
 		if (/^\s*name (\d+) (.*)/) {
 			my ($pid, $name) = ($1, pack("a24", eval qq("$2")));
 			print pack("QLLa12L", 0, 0, 15 + $_, substr($name, 12 * $_), $pid) for 0, 1;
 		} else {
-			my ($time, $id, $obj, $arg1, $arg2, $minor) = map { eval } split;
+			my ($time, $id, $obj, $arg1, $arg2, $minor) = map { value } split;
 			print pack("QLLQLL", $time, $minor, $id, $obj, $arg1, $arg2);
 		}'
 }

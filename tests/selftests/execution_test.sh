@@ -64,4 +64,4 @@ test_hang_triggers_the_flight_recorder_and_names_the_guilty() {
 	report_is '[(.details.trigger | test("reset")), [.hangs[] | select(.guilty) | .name, .engine]]' '[true,["stuck","bcs0"]]'
 }
 
-run_tests
+keep_probes=1 run_tests

@@ -149,4 +149,4 @@ test_series_stops_once_a_file_has_gone_elsewhere() {
 	report_is .cut_short false spare/*
 }
 
-kernel_tests='hang|idle' run_tests
+keep_probes=1 kernel_tests='hang|idle' run_tests

@@ -134,4 +134,4 @@ test_top_counts_frames_and_missed_vblanks() {
 	equal "$(counted '.clients[] | select(.name == "flipper").frames_per_s | numbers')" 30
 }
 
-kernel_tests='own_work|tracefs|async|check' run_tests
+keep_probes=1 kernel_tests='own_work|tracefs|async|check' run_tests

@@ -67,4 +67,4 @@ test_tracefs_has_cgroups_and_parents() {
 		'[["one.service",1],["two.service",1]]'
 }
 
-kernel_tests=never_polled run_tests
+keep_probes=1 kernel_tests=never_polled run_tests

@@ -43,6 +43,7 @@ test_recording_follows_random_sharing() {
 
 test_buffers_from_before_the_module_are_listed() {
 	require_simulator "this unloads the module"
+	release_probes
 	rmmod i915_trace
 	hold -N 'odd "name' -n 3 -z 8192 -t buffers
 	memory_is '.processes[] | [.pid, .name, .bytes, .shared_bytes, .buffer_count, .regions[0].name]' \
@@ -78,4 +79,4 @@ test_shrinker_names_whose_purgeable_buffer_it_took() {
 	memory_is '.processes[] | [.bytes, .resident_bytes, .purgeable_bytes]' '[4096,0,0]'
 }
 
-kernel_tests='random|before_the_module|busy_buffer|shrinker' run_tests
+keep_probes=1 kernel_tests='random|before_the_module|busy_buffer|shrinker' run_tests

@@ -100,4 +100,4 @@ test_interrupt_leaves_a_whole_file_and_no_configuration() {
 	equal "$(i915-trace oa report oa --format json 2>&1 | jq '.reports > 10')" true
 }
 
-kernel_tests='built_in|cpu_clock' run_tests
+keep_probes=1 kernel_tests='built_in|cpu_clock' run_tests

@@ -264,4 +264,4 @@ test_diff_names_the_engine_whose_batches_grew() {
 	fails_with 'Over the limit: engine vcs0: run went from' i915-trace diff old new
 }
 
-kernel_tests='exit_status|suspend' run_tests
+keep_probes=1 kernel_tests='exit_status|suspend' run_tests

@@ -111,4 +111,4 @@ test_latency_format_reads_as_the_usual_one() {
 	report_is '[.gpu.requests, .waits.count, .processes[0].name, .damaged_lines]' '[3,3,"client",0]' text
 }
 
-kernel_tests='hang|ftrace' run_tests
+keep_probes=1 kernel_tests='hang|ftrace' run_tests

@@ -85,4 +85,4 @@ test_glmark2_under_weston_waits_as_often_as_it_says() {
 	agrees syncobj glmark2-es2-wayland --frame-end finish -s 64x64 -b effect2d:nframes=20
 }
 
-kernel_tests='every_way|three_processes|bug_report' run_tests
+keep_probes=1 kernel_tests='every_way|three_processes|bug_report' run_tests

@@ -138,6 +138,7 @@ test_both_drivers_are_traced_at_once_and_either_may_go() {
 
 	[ -e "${other[0]}" ] || skip "this needs a GPU of each driver"
 	require_simulator "this unloads both drivers"
+	release_probes
 	other=("${other[0]##*card}")
 	i915-trace cat -d "${other[0]}" -e submit >of-i915 2>/dev/null &
 	theirs=$!
@@ -168,4 +169,4 @@ test_both_drivers_are_traced_at_once_and_either_may_go() {
 	has_lines 0 'comm="new"' of-i915
 }
 
-only_driver=xe run_tests
+keep_probes=1 only_driver=xe run_tests

@@ -3,6 +3,7 @@
 # For tests in shell. A script defines functions named test_*, and calls run_tests.
 # Each runs under "set -e" in a folder of its own, with the device's default at "*".
 # A script whose tests do not use the module sets $without_module, and one that is for one driver $only_driver.
+# One whose tests record often, and are not about attaching, sets $keep_probes.
 
 suite=$(cd "${BASH_SOURCE[0]%/*}/.." && pwd)
 [ -d "$suite/bin" ] || suite=$suite/../../build/kselftest/i915_trace
@@ -141,6 +142,23 @@ can_trace() {
 	[ -d $parameters ] && [[ $driver == @(i915|xe) && -r $dri/name && -w $parameters/ring_size ]] && ! is_locked_down
 }
 
+# An emulated CPU takes seconds to attach all probes. A reader that stays open keeps them attached between recordings.
+hold_probes() {
+	[[ -n ${keep_probes:-} && -n ${I915_TRACE_GUEST:-} && ! -e /proc/${probe_holder:-none}/fd/0 ]] && can_trace || return 0
+	{
+		echo '! *' >&0
+		sleep infinity <&0 >/dev/null 2>&1 &
+		probe_holder=$!
+		disown
+	} <>"$dri/i915_trace"
+}
+
+release_probes() {
+	[ -e "/proc/${probe_holder:-none}/fd/0" ] || return 0
+	kill "$probe_holder"
+	eventually status_has 'probes: 0'
+}
+
 run_one() (
 	set -eE -o pipefail
 	trap 'echo "line $LINENO: $BASH_COMMAND"' ERR
@@ -196,7 +214,7 @@ run_tests() {
 	echo "1..${#tests[@]}"
 
 	scratch=$(mktemp -d) && mark=$(kernel-log) || return 1
-	trap 'restore_settings; rm -rf "$scratch"' EXIT
+	trap 'release_probes; restore_settings; rm -rf "$scratch"' EXIT
 	chmod a+x "$scratch"
 	mkdir -m 700 "${tests[@]/#/$scratch/}"
 	! can_trace || save_settings
@@ -204,6 +222,7 @@ run_tests() {
 	for name in "${tests[@]}"; do
 		number=$((number + 1))
 		: >"$scratch/skipped"
+		hold_probes
 		run_one "$name" 2>&1 </dev/null | while IFS= read -r line; do echo "# $line"; done
 		status=${PIPESTATUS[0]}
 		# Linux 6.12's xe never frees a card's number, so a GPU that was bound again has another.
