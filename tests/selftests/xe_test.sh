@@ -54,6 +54,7 @@ test_small_ring_delivers_or_counts_every_job() {
 
 test_2009_reader_prints_jobs_and_buffers() {
 	[ -x "$bin/reader-2009" ] || skip "../shared is absent"
+	release_probes
 	stdbuf -oL "$bin/reader-2009" "$card" >trace &
 	eventually status_has 'reader: * follows=own events=[*],prompt_completion'
 	workload -n 3 burst
