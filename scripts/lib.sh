@@ -31,3 +31,12 @@ as_root() {
 update_package_lists() {
 	as_root apt-get update -qq >&2
 }
+
+# A guest keeps to the CPU that it starts on, so two must not start on the same. xargs sets $SLOT.
+on_own_cpu() {
+	local cpus
+
+	read -ra cpus < <(perl -ne 'print join(" ", map { /(\d+)-(\d+)/ ? $1 .. $2 : $_ } split /,/, $1), "\n"
+		if /^Cpus_allowed_list:\s*(\S+)/' /proc/self/status)
+	taskset --cpu-list "${cpus[SLOT % ${#cpus[@]}]}" "$@"
+}
