@@ -14,6 +14,7 @@ check_agrees() {
 	equal "$(grep ^FAIL out | grep -vE "clock, (within|at least)|the PMU" || true)" ''
 	grep -qE '^ok +requests +192 +192 +the kernel.s tracepoint' out
 	grep -qE '^ok +context.s clock +[0-9]' out
+	has_lines 0 ' 0 ns +the PMU' out
 	has_lines 2 '^(ok|FAIL) +(time in waits|engine.s busy time) +[0-9].*client.s clock' out
 }
 

@@ -82,7 +82,7 @@ static bool tally_event(struct tally *tally, const struct trial *trial, const st
 		tally->ctx = event_get(event, FIELD(CTX));
 	if (!tally->ctx || event_get(event, FIELD(CTX)) != tally->ctx)
 		return is_own;
-	if (event_get(event, FIELD(KHZ)))
+	if (event_get(event, FIELD(KHZ)) && event->time_ns <= trial->to_ns)
 		tally_clock(tally, event);
 	tally->counts[event->id] += in_batches && event->id != I915_TRACE_OBJECT_CREATE;
 	return true;

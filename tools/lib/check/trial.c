@@ -42,13 +42,24 @@ static int open_tracepoint(bool is_xe)
 	return (int)syscall(SYS_perf_event_open, &attr, 0, -1, -1, PERF_FLAG_FD_CLOEXEC);
 }
 
-static int run_burst(struct trial *trial, const struct check_client *client, bool by_buffer)
+static int submit_burst(const struct check_client *client)
 {
-	uint64_t began_ns = monotonic_ns(), submitted_ns, ended_ns;
 	int err = 0;
 
 	for (int i = 0; i < BURST_BATCHES && !err; i++)
 		err = check_client_submit(client);
+	return err;
+}
+
+/* @pmu, unless NULL, starts a period while the burst runs. */
+static int run_burst(struct trial *trial, const struct check_client *client, bool by_buffer,
+		     struct monitor *pmu)
+{
+	uint64_t began_ns = monotonic_ns(), submitted_ns, ended_ns;
+	int err = submit_burst(client);
+
+	if (pmu)
+		monitor_sample(pmu);
 	submitted_ns = monotonic_ns();
 	err = err ?: check_client_wait(client, by_buffer);
 	ended_ns = monotonic_ns();
@@ -60,44 +71,58 @@ static int run_burst(struct trial *trial, const struct check_client *client, boo
 	return err;
 }
 
-static void take_counters(struct trial *trial, struct gpu_sample *sample)
+static double ns_of(const struct gpu_sample *sample, double percent)
 {
-	double ns_per_percent = (double)sample->period_ns / 100;
-
-	clients_sum(sample);
-	trial->fdinfo_busy_ns =
-		clients_process(sample, trial->pid)->busy_percent[I915_ENGINE_CLASS_RENDER] *
-		ns_per_percent;
-	trial->pmu_busy_ns = NAN;
-	for (unsigned int i = 0; !sample->engines_from_clients && i < sample->engine_count; i++)
-		if (sample->engines[i].class == I915_ENGINE_CLASS_RENDER)
-			trial->pmu_busy_ns = sample->engines[i].busy_percent.value * ns_per_percent;
+	return percent * (double)sample->period_ns / 100;
 }
 
+static double fdinfo_busy_ns(struct gpu_sample *sample, uint32_t pid)
+{
+	clients_sum(sample);
+	return ns_of(sample, clients_process(sample, pid)->busy_percent[I915_ENGINE_CLASS_RENDER]);
+}
+
+static double pmu_busy_ns(const struct gpu_sample *sample)
+{
+	for (unsigned int i = 0; !sample->engines_from_clients && i < sample->engine_count; i++)
+		if (sample->engines[i].class == I915_ENGINE_CLASS_RENDER)
+			return ns_of(sample, sample->engines[i].busy_percent.value);
+	return NAN;
+}
+
+/*
+ * With the GuC, the PMU of Linux 6.12 and older is out of date while the GPU sleeps. So its period
+ * is from the start of the first burst to the start of an extra one, which holds as much work.
+ */
 static int run_batches(struct trial *trial, const struct check_client *client,
 		       const struct gpu *gpu, bool (*is_interrupted)(void))
 {
 	int counter = open_tracepoint(client->is_xe), err = 0;
-	struct monitor *monitor;
+	struct monitor *fdinfo, *pmu;
 	uint64_t count;
 
 	usleep(PAUSE_US);
-	monitor = monitor_new(gpu, 1, true, true);
+	pmu = monitor_new(gpu, 1, false, true);
+	fdinfo = monitor_new(gpu, 1, true, false);
 	trial->from_ns = monotonic_ns();
 	for (int i = 0; i < BURSTS && !err; i++)
 		err = is_interrupted() ? fail(EINTR, "interrupted") :
-					 run_burst(trial, client, i % 2);
+					 run_burst(trial, client, i % 2, i ? NULL : pmu);
 	trial->to_ns = monotonic_ns();
-	take_counters(trial, monitor_sample(monitor));
-	monitor_free(monitor);
+	trial->fdinfo_busy_ns = fdinfo_busy_ns(monitor_sample(fdinfo), trial->pid);
+	monitor_free(fdinfo);
 
 	trial->traced_batches = NAN;
-	if (counter < 0)
-		return err;
-	if (read(counter, &count, sizeof(count)) == sizeof(count))
-		trial->traced_batches = (double)count;
-	close(counter);
-	return err;
+	if (counter >= 0) {
+		if (read(counter, &count, sizeof(count)) == sizeof(count))
+			trial->traced_batches = (double)count;
+		close(counter);
+	}
+
+	err = err ?: submit_burst(client);
+	trial->pmu_busy_ns = pmu_busy_ns(monitor_sample(pmu));
+	monitor_free(pmu);
+	return err ?: check_client_wait(client, false);
 }
 
 static double bytes_held(const struct gpu *gpu, bool without_module)
