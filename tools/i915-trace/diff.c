@@ -255,6 +255,14 @@ static int check_coverage(const struct gate *gate, const struct arguments *argum
 			    "the captures share no figure that has a limit\nChoose with --limit, --max or --min a metric that they have.");
 }
 
+/* A CI job's log should say why it failed, though the results are in a file. */
+static void tell_failures(const struct diff *diff, const struct gate *gate)
+{
+	for (const struct check *check = gate->checks; check < gate->checks + gate->count; check++)
+		if (check->result == CHECK_FAILED)
+			warning("failed: %s", check_sentence(diff, check).text);
+}
+
 static int run(int argc, char **argv)
 {
 	static struct arguments arguments = { .format = -1,
@@ -295,6 +303,8 @@ static int run(int argc, char **argv)
 						   &writer);
 		write_err = cli_close_draft(&writer, arguments.output, write_err);
 	}
+	if (arguments.output)
+		tell_failures(&diff, &gate);
 	gate_free(&gate);
 	diff_free(&diff);
 	return cli_finish_output(&writer, write_err ?: err) ?: gate.failed != 0;
