@@ -167,6 +167,7 @@ test_losses_are_in_the_summary() {
 	record -- i915-workload -d "$card" -n 500 burst
 	echo 65536 >/sys/module/i915_trace/parameters/ring_size
 	report_is "[.lost_events > 0, .lost_events]" "[true,$(sed -n 's/.* \([0-9]*\) lost;.*/\1/p' messages)]"
+	grep -q 'or raise .*ring_size' messages
 }
 
 test_what_is_open_lasts_to_the_recordings_end() {

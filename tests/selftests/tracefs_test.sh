@@ -52,6 +52,7 @@ test_it_counts_what_it_loses() {
 	ends_with 0 "$recorder"
 	lost=$(i915-trace report rec --format json | jq .lost_events)
 	((lost > 0))
+	grep -q 'choose fewer with -e\.$' messages
 	report_is .gpu.requests $((2000 - lost))
 }
 

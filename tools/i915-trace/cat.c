@@ -184,8 +184,8 @@ static void tell_losses(const struct cat *cat)
 {
 	if (cat->lost)
 		warning("%" PRIu64 " events were lost\n"
-			"Choose fewer with -e, or raise /sys/module/i915_trace/parameters/ring_size.",
-			cat->lost);
+			"Choose fewer with -e%s.",
+			cat->lost, cat->live.helper ? "" : OR_RAISE_RING_SIZE);
 	if (cat->missed)
 		warning("up to %" PRIu64
 			" events were missed, as the kernel skips a kprobe inside another\n"

@@ -78,8 +78,6 @@ static int gather(struct recorder *recorder, bool is_last)
 		counter_feed_restart(counters);
 		recorder->is_resting = false;
 	}
-	if (!err && (recorder->events.last_mask & LIFE_EVENTS) == LIFE_EVENTS)
-		buffer_feed_read(&recorder->buffers, is_last);
 	if (!err && options->with_oa)
 		err = oa_feed_read(&recorder->oa);
 
@@ -90,6 +88,10 @@ static int gather(struct recorder *recorder, bool is_last)
 		if (options->with_oa)
 			oa_feed_sample(&recorder->oa, counters);
 	}
+
+	/* This is slow. A sample after it would extend the recording past its last events. */
+	if (!err && (recorder->events.last_mask & LIFE_EVENTS) == LIFE_EVENTS)
+		buffer_feed_read(&recorder->buffers, is_last);
 
 	if (is_last || now_ns - recorder->flushed_ns >= FLUSH_EVERY_NS) {
 		err = err ?: correlate(recorder);
@@ -153,10 +155,14 @@ static void summarise(const struct recorder *recorder)
 	if (options->with_spans)
 		TEXT_APPEND(summary.text, "; %" PRIu64 " batches of spans",
 			    recorder->spans.batches);
-	if (recorder->events.lost)
-		TEXT_APPEND(
-			summary.text,
-			"\nTo lose none, choose fewer with -e, or raise /sys/module/i915_trace/parameters/ring_size.");
+	if (recorder->events.missed)
+		TEXT_APPEND(summary.text,
+			    "\nOf those lost, %" PRIu64
+			    " were missed, as the kernel skips a kprobe inside another.",
+			    recorder->events.missed);
+	if (recorder->events.lost > recorder->events.missed)
+		TEXT_APPEND(summary.text, "\nTo lose none, choose fewer with -e%s.",
+			    recorder->events.live.helper ? "" : OR_RAISE_RING_SIZE);
 	if (options->window_ns)
 		TEXT_APPEND(summary.text, "\nOf that, %s %s before %s was saved.",
 			    recorder->recording.window_was_cut ? "only a part of the" : "up to",

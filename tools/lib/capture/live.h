@@ -10,6 +10,9 @@
 
 #define LIVE_DELAY_MAX_NS (250 * NS_PER_MS)
 
+/* The second way to lose fewer events, for a stream that is the module's. */
+#define OR_RAISE_RING_SIZE ", or raise /sys/module/i915_trace/parameters/ring_size"
+
 struct live {
 	int fd; /* each read gives whole records; the caller closes it */
 	const struct live_ops *ops; /* NULL until it is open */

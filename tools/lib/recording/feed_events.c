@@ -113,6 +113,8 @@ static void see(struct event_feed *feed, const struct i915_trace_event *record)
 		feed->last_mask = event.value[FIELD(EVENTS)];
 	}
 	feed->lost += event_get(&event, FIELD(LOST));
+	if (event_has(&event, FIELD(MISSED)))
+		feed->missed += event_get(&event, FIELD(LOST));
 	feed->events += event.id != I915_TRACE_MASK && event.id != I915_TRACE_LOSS;
 	feed->has_reset |= event.id == I915_TRACE_RESET;
 	feed->requests += event.id == I915_TRACE_SUBMIT;

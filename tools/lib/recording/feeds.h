@@ -23,6 +23,7 @@ struct event_feed {
 	uint64_t events;
 	uint64_t requests;
 	uint64_t lost;
+	uint64_t missed; /* those of the lost whose probes were skipped */
 	uint64_t last_ns;
 	uint64_t last_mask;
 	bool mask_changed; /* an event that we wanted was switched off during the recording */
