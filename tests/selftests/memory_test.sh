@@ -41,17 +41,16 @@ test_recording_follows_random_sharing() {
 		"$(grep -v total books | sort)"
 }
 
-# The client waits nearly all the time, and the guest takes seconds to list these buffers.
-test_slow_last_inventory_stretches_no_wait() {
+# The client nearly always has a request open, and the guest takes a second or so to list these buffers.
+test_slow_last_inventory_stretches_no_request() {
 	require_simulator "this needs a slow machine"
-	hold -n 50000 -t buffers
+	hold -n 20000 -t buffers
 	i915-workload -d "$card" -N waiter -n 100000 -b 20000 load &
 	eventually grep -q waiter "$dri/clients"
 	start -p 10ms
 	kill -INT "$recorder"
 	wait "$recorder"
-	i915-trace report rec --format json >report
-	holds '.gpu.requests > 0 and all(.waits.slowest[] | select(.unfinished); .duration_ns < 1e9)' report
+	report_is '[.gpu.requests > 0, .gpu.unfinished.max_ns < 5e8]' '[true,true]'
 }
 
 test_buffers_from_before_the_module_are_listed() {
