@@ -45,7 +45,7 @@ test_recording_follows_random_sharing() {
 test_slow_last_inventory_stretches_no_request() {
 	require_simulator "this needs a slow machine"
 	hold -n 20000 -t buffers
-	i915-workload -d "$card" -N waiter -n 100000 -b 20000 load &
+	i915-workload -d "$card" -N waiter -n 100000 -b 100000 load &
 	eventually grep -q waiter "$dri/clients"
 	start -p 10ms
 	kill -INT "$recorder"
