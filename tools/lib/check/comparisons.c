@@ -17,6 +17,7 @@
 #define NO_EVENT "that event is unavailable"
 
 struct tally {
+	uint64_t missed_completions;
 	uint64_t mask;
 	uint64_t ctx; /* of the trial's batches */
 	uint64_t counts[EVENT_ID_LIMIT];
@@ -78,6 +79,8 @@ static bool tally_event(struct tally *tally, const struct trial *trial, const st
 	/* The kernel does not say whose a skipped probe was, or when. */
 	if (event->id == I915_TRACE_LOSS && event_get(event, FIELD(MISSED)) == I915_TRACE_HANDOVER)
 		tally->counts[I915_TRACE_HANDOVER] += event_get(event, FIELD(LOST));
+	if (event->id == I915_TRACE_LOSS && event_get(event, FIELD(MISSED)) == I915_TRACE_COMPLETE)
+		tally->missed_completions += event_get(event, FIELD(LOST));
 	if (event->id == I915_TRACE_SUBMIT && is_own && in_batches)
 		tally->ctx = event_get(event, FIELD(CTX));
 	if (!tally->ctx || event_get(event, FIELD(CTX)) != tally->ctx)
@@ -95,7 +98,7 @@ static int tally_events(struct comparisons *comparisons, struct tally *tally,
 	int ret;
 
 	while ((ret = source->next(source, &event)) > 0) {
-		if (event.id == I915_TRACE_LOSS && !event_has(&event, FIELD(MISSED)))
+		if (event.id == I915_TRACE_LOSS)
 			comparisons->lost_events += event_get(&event, FIELD(LOST));
 		if (tally_event(tally, trial, &event) && comparisons->on_own_event)
 			comparisons->on_own_event(comparisons->context, &event);
@@ -147,6 +150,7 @@ static const struct figure *find_row(const struct figure *report, const char *li
 static void compare_requests(struct comparisons *all, const struct trial *trial,
 			     const struct tally *tally, const struct figure *process)
 {
+	double completions = (double)tally->counts[I915_TRACE_COMPLETE];
 	double requests = figure_value(process, "requests"), batches = (double)trial->batches;
 
 	add(all,
@@ -160,9 +164,11 @@ static void compare_requests(struct comparisons *all, const struct trial *trial,
 			 "hand-overs", UNIT_COUNT, (double)tally->counts[I915_TRACE_HANDOVER],
 			 batches, "the client's count", .bound = AT_LEAST,
 			 .excuse = unless(tally->mask & EVENT_BIT(HANDOVER), NO_EVENT) });
-	add(all, (struct comparison){ "completions", UNIT_COUNT,
-				      (double)tally->counts[I915_TRACE_COMPLETE], batches,
-				      .source = "the client's count" });
+	add(all,
+	    (struct comparison){
+		    "completions", UNIT_COUNT,
+		    MAX(completions, MIN(completions + (double)tally->missed_completions, batches)),
+		    batches, .source = "the client's count" });
 	add(all,
 	    (struct comparison){ "time in waits", UNIT_NS, figure_value(process, "waits.total_ns"),
 				 (double)trial->waited_ns, "the client's clock", WAIT_TOLERANCE,
