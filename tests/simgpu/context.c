@@ -30,6 +30,7 @@ enum {
 };
 
 #define RESTORE_BATCH_VALID BIT(0)
+#define RESTORE_BATCH_FLAGS 7u
 #define BB_STATE_VALID	    BIT(0)
 #define RING_HEAD_MASK	    0x1ffffc
 #define RING_PAGES_MASK	    0x1ff000
@@ -120,7 +121,7 @@ void context_switch_in(struct engine *engine, uint64_t descriptor)
 	if (generation->has_xe2_contexts)
 		engine->context_epoch_ticks -= (uint64_t)state[CTX_TIMESTAMP_UDW] << 32;
 	if (generation->has_gen12_commands && (state[CTX_RESTORE_BATCH] & RESTORE_BATCH_VALID))
-		streamer_run_restore_batch(engine, state[CTX_RESTORE_BATCH] & ~3u);
+		streamer_run_restore_batch(engine, state[CTX_RESTORE_BATCH] & ~RESTORE_BATCH_FLAGS);
 	memcpy(engine_reg(engine, RING_GPR), state + CTX_GPRS, GPRS_SIZE);
 
 	if (state[CTX_BB_STATE] & BB_STATE_VALID)

@@ -3,6 +3,7 @@
  * The command streamer: it fetches from the ring or a batch, and carries out
  * the commands that touch memory, registers or control flow. It draws nothing.
  */
+#include <err.h>
 #include <string.h>
 
 #include "commands.h"
@@ -324,13 +325,14 @@ void streamer_run_restore_batch(struct engine *engine, uint32_t address)
 	struct command cmd;
 
 	engine->at = (struct position){ address, .in_batch = true };
-	for (int i = 0; i < COMMANDS_PER_TURN; i++) {
+	while (engine->at.batch_address - address < BATCH_PAGE_BYTES) {
 		fetch(engine, &cmd);
 		if (cmd.dw[0] >> MI_OPCODE_SHIFT == MI_BATCH_BUFFER_END)
-			break;
+			return;
 		advance(engine, 4 * (int)cmd.length);
 		execute(engine, &cmd);
 	}
+	errx(1, "the context's restore batch at %#x has no end within a page", address);
 }
 
 /* One by one, a batch of these would take all of the CPU that the model shares with the guest. */
