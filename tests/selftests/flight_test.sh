@@ -18,6 +18,20 @@ test_hang_triggers_the_flight_recorder() {
 	grep -q 'GPU resets: 1. stuck (pid [0-9]*) caused 1' text
 }
 
+test_rescued_error_state_stays_private() {
+	require_simulator "this resets an engine"
+	require_driver i915
+	echo >"/sys/class/drm/card$card/error"
+	mkdir small spare
+	mount -t tmpfs -o size=8k none small
+	TMPDIR=$PWD/spare start --last 10s -o small/rec -p 0 -e reset
+	workload hang
+	ends_with 0 "$recorder"
+	umount small
+	i915-trace export spare/* --format error-state -o state
+	equal "$(stat -c %a spare/*)" 600
+}
+
 test_flight_recorder_keeps_only_its_window() {
 	start --last 2s
 	workload -N early -n 3 load
@@ -119,6 +133,18 @@ test_idle_recorder_never_wakes_and_misses_nothing() {
 	report_is '[[.processes[].name], .waits.slowest[0].name, .duration_ns < 4e9, (.counters | length > 0)]' '[["stalled"],"stalled",true,true]'
 }
 
+test_counters_cover_the_rest() {
+	start --last 60s
+	eventually sleeps_for_a_second
+	sleep 2
+	workload -n 1 -b 300000 load
+	eventually sleeps_for_a_second
+	sleep 1
+	kill -USR1 "$recorder"
+	ends_with 0 "$recorder"
+	report_is '.duration_ns as $ns | .counters[] | select(.name == "rcs0.busy_percent" and .pid == null) | .mean / 100 * $ns | . > 2e8 and . < 6e8' true
+}
+
 test_series_saves_a_long_wait_once_and_has_no_gap() {
 	start --last 60s --wait-over 1s --keep 9
 	i915-workload -d "$card" -N steady -e vcs0 -n 100000 -p 10000 load &
@@ -126,6 +152,7 @@ test_series_saves_a_long_wait_once_and_has_no_gap() {
 	eventually grep -q 'for rec-0002' messages
 	kill -USR1 "$recorder"
 	eventually grep -q 'for rec-0003' messages
+	fails_with 'another recorder' i915-trace record -d "$card" -o rec --last 1s --keep 9 -t 1s
 	kill "$recorder"
 	ends_with 0 "$recorder"
 	report_is '.details.trigger | test("^a wait of pid")' true rec-0001

@@ -58,7 +58,9 @@ int cli_close_draft(struct writer *writer, const char *path, int err);
 
 /* Returns a locked descriptor. With @owner, chowns a new file and does not follow a symlink. */
 int cli_create_file(const char *path, bool force, const struct passwd *owner);
-/* Checks that cli_create_file() would succeed, and reserves the name against other recorders. */
+/* Reserves a name against other recorders, until we exit. */
+int cli_hold_name(const char *path);
+/* Checks that cli_create_file() would succeed, and holds the name. */
 int cli_claim_file(const char *path, bool force, const struct passwd *owner);
 
 /* Flushes and returns the exit status. EPIPE is not a failure. */

@@ -167,7 +167,7 @@ int cli_create_file(const char *path, bool force, const struct passwd *owner)
  * A flight recorder creates no file until it saves, so reserve the name by locking one byte of its
  * directory until we exit. A directory accepts only read locks.
  */
-static int hold_name(const char *path)
+int cli_hold_name(const char *path)
 {
 	struct path folder = path_of("%s", path), name = folder;
 	struct flock lock = { F_RDLCK, SEEK_SET, (off_t)(hash_text(basename(name.text)) >> 2),
@@ -183,7 +183,7 @@ static int hold_name(const char *path)
 int cli_claim_file(const char *path, bool force, const struct passwd *owner)
 {
 	struct stat file;
-	int fd = !stat(path, &file) && !S_ISREG(file.st_mode) ? 0 : hold_name(path);
+	int fd = !stat(path, &file) && !S_ISREG(file.st_mode) ? 0 : cli_hold_name(path);
 
 	fd = fd ?: cli_create_file(path, false, NULL);
 	if (fd >= 0)

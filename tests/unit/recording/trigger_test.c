@@ -60,11 +60,32 @@ TEST(long_wait_fires_once_and_the_next_fires_again)
 	trigger_free(&trigger);
 }
 
+static bool open_job_triggers(uint32_t job)
+{
+	static struct trigger trigger;
+	struct event event = { NS_PER_S, .id = I915_TRACE_SUBMIT };
+
+	trigger = (struct trigger){ .request_limit_ns = 100 * NS_PER_MS };
+	event_set(&event, FIELD(CTX), 5);
+	event_set(&event, FIELD(JOB), job);
+	trigger_see(&trigger, &event);
+	trigger_check(&trigger, 2 * NS_PER_S);
+	trigger_free(&trigger);
+	return *trigger.reason;
+}
+
+TEST(long_running_job_has_no_end_to_be_late)
+{
+	assert_true(open_job_triggers(0));
+	assert_false(open_job_triggers(I915_TRACE_JOB_LONG_RUNNING));
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(idle_event_loop_waits_only_from_the_submit),
 		cmocka_unit_test(long_wait_fires_once_and_the_next_fires_again),
+		cmocka_unit_test(long_running_job_has_no_end_to_be_late),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -107,6 +107,8 @@ int flight_save_if_triggered(struct recorder *recorder, int err)
 	if (!*trigger->reason)
 		return 0;
 
+	if (recorder->is_resting && recorder->counters.monitor)
+		counter_feed_sample(&recorder->counters);
 	details_add_trigger(&recorder->recording, trigger->reason);
 	details_add_number(&recorder->recording, "began_ns", window_start_ns(recorder));
 	if (recorder->series)

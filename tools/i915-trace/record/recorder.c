@@ -74,10 +74,9 @@ static int gather(struct recorder *recorder, bool is_last)
 	span_feed_read(&recorder->spans);
 	err = event_feed_read(&recorder->events);
 	recorder->is_quiet = recorder->events.last_ns == last_ns;
-	if (recorder->is_resting && !recorder->is_quiet) {
-		counter_feed_restart(counters);
+	/* The next sample then covers the whole rest, or means would be of the busy times alone. */
+	if (!recorder->is_quiet || !recorder->recording.window_ns)
 		recorder->is_resting = false;
-	}
 	if (!err && options->with_oa)
 		err = oa_feed_read(&recorder->oa);
 
@@ -155,6 +154,9 @@ static void summarise(const struct recorder *recorder)
 	if (options->with_spans)
 		TEXT_APPEND(summary.text, "; %" PRIu64 " batches of spans",
 			    recorder->spans.batches);
+	if (recorder->armed_ns != recorder->start_ns)
+		TEXT_APPEND(summary.text,
+			    "\nThe size is this file's. The rest is since the start.");
 	if (recorder->events.missed)
 		TEXT_APPEND(summary.text,
 			    "\nOf those lost, %" PRIu64
@@ -389,7 +391,10 @@ int record(const struct record_options *options, const struct gpu *gpu)
 							xasprintf("%s", options->output),
 				      options->force,
 				      .owner = options->job ? NULL : child_invoker() };
-	err = cli_claim_file(recorder.destination.path, options->force, recorder.destination.owner);
+	err = recorder.series ? cli_hold_name(options->output) : 0;
+	err = err   ?:
+		      cli_claim_file(recorder.destination.path, options->force,
+				     recorder.destination.owner);
 	if (err)
 		return err;
 

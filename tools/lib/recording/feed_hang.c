@@ -7,7 +7,6 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/text.h"
@@ -24,15 +23,6 @@ void hang_feed_close(struct hang_feed *feed)
 {
 	if (feed->log_fd >= 0)
 		close(feed->log_fd);
-}
-
-/* The error state has the contents of any user's buffers. */
-static void make_private(int fd)
-{
-	struct stat file;
-
-	if (!fstat(fd, &file) && S_ISREG(file.st_mode))
-		fchmod(fd, file.st_mode & S_IRWXU);
 }
 
 /* The driver keeps its first state until that is cleared, so one that we have met is of another hang. */
@@ -52,10 +42,8 @@ static void add_error_state(struct hang_feed *feed, struct recording *recording,
 		if (is_first && (text_after(bytes, "No error state") ||
 				 chunk_check(bytes, size) == feed->state_check))
 			break;
-		if (is_first) {
+		if (is_first)
 			feed->state_check = chunk_check(bytes, size);
-			make_private(recording->fd);
-		}
 		recording_add(recording, PART_ERROR_STATE, bytes, size);
 	}
 	close(fd);

@@ -166,7 +166,8 @@ void trigger_see(struct trigger *trigger, const struct event *event)
 								      event->time_ns };
 	if (event->id == I915_TRACE_RESET)
 		trigger_fire(trigger, "a GPU reset");
-	else if (event->id == I915_TRACE_SUBMIT && trigger->request_limit_ns)
+	else if (event->id == I915_TRACE_SUBMIT && trigger->request_limit_ns &&
+		 event_get(event, FIELD(JOB)) != I915_TRACE_JOB_LONG_RUNNING)
 		watch(&trigger->requests, request_of(event), event);
 	else if (event->id == I915_TRACE_COMPLETE || event->id == I915_TRACE_RETIRE)
 		unwatch(&trigger->requests, request_of(event));

@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/hash.h"
@@ -51,12 +52,23 @@ static struct kept_chunk *pack(struct recording *recording, const struct kept_ch
 	return xgrow(chunk, 1, sizeof(*chunk) + size);
 }
 
+/* The error state has the contents of any user's buffers. */
+static void make_private(int fd)
+{
+	struct stat file;
+
+	if (!fstat(fd, &file) && S_ISREG(file.st_mode))
+		fchmod(fd, file.st_mode & S_IRWXU);
+}
+
 static void write_chunk(struct recording *recording, struct kept_chunk *kept)
 {
 	struct kept_chunk *chunk = kept->is_raw ? pack(recording, kept) : kept;
 	const char *from = (const char *)chunk + offsetof(struct kept_chunk, header);
 	uint64_t offset = chunk->header.offset;
 
+	if (chunk->header.part == PART_ERROR_STATE)
+		make_private(recording->fd);
 	chunk->header.offset += recording->parts[chunk->header.part].shift;
 	chunk->header.header_check = chunk_check(&chunk->header,
 						 offsetof(struct chunk_header, header_check));
