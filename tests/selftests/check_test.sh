@@ -15,6 +15,7 @@ check_agrees() {
 	grep -qE '^ok +requests +192 +192 +the kernel.s tracepoint' out
 	grep -qE '^ok +context.s clock +[0-9]' out
 	has_lines 0 ' 0 ns +the PMU' out
+	has_lines 1 'frames at their vblank' out
 	has_lines 2 '^(ok|FAIL) +(time in waits|engine.s busy time) +[0-9].*client.s clock' out
 }
 
@@ -46,6 +47,7 @@ test_check_fails_if_the_clocks_rate_is_wrong() {
 	sed -n '/^Through/,$p' out
 	equal $status 1
 	grep -qE '^FAIL +context.s clock' out
+	grep -q 'Do not trust' out
 	has_lines 0 '^FAIL +(requests|completions|memory)' out
 }
 

@@ -367,6 +367,8 @@ static int parse_arguments(struct arguments *arguments, int argc, char **argv)
 	}
 	if (!arguments->checks && (arguments->output || arguments->without_module))
 		return fail(EINVAL, "--output and --no-module are for --check");
+	if (arguments->output && !strcmp(arguments->output, "-"))
+		return fail(EINVAL, "--output takes a file; the comparisons are printed anyway");
 	return optind < argc ? fail(EINVAL, "doctor takes no file") : 0;
 }
 

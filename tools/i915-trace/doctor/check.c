@@ -59,7 +59,7 @@ static struct phrase phrase_of(double value, enum unit unit)
 		return phrase_unknown;
 	return unit == UNIT_NS	  ? phrase_duration((uint64_t)value) :
 	       unit == UNIT_BYTES ? phrase_bytes((uint64_t)value) :
-				    phrase_count((uint64_t)value, true);
+				    phrase_count((uint64_t)value);
 }
 
 static void print_row(struct writer *writer, const struct comparison *row)
@@ -99,8 +99,8 @@ static int print_comparisons(struct writer *writer, const struct comparisons *al
 		writer_printf(
 			writer,
 			"%s events were lost, which may be why. Try again with less running.\n",
-			phrase_count(all->lost_events, true).text);
-	else if (failed)
+			phrase_count(all->lost_events).text);
+	if (failed)
 		writer_put(
 			writer,
 			"Do not trust the figures marked FAIL. For a bug report, save this with -o FILE.\n");

@@ -19,12 +19,11 @@ struct phrase phrase_marked(struct phrase phrase, bool inferred)
 	return phrase;
 }
 
-struct phrase phrase_count(uint64_t count, bool known)
+struct phrase phrase_count(uint64_t count)
 {
-	struct phrase phrase = phrase_unknown;
+	struct phrase phrase;
 
-	if (known)
-		snprintf(phrase.text, sizeof(phrase.text), "%" PRIu64, count);
+	snprintf(phrase.text, sizeof(phrase.text), "%" PRIu64, count);
 	return phrase;
 }
 

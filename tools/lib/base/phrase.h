@@ -17,7 +17,7 @@ struct sentence {
 extern const struct phrase phrase_unknown;
 
 struct phrase phrase_marked(struct phrase phrase, bool inferred);
-struct phrase phrase_count(uint64_t count, bool known);
+struct phrase phrase_count(uint64_t count);
 struct phrase phrase_duration(uint64_t time_ns);
 struct phrase phrase_text(const char *raw);
 struct phrase phrase_bytes(uint64_t bytes);

@@ -14,7 +14,11 @@
 /* An interrupt that comes late enough merges with the next. */
 #define VBLANK_TOLERANCE 0.10
 
-#define NO_EVENT "that event is unavailable"
+/* The client can miss a vblank, but not those of this many flips. */
+#define FLIPS_MIN 10
+
+#define NO_EVENT	"that event is unavailable"
+#define NO_ENGINE_TIMES "this kernel's fdinfo has no engine times"
 
 struct tally {
 	uint64_t missed_completions;
@@ -184,12 +188,11 @@ static void compare_busy(struct comparisons *all, const struct trial *trial,
 	double own_ns = figure_value(process, "busy_ns");
 	double engine_ns = figure_value(engine, "busy_ns");
 
-	add(all, (struct comparison){
-			 "client's busy time", UNIT_NS, own_ns, trial->fdinfo_busy_ns, "fdinfo",
-			 COUNTER_TOLERANCE,
-			 .excuse = excuse ?:
-					    unless(!isnan(trial->fdinfo_busy_ns),
-						   "this kernel's fdinfo has no engine times") });
+	add(all,
+	    (struct comparison){
+		    "client's busy time", UNIT_NS, own_ns, trial->fdinfo_busy_ns, "fdinfo",
+		    COUNTER_TOLERANCE,
+		    .excuse = excuse ?: unless(!isnan(trial->fdinfo_busy_ns), NO_ENGINE_TIMES) });
 	add(all, (struct comparison){ "engine's busy time", UNIT_NS, engine_ns, trial->pmu_busy_ns,
 				      "the PMU", PMU_TOLERANCE,
 				      .excuse = excuse ?:
@@ -211,10 +214,11 @@ static void compare_clock(struct comparisons *all, const struct trial *trial,
 	add(all,
 	    (struct comparison){ "context's clock", UNIT_NS, clock_ns, (double)trial->queued_ns,
 				 "the client's clock", COUNTER_TOLERANCE, AT_MOST, excuse });
-	if (!excuse && !isnan(trial->fdinfo_busy_ns))
-		add(all, (struct comparison){ "context's clock", UNIT_NS, clock_ns,
-					      trial->fdinfo_busy_ns, "fdinfo",
-					      .tolerance = COUNTER_TOLERANCE });
+	add(all,
+	    (struct comparison){
+		    "context's clock", UNIT_NS, clock_ns, trial->fdinfo_busy_ns, "fdinfo",
+		    COUNTER_TOLERANCE,
+		    .excuse = excuse ?: unless(!isnan(trial->fdinfo_busy_ns), NO_ENGINE_TIMES) });
 }
 
 static void compare_memory(struct comparisons *all, const struct trial *trial,
@@ -249,10 +253,12 @@ static void compare_frames(struct comparisons *all, const struct trial *trial,
 		    excuse								       ?:
 			    unless(trial->frames, "nothing was drawn; play a video meanwhile") ?:
 			    unless(tally->mask & EVENT_BIT(FLIP), NO_EVENT) });
-	if (flips)
-		add(all, (struct comparison){ "frames at their vblank", UNIT_COUNT,
-					      (double)tally->matched_flips, (double)flips,
-					      .source = "the kernel's vblank times" });
+	add(all, (struct comparison){
+			 "frames at their vblank", UNIT_COUNT, (double)tally->matched_flips,
+			 (double)(flips ?: tally->watched_flips), "the kernel's vblank times",
+			 .excuse = excuse ?:
+					    unless(flips || tally->watched_flips >= FLIPS_MIN,
+						   "too few frames were seen") });
 }
 
 int comparisons_make(struct comparisons *comparisons, const struct trial *trial,

@@ -48,7 +48,7 @@ static void print_verdict(const struct diff *diff, const struct gate *gate, cons
 
 	if (!gate->failed && !error)
 		writer_printf(writer, "All %s figures that have a limit are within it.\n",
-			      phrase_count(gate->figures_checked, true).text);
+			      phrase_count(gate->figures_checked).text);
 }
 
 static void print_failures(yajl_gen json, const struct diff *diff, const struct gate *gate)

@@ -5,7 +5,7 @@
 
 struct phrase figure_phrase(const struct figure *figure)
 {
-	struct phrase phrase = phrase_count(figure->number, true);
+	struct phrase phrase = phrase_count(figure->number);
 
 	if (!figure->basis)
 		return phrase_unknown;
