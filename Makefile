@@ -8,7 +8,8 @@
 #   make deb      Debian packages, in build/deb
 #   make test, lint, bench, fuzz, test-breakages, test-debug, test-packages
 #
-# The last three lines install what they need. Nothing here loads a module into this kernel.
+# On Debian, all but "make module" install the packages that they need, through sudo.
+# Nothing here loads a module into this kernel.
 
 VERSION := 0.2
 

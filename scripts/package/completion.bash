@@ -6,7 +6,7 @@ _i915_trace_values() {
 	case $1:$2 in
 	cat:-f | cat:--format) echo text classic json csv ;;
 	report:-f | report:--format) echo text json html classic ;;
-	export:-f | export:--format) echo perfetto frames stream oa ;;
+	export:-f | export:--format) echo perfetto frames stream oa error-state kernel-log ;;
 	diff:-f | diff:--format) echo text json junit html ;;
 	diff:--accept) echo cut loss status reset gone fewer ;;
 	oa:-f | oa:--format) echo text json csv ;;

@@ -127,9 +127,11 @@ test_events_lists_and_toggles() {
 test_device_is_a_number_a_node_or_an_address() {
 	i915-trace events -d "/dev/dri/card$card" -submit >/dev/null
 	i915-trace events -d "$address" -retire >/dev/null
+	i915-trace events "-d$card" -dependency >/dev/null
+	status_has 'dependency: off'
 	status_has 'submit: off'
 	status_has 'retire: off'
-	fails_with "no i915 GPU is called '63'" i915-trace cat -d 63
+	fails_with "no Intel GPU is called '63'" i915-trace cat -d 63
 }
 
 test_missing_privilege_has_its_own_message() {

@@ -64,6 +64,8 @@ int cli_option(int argc, char **argv, const char *letters, const struct option *
 
 	if (option == ':')
 		error_set("%s needs a value", given);
+	else if (option == '?' && optopt && text_after(given, "--") && strchr(given, '='))
+		error_set("%.*s takes no value", (int)strcspn(given, "="), given);
 	else if (option == '?' && optopt)
 		error_set("%s has no option -%c", running->name, optopt);
 	else if (option == '?')
@@ -106,10 +108,13 @@ int cli_format_of_name(const char *path, const char *const *names)
 	const char *ending = path ? strrchr(path, '.') : NULL;
 
 	for (size_t i = 0; ending && i < ARRAY_SIZE(formats); i++) {
+		int format;
+
 		if (strcasecmp(ending, formats[i][0]) != 0)
 			continue;
-		if (cli_parse_format(formats[i][1], names) >= 0)
-			return cli_parse_format(formats[i][1], names);
+		format = cli_parse_format(formats[i][1], names);
+		if (format >= 0)
+			return format;
 		return fail(
 			EINVAL,
 			"the extension of %s implies a format that %s does not write\nGive another name, or choose with --format.",

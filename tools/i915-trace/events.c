@@ -29,7 +29,11 @@ static void print_event(void *writer, const char *name, enum event_state state, 
 
 static bool is_option(const char *word)
 {
-	return !strncmp(word, "--", 2) || !strncmp(word, "-d", 2) || !strcmp(word, "-h");
+	struct selection unused = { 0 };
+
+	/* "-dependency" is an event, and "-d0" a device. */
+	return !strncmp(word, "--", 2) || !strcmp(word, "-h") ||
+	       (!strncmp(word, "-d", 2) && selection_parse(&unused, word));
 }
 
 static int run(int argc, char **argv)

@@ -52,6 +52,12 @@ load ../common
 	cmp a.json b.html
 }
 
+@test "a flag that is given a value is named" {
+	fails 2 '--force takes no value' i915-trace record --force=yes
+	fails 2 '--no-wake takes no value' i915-trace top --no-wake=1
+	fails 2 '--output takes a file' i915-trace doctor --check -o -
+}
+
 @test "help COMMAND is that command's help" {
 	for command in report diff record top; do
 		equal "$(i915-trace help $command)" "$(i915-trace $command --help)"

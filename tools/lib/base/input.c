@@ -76,7 +76,7 @@ static ssize_t read_descriptor(struct input *input, char *out, size_t size)
 	if (got < 0 && errno == ENODEV)
 		return fail(
 			errno,
-			"%s: the GPU has been unbound from i915\nRun this again when it is back.",
+			"%s: the GPU has been unbound from its driver\nRun this again when it is back.",
 			input->name);
 	return got < 0 ? fail(errno, "cannot read %s: %m", input->name) : got;
 }

@@ -208,7 +208,7 @@ int gpu_select(const char *which, struct gpu gpus[GPUS_MAX])
 		count = gpu_filter(which, gpus, count);
 	return count ?:
 		       fail(ENODEV,
-			    "no i915 GPU is called '%s'\nTo list them, run: i915-trace top -L",
+			    "no Intel GPU is called '%s'\nTo list them, run: i915-trace top -L",
 			    which);
 }
 
@@ -219,7 +219,6 @@ int gpu_find(const char *which, struct gpu *gpu)
 
 	if (count < 0)
 		return count;
-	/* The first release traced only i915, so that is still what a machine with both gives. */
 	*gpu = gpus[0];
 	for (int i = count; i--;)
 		if (gpu_driver(&gpus[i]) == DRIVER_I915)

@@ -138,8 +138,9 @@ static int read_some(struct event_feed *feed, uint64_t until_ns)
 	size_t count = MAX(size, 0) / RECORD_SIZE, first = 0;
 
 	if (size < 0 && errno == ENODEV)
-		return fail(errno,
-			    "the GPU has been unbound from i915\nWhat came before has been kept.");
+		return fail(
+			errno,
+			"the GPU has been unbound from its driver\nWhat came before has been kept.");
 	if (size < 0 && errno != EAGAIN)
 		return fail(errno, "cannot read the events: %m");
 	if (!size && until_ns != NO_TIME)
