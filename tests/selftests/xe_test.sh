@@ -80,6 +80,11 @@ test_bind_is_the_drivers_work_for_a_process() {
 	report_is '[.waits.slowest[0].chain[] | .engine[:3]]' '["bcs","rcs"]'
 }
 
+test_top_counts_no_bind_as_a_request() {
+	i915-trace top -d "$card" --format json -- i915-workload -d "$card" -N binder -b 300000 bind >summary 2>errors
+	equal "$(jq '.period_ns as $ns | .clients[] | select(.name == "binder").requests_per_s * $ns / 1e9 | round' summary)" 1
+}
+
 test_user_fence_wait_is_tied_to_its_job() {
 	record -- i915-workload -d "$card" -w user_fence -n 3 -b 150000 waits
 	report_is '[.waits.slowest[] | select(.via == "user_fence") | [.outcome, .chain[0].engine]] | [length, unique]' '[3,[["signalled","rcs0"]]]'

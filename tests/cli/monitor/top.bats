@@ -170,6 +170,14 @@ arc() {
 		'[10,null,55,["pl1"]]'
 }
 
+@test "a PCI domain may begin with a letter" {
+	local pdev=b5c6:00:00.0
+
+	card 0 $pdev
+	client 7 game 3 1 'drm-engine-render: 5 ns'
+	top_is '[.clients[].name]' '["game"]'
+}
+
 @test "xe's cycles are divided by total cycles and capacity, and a step back is no use" {
 	local pdev=0000:03:00.0
 

@@ -64,7 +64,8 @@ static void on_request(void *activity, const struct request *request)
 	struct tally *tally;
 	size_t bucket = 0;
 
-	if (!request->process || request->submit_ns == NO_TIME || !request->complete_basis)
+	if (!request->process || request->job || request->submit_ns == NO_TIME ||
+	    !request->complete_basis)
 		return;
 	tally = tally_of(activity, request->process, request->tid);
 	histogram_add(&tally->latency, latency_ns, is_inferred);
@@ -190,7 +191,7 @@ int activity_add(struct activity *activity, const struct event *event)
 
 	process = event->id == I915_TRACE_SUBMIT ? processes_get(&activity->processes, event) :
 						   NULL;
-	if (process)
+	if (process && !event_get(event, FIELD(JOB)))
 		tally_of(activity, process, event_get(event, FIELD(TID)))->counts.requests++;
 	return timeline_add(activity->timeline, event, ACTIVITY_EVENTS) < 0 ? -1 : 0;
 }

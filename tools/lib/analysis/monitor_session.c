@@ -86,10 +86,15 @@ static void read_feed(struct feed *feed, struct gpu_sample *sample)
 	while ((ret = feed->source->next(feed->source, &event)) > 0)
 		if (activity_add(feed->activity, &event) || event.time_ns > sample->time_ns)
 			break;
-	if (ret < 0)
-		close_feed(feed);
-	else
+	if (ret >= 0) {
 		activity_fill(feed->activity, sample);
+		return;
+	}
+	close_feed(feed);
+	feed->note =
+		"requests and latency are missing: the module's stream has ended, as when the GPU is unbound\n"
+		"Run this again when it is back.";
+	sample_note(sample, feed->note);
 }
 
 static void end_period(struct feed *feed)

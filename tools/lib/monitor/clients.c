@@ -39,12 +39,15 @@ void client_add(struct client_sample *sum, const struct client_sample *part)
 						     part->busy_percent[class]);
 }
 
-static void add_clients(struct gpu_sample *sample, const struct client_list *list)
+static void add_clients(struct gpu_sample *sample, const struct client_list *list, bool ended)
 {
 	for (size_t i = 0; i < list->count; i++) {
 		const struct client_sample *client = &list->items[i];
-		struct client_sample *process = clients_process(sample, client->pid);
+		struct client_sample *process;
 
+		if (client->has_ended != ended)
+			continue;
+		process = clients_process(sample, client->pid);
 		memcpy(process->name, client->name, sizeof(process->name));
 		memcpy(process->cgroup, client->cgroup, sizeof(process->cgroup));
 		client_add(process, client);
@@ -54,8 +57,11 @@ static void add_clients(struct gpu_sample *sample, const struct client_list *lis
 void clients_sum(struct gpu_sample *sample)
 {
 	sample->processes.count = 0;
-	add_clients(sample, &sample->clients);
-	add_clients(sample, &sample->unhandled);
+	/* The live ones first, so that an ended client is set against their sum. */
+	for (int ended = 0; ended < 2; ended++) {
+		add_clients(sample, &sample->clients, ended);
+		add_clients(sample, &sample->unhandled, ended);
+	}
 }
 
 double client_busiest(const struct client_sample *client)

@@ -53,7 +53,7 @@ bool fdinfo_parse(char *text, struct fdinfo *fdinfo)
 		if (!key || !line)
 			continue;
 		value = strtoull(line, &unit, 10);
-		if (unit == line)
+		if (unit == line && strcmp(key, "pdev") != 0)
 			continue;
 
 		if (!strcmp(key, "pdev")) {

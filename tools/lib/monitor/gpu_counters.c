@@ -247,14 +247,14 @@ static char *explain_no_pmu(const struct gpu_counters *counters)
 	int error = counters->pmu_error;
 	struct privileges user = privileges_read();
 
-	if (*gpu->pmu && !strcmp(gpu->driver, "xe") && !counters->may_hold_awake)
+	if (*gpu->pmu && gpu_driver(gpu) == DRIVER_XE && !counters->may_hold_awake)
 		return xasprintf(
 			"xe's PMU is left closed, as it would keep card%u awake\n" WITHOUT_PMU,
 			gpu->card);
 	if (!*gpu->pmu)
 		return xasprintf(
 			"card%u has no %s PMU, as it %s\n" WITHOUT_PMU, gpu->card, gpu->driver,
-			!strcmp(gpu->driver, "xe")   ? "needs Linux 6.15 or later for one" :
+			gpu_driver(gpu) == DRIVER_XE ? "needs Linux 6.15 or later for one" :
 			gpu_is_virtual_function(gpu) ? "is an SR-IOV virtual function" :
 						       "is not in /sys/bus/event_source/devices");
 
@@ -288,7 +288,7 @@ static void open_engines(struct gpu_counters *counters)
 	sample->engines_from_clients = !sample->engine_count;
 	if (sample->engines_from_clients)
 		counters->note = explain_no_pmu(counters);
-	else if (!strcmp(counters->gpu->driver, "xe"))
+	else if (gpu_driver(counters->gpu) == DRIVER_XE)
 		counters->note = xasprintf(
 			"xe keeps the GPU awake while its PMU is open, so RC6 is lower and power higher than they would be\n"
 			"With --no-wake, engine use is the sum of the visible processes instead.");
@@ -307,7 +307,7 @@ struct gpu_counters *gpu_counters_open(const struct gpu *gpu, struct gpu_sample 
 	counters->gpu = gpu;
 	counters->sample = sample;
 	counters->waits_for_wake = waking == WAKING_HOLDS && sample->is_asleep &&
-				   !strcmp(gpu->driver, "xe");
+				   gpu_driver(gpu) == DRIVER_XE;
 	counters->may_hold_awake = waking != WAKING_NEVER && !counters->waits_for_wake;
 
 	open_engines(counters);

@@ -355,7 +355,7 @@ static void find_xe_cards(struct monitor *monitor)
 		if (nodes.gl_pathc)
 			card->render_minor =
 				strtoul(basename(nodes.gl_pathv[0]) + strlen("renderD"), NULL, 10);
-		monitor->xe_count += !strcmp(all[i].driver, "xe");
+		monitor->xe_count += gpu_driver(&all[i]) == DRIVER_XE;
 		globfree(&nodes);
 	}
 }
