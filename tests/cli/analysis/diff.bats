@@ -156,3 +156,24 @@ fails_unless() {
 	done
 	i915-trace diff 0 1
 }
+
+@test "each class of load-balanced engines has its own row" {
+	for class in 2 4; do
+		printf '%s\n' "0 add $class:65534 $class 1" "500 signaled 0:0 $class 1"
+	done | sort -n | ftrace >in
+	equal "$(i915-trace diff in in --format json | jq -c '[.figures[] | select(.kind == "engine").name] | unique')" '["virtual ccs","virtual vcs"]'
+}
+
+@test "an unfinished wait is in the row of its thread, and of any process of its name" {
+	{
+		echo '1e9 14 1<<63|0x1bfe1ffe 0 0'
+		printf 'name %s\n' '101 job' '102 job'
+		printf '%s\n' '1.1e9 7 1<<32|1 64 101' '1.1e9 7 2<<32|1 64 102' '1.1e9 7 3<<32|1 64|50<<10 102' \
+			'1.2e9 11 3<<32|1 64|50<<10 102' '3.2e9 1 1 4096 101'
+	} | stream >in
+	waits() {
+		i915-trace diff in in --by "$1" --format json | jq -c '[.figures[] | select(.metric == "wait" and .new and .kind != "engine" and .kind != "gpu") | [.kind, (.new / 1e9 | round)]]'
+	}
+	equal "$(waits name)" '[["process",2]]'
+	equal "$(waits thread)" '[["thread",2]]'
+}

@@ -149,3 +149,10 @@ leaks_are() {
 	printf '%s\n' '0 create 1 1024 7' '1 create 2 1024 7' '2 destroy 1' '3 end' | objects app >in
 	equal "$(i915-trace export in --format perfetto -o - | protoc --decode_raw | grep -c 'GPU memory (bytes)')" 1
 }
+
+@test "diff has no count of requests for a process whose submits were not captured" {
+	{ makes 7 0 1 0.1 1024 && echo 10 end; } | objects app >all
+	{ echo '1e9 14 0x7e 0 0' | stream && tail -c +65 all; } >in
+	equal "$(i915-trace diff in in -l memory_peak=5% --format json | jq -c '[.figures[] | select(.name == "app" and .new != null).metric]')" \
+		'["memory_peak","memory_growth"]'
+}

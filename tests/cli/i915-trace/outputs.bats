@@ -64,15 +64,22 @@ load ../common
 	done
 }
 
-@test "an interrupt that also ends the pipe's writer is still an interrupt" {
+# interrupt_with_writer FILTER
+interrupt_with_writer() {
+	rm -f pipe out.json
 	mkfifo pipe
 	env --default-signal i915-trace report pipe -o out.json 3>&- &
 	exec 4>pipe
-	seq 40000 | awk '{ print $1, "add 0:0 1", $1 }' | ftrace >&4
+	seq 40000 | awk '{ print $1, "add 0:0 1", $1 }' | ftrace | $1 >&4
 	kill -STOP $!
 	exec 4>&-
 	kill -INT $!
 	kill -CONT $!
 	wait $! || true
 	holds '.whole == false' out.json
+}
+
+@test "an interrupt that also ends the pipe's writer is still an interrupt" {
+	interrupt_with_writer cat
+	interrupt_with_writer 'gzip -1'
 }

@@ -213,3 +213,8 @@ complete(3) ctx=2'
 		done
 	done
 }
+
+@test "an eviction with no size is of everything" {
+	printf 'app-7 [000] ..... 1.000000: i915_gem_evict%s\n' '_vm: dev=0, vm=00000000deadbeef' ': dev=0, vm=00000000deadbeef, size=0x2000, align=0x0' >in
+	equal "$(i915-trace cat in | grep -oP 'evict\(\) \K\S+' | xargs)" 'all wanted_pages=2'
+}

@@ -200,6 +200,18 @@ back_to_back() {
 	report_is '.gpu | [.busy_basis, .busy_percent]' '["measured",100]' --from 0.1s --to 0.9s
 }
 
+@test "a load-balanced engine is idle, and not unknown, in a range between its requests" {
+	counted <<-END
+		0 submit virtual 1 1
+		0 handover virtual 1 1 =0
+		1000 complete virtual 1 1 =1000
+		900000 submit virtual 1 2
+		900000 handover virtual 1 2 =1000
+		901000 complete virtual 1 2 =2000
+	END
+	report_is .gpu.busy_percent 0 --from 0.1s --to 0.8s
+}
+
 @test "polling is not called measured execution when the completion comes late" {
 	counted 0x3bfe1ffe <<-END
 		0 submit 2 1 1

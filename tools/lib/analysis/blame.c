@@ -54,9 +54,7 @@ void blame_add(struct blame *blame, const struct wait *wait)
 
 	for (size_t i = 0; i < wait->chain_length; i++) {
 		const struct link *link = &wait->chain[i];
-		uint64_t others_ns = i				? link->rival_ns :
-				     link->others_ns == NO_TIME ? 0 :
-								  link->others_ns;
+		uint64_t others_ns = i ? link->rival_ns : time_or_zero(link->others_ns);
 		bool is_inferred = others_ns && link->engine->basis == BASIS_INFERRED;
 
 		if (i || link->process)

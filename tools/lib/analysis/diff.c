@@ -10,9 +10,6 @@
 	(EVENT_BIT(SUBMIT) | EXECUTION_EVENTS | WAIT_EVENTS | EVENT_BIT(FENCE_WAIT) | \
 	 EVENT_BIT(RESET) | FRAME_EVENTS)
 
-/* How late a request that nobody waits for can be signalled. */
-#define SIGNAL_DELAY_MAX_NS (2 * NS_PER_S)
-
 const char *const diff_kind_names[] = { "gpu",	  "engine", "process", "thread",
 					"cgroup", "span",   "screen" };
 const char *const diff_metric_names[] = { "count",	   "resets",	  "missed", "memory_peak",
@@ -42,10 +39,25 @@ static struct diff_side *get_side(struct diff *diff, int side, enum diff_kind ki
 	return &row->sides[side];
 }
 
-static void add_usage(struct diff_side *side, const struct report *report,
-		      const struct usage *usage, const void *owner, unsigned int members)
+static bool is_wait_of(const struct wait *wait, const struct process_usage *usage, enum grouping by)
 {
-	side->members += usage->requests ? members : 0;
+	if (!wait->process)
+		return false;
+	if (usage->members)
+		return process_group_key(wait->process, by) ==
+		       process_group_key(usage->process, by);
+	return wait->process == usage->process &&
+	       (by != GROUP_BY_THREAD ||
+		(wait->tid ?: wait->process->pid) == (usage->tid ?: wait->process->pid));
+}
+
+/* @usage is that of @engine or of @process, or the total if both are NULL. */
+static void add_usage(struct diff_side *side, const struct report *report,
+		      const struct usage *usage, const struct engine *engine,
+		      const struct process_usage *process)
+{
+	side->has_usage = true;
+	side->members += !usage->requests ? 0 : process ? process->members ?: 1 : 1;
 	side->count += figure_value(usage->figures, "requests");
 	side->resets += figure_value(usage->figures, "resets");
 	side->busy_percent += figure_value(usage->figures, "busy_percent");
@@ -59,7 +71,8 @@ static void add_usage(struct diff_side *side, const struct report *report,
 	for (const struct wait *wait = report->waits.slowest;
 	     wait < report->waits.slowest + report->waits.count; wait++)
 		if ((wait->unfinished || wait->began_earlier) &&
-		    (!owner || owner == wait->engine || owner == wait->process))
+		    (process ? is_wait_of(wait, process, report->scope.filter->by) :
+			       !engine || engine == wait->engine))
 			histogram_add(times_of(side, METRIC_WAIT), wait->end_ns - wait->begin_ns,
 				      true);
 }
@@ -94,7 +107,7 @@ static void add_capture(struct diff *diff, int side, const struct report *report
 	if (diff->with_total) {
 		struct diff_side *total = get_side(diff, side, DIFF_GPU, "all");
 
-		add_usage(total, report, &report->usages.total, NULL, 1);
+		add_usage(total, report, &report->usages.total, NULL, NULL);
 		if (!figure_at(report->figures, "_has_kernel")->number)
 			total->count = (double)report->spans.batches.gpu.count;
 	}
@@ -126,9 +139,27 @@ static void add_processes(struct diff *diff, int side, const struct report *repo
 		add_usage(report->usages.by_thread && usage->tid ?
 				  get_side(diff, side, DIFF_THREAD, name) :
 				  get_process_side(diff, side, report, process),
-			  report, &usage->usage, usage->tid ? (const void *)usage : process,
-			  usage->members ?: 1);
+			  report, &usage->usage, NULL, usage);
 	}
+}
+
+static double zero_if_known(const struct report *report, const char *path)
+{
+	return figure_at(report->figures, path)->basis ? 0 : NAN;
+}
+
+/* A process with frames or memory and nothing else has 0 of what was captured. The rest is unknown. */
+static struct diff_side *get_holder_side(struct diff *diff, int side, const struct report *report,
+					 const struct process *process)
+{
+	struct diff_side *holder = get_process_side(diff, side, report, process);
+
+	if (!holder->has_usage) {
+		holder->count = zero_if_known(report, "gpu.requests");
+		holder->resets = zero_if_known(report, "gpu.resets");
+		holder->busy_percent = zero_if_known(report, "gpu.busy_percent");
+	}
+	return holder;
 }
 
 static void add_level(struct diff_side *side, const struct level *level, enum basis basis)
@@ -147,7 +178,7 @@ static void add_memory(struct diff *diff, int side, const struct report *report)
 		add_level(get_side(diff, side, DIFF_GPU, "all"), &report->ledger.total, basis);
 	for (const struct group_account *group = basis ? report->ledger.groups : NULL; group;
 	     group = group->hh.next)
-		add_level(get_process_side(diff, side, report, group->process), &group->level,
+		add_level(get_holder_side(diff, side, report, group->process), &group->level,
 			  basis);
 }
 
@@ -172,8 +203,7 @@ static void add_frames(struct diff *diff, int side, const struct report *report)
 	}
 	for (const struct presenter *presenter = report->presents.presenters;
 	     presenter && presents_are_known(&report->scope); presenter = presenter->hh.next) {
-		struct diff_side *process = get_process_side(diff, side, report,
-							     presenter->process);
+		struct diff_side *process = get_holder_side(diff, side, report, presenter->process);
 
 		add_missed(process, (double)presenter->missed);
 		histogram_merge(times_of(process, METRIC_FRAME), &presenter->frame_time);
@@ -187,13 +217,10 @@ void diff_add(struct diff *diff, int side, const struct report *report)
 	add_capture(diff, side, report);
 	for (size_t i = 0; i < report->usages.engine_count; i++) {
 		const struct engine *engine = report->usages.engines[i]->engine;
-		char name[64] = "", own[ENGINE_NAME_SIZE];
+		struct phrase name = phrase_engine(engine, report->usages.device_count > 1);
 
-		if (report->usages.device_count > 1)
-			TEXT_APPEND(name, "card%u ", engine->device);
-		TEXT_APPEND(name, "%s", engine->id ? engine_name(own, engine->id) : "unknown");
-		add_usage(get_side(diff, side, DIFF_ENGINE, name), report,
-			  &report->usages.engines[i]->usage, engine, 1);
+		add_usage(get_side(diff, side, DIFF_ENGINE, name.text), report,
+			  &report->usages.engines[i]->usage, engine, NULL);
 	}
 
 	add_processes(diff, side, report);

@@ -56,6 +56,7 @@ struct diff_row {
 		unsigned int members; /* the processes of this name */
 		double count;
 		double resets;
+		bool has_usage;
 		bool has_frames;
 		double missed;
 		bool has_memory;

@@ -156,8 +156,6 @@ static bool has_unplaced(const struct report *report)
 
 static const char *about_execution(const struct report *report)
 {
-	const char *driver = provenance_detail(&report->provenance, "driver");
-
 	if (!report->usages.engine_count)
 		return NULL;
 	if (report->provenance.source.has_xe && has_unplaced(report))
@@ -185,7 +183,7 @@ static const char *about_execution(const struct report *report)
 		       "CONFIG_DRM_I915_LOW_LEVEL_TRACEPOINTS. If they were on, see: i915-trace doctor";
 	if (report->usages.total.busy_basis == BASIS_INFERRED &&
 	    !scope_has(&report->scope, EVENT_BIT(PREEMPT)))
-		return driver && !strcmp(driver, "xe") ?
+		return report->scope.is_xes ?
 			       "Inferred time may be given to the wrong process, because xe does not show preemption." :
 			       "Time may be given to the wrong process: capture with preempt on.";
 	return NULL;

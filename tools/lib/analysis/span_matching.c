@@ -6,9 +6,6 @@
 /* The two clocks are read a little apart. */
 #define EXCESS_MAX_NS NS_PER_MS
 
-/* Without prompt completion, a request may be seen to end a second late. */
-#define LATENESS_NS (2 * NS_PER_S)
-
 #define REQUESTS_MAX   (1u << 20)
 #define SEARCH_MAX     1024
 #define OUTSIDERS_MAX  65536
@@ -152,7 +149,7 @@ static struct span_match *find(const struct span_matcher *matcher, const struct 
 void span_matcher_advance(struct span_matcher *matcher, uint64_t now_ns)
 {
 	while (matcher->held &&
-	       (now_ns == NO_TIME || matcher->held->batch.end_ns + LATENESS_NS < now_ns ||
+	       (now_ns == NO_TIME || matcher->held->batch.end_ns + SIGNAL_DELAY_MAX_NS < now_ns ||
 		matcher->held_bytes > HELD_BYTES_MAX)) {
 		struct held_batch *held = matcher->held;
 		struct span_match *match = find(matcher, &held->batch);

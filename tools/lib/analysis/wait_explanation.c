@@ -17,11 +17,6 @@ struct parts {
 	size_t count;
 };
 
-static uint64_t or_zero(uint64_t time_ns)
-{
-	return time_ns == NO_TIME ? 0 : time_ns;
-}
-
 /* The time spent on requests that had a lower priority than one that needed them. */
 static uint64_t inverted_ns(const struct wait *wait)
 {
@@ -42,11 +37,11 @@ const char *wait_cause(const struct wait *wait)
 		uint64_t time_ns;
 	} causes[] = {
 		{ "priority_inversion", inverted_ns(wait) },
-		{ "dependency", or_zero(wait->dependencies_ns) },
-		{ "execution", or_zero(wait->running_ns) },
-		{ "queue", or_zero(wait->others_ns) + or_zero(wait->own_earlier_ns) },
+		{ "dependency", time_or_zero(wait->dependencies_ns) },
+		{ "execution", time_or_zero(wait->running_ns) },
+		{ "queue", time_or_zero(wait->others_ns) + time_or_zero(wait->own_earlier_ns) },
 		{ "submission", wait->chain_length ? wait->chain->unsubmitted_ns : 0 },
-		{ "wakeup", or_zero(wait->waking_ns) },
+		{ "wakeup", time_or_zero(wait->waking_ns) },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(causes); i++)
@@ -80,7 +75,7 @@ static bool is_named(const struct wait *wait, size_t index)
 
 static void add_dependencies(struct parts *parts, const struct wait *wait)
 {
-	uint64_t rest_ns = or_zero(wait->dependencies_ns);
+	uint64_t rest_ns = time_or_zero(wait->dependencies_ns);
 
 	for (size_t i = 1; i < wait->chain_length; i++) {
 		const struct link *link = &wait->chain[i];
@@ -88,15 +83,15 @@ static void add_dependencies(struct parts *parts, const struct wait *wait)
 
 		if (!is_named(wait, i) || !link->engine)
 			continue;
-		ADD_PART(parts, or_zero(link->running_ns), "in the execution of %s on %s",
+		ADD_PART(parts, time_or_zero(link->running_ns), "in the execution of %s on %s",
 			 owner.text, phrase_engine(link->engine, false).text);
 		ADD_PART(parts, link->rival_ns, "with %s behind %s", owner.text,
 			 phrase_process(link->rival).text);
-		rest_ns -= MIN(rest_ns, or_zero(link->running_ns) + link->rival_ns);
+		rest_ns -= MIN(rest_ns, time_or_zero(link->running_ns) + link->rival_ns);
 	}
 	ADD_PART(parts, rest_ns, "%s",
-		 rest_ns < or_zero(wait->dependencies_ns) ? "otherwise on its dependencies" :
-							    "on its dependencies");
+		 rest_ns < time_or_zero(wait->dependencies_ns) ? "otherwise on its dependencies" :
+								 "on its dependencies");
 }
 
 static int longest_first(const void *a, const void *b)
@@ -113,17 +108,17 @@ static void put_parts(struct sentence *out, const struct wait *wait)
 	struct parts parts;
 
 	parts.count = 0;
-	ADD_PART(&parts, or_zero(wait->running_ns), "in its own execution");
-	ADD_PART(&parts, or_zero(wait->own_earlier_ns),
+	ADD_PART(&parts, time_or_zero(wait->running_ns), "in its own execution");
+	ADD_PART(&parts, time_or_zero(wait->own_earlier_ns),
 		 "behind the same submitter's other requests");
 	for (int i = 0; i < 2; i++)
 		ADD_PART(&parts, rivals[i].time_ns, "behind %s",
 			 phrase_process(rivals[i].process).text);
-	ADD_PART(&parts, or_zero(wait->others_ns) - rivals[0].time_ns - rivals[1].time_ns,
+	ADD_PART(&parts, time_or_zero(wait->others_ns) - rivals[0].time_ns - rivals[1].time_ns,
 		 "behind others");
 	ADD_PART(&parts, wait->chain_length ? wait->chain->unsubmitted_ns : 0,
 		 "before it was submitted");
-	ADD_PART(&parts, or_zero(wait->waking_ns), "waking up");
+	ADD_PART(&parts, time_or_zero(wait->waking_ns), "waking up");
 	add_dependencies(&parts, wait);
 	for (size_t i = 0; i < parts.count; i++)
 		rest_ns -= MIN(rest_ns, parts.items[i].time_ns);

@@ -105,6 +105,7 @@ int input_unpack(struct input *input)
 	}
 
 	input_from_fd(input, unpacker->packed.fd, unpacker->packed.name);
+	input->was_interrupted = unpacker->packed.was_interrupted;
 	input->read = read_unpacked;
 	input->close = close_unpacked;
 	input->state = unpacker;

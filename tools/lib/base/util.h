@@ -26,6 +26,17 @@
 #define NS_PER_S  1000000000ull
 #define NO_TIME	  UINT64_MAX
 
+static inline uint64_t time_or_zero(uint64_t time_ns)
+{
+	return time_ns == NO_TIME ? 0 : time_ns;
+}
+
+/* By how much @a is above @b, or 0. */
+static inline uint64_t excess(uint64_t a, uint64_t b)
+{
+	return a > b ? a - b : 0;
+}
+
 /* Visits the index of each set bit of a 64-bit @set, from the lowest. */
 #define for_each_bit(bit, set)                 \
 	for (uint64_t bit##_rest = (set), bit; \

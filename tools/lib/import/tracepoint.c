@@ -259,7 +259,10 @@ static void set_fields(struct event *event, const struct firing *firing)
 			copy(event, FIELD(CONTEXT_ID), firing, KEY_CTX);
 		break;
 	case I915_TRACE_EVICT:
-		set_pages(event, FIELD(WANTED), firing);
+		if (has(firing, KEY_SIZE))
+			set_pages(event, FIELD(WANTED), firing);
+		else
+			event_set(event, FIELD(ALL), true);
 		break;
 	case I915_TRACE_SHRINK:
 		if (has(firing, KEY_TARGET) && firing->value[KEY_TARGET] == UINT64_MAX)

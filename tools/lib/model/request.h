@@ -8,6 +8,9 @@
 #include "model/execution/free_time.h"
 #include "model/process.h"
 
+/* A request that nobody waits for is signalled as it is retired, by a timer that is rounded up to seconds. */
+#define SIGNAL_DELAY_MAX_NS (2 * NS_PER_S)
+
 #define ENGINES_MAX	  256
 #define LIVE_REQUESTS_MAX 32768
 #define OPEN_WAITS_MAX	  1024

@@ -3,14 +3,9 @@
 
 #include "model/critical_path.h"
 
-static uint64_t or_zero(uint64_t time_ns)
-{
-	return time_ns == NO_TIME ? 0 : time_ns;
-}
-
 static uint64_t time_between(uint64_t begin_ns, uint64_t end_ns)
 {
-	return end_ns - MIN(begin_ns, end_ns);
+	return excess(end_ns, begin_ns);
 }
 
 static void offer(struct rival *longest, const struct process *process, uint64_t time_ns)
@@ -38,12 +33,12 @@ static void add_wait(struct frame *frame, const struct wait *wait, uint64_t last
 	uint64_t known_ns = frame_gpu_ns(parts_ns);
 
 	parts_ns[FRAME_SUBMISSION] += time_between(MAX(wait->begin_ns, last_shown_ns), submit_ns);
-	parts_ns[FRAME_EXECUTION] += or_zero(wait->own_earlier_ns);
+	parts_ns[FRAME_EXECUTION] += time_or_zero(wait->own_earlier_ns);
 	for (const struct link *link = wait->chain; link < wait->chain + wait->chain_length;
 	     link++) {
 		if (link == wait->chain || link->process == frame->process) {
-			parts_ns[FRAME_EXECUTION] += or_zero(link->running_ns);
-			parts_ns[FRAME_QUEUE] += or_zero(link->others_ns);
+			parts_ns[FRAME_EXECUTION] += time_or_zero(link->running_ns);
+			parts_ns[FRAME_QUEUE] += time_or_zero(link->others_ns);
 			offer(&frame->rival, link->rival, link->rival_ns);
 		} else {
 			parts_ns[FRAME_DEPENDENCY] += link->time_ns;
@@ -116,7 +111,8 @@ static void add_aftermath(struct timeline *timeline, struct open_frame *open, ui
 		struct wait wait = wait_for(timeline, open->carriers_request, ready_ns,
 					    frame->shown_ns);
 
-		frame->compositing_ns = or_zero(wait.running_ns) + or_zero(wait.own_earlier_ns);
+		frame->compositing_ns = time_or_zero(wait.running_ns) +
+					time_or_zero(wait.own_earlier_ns);
 		frame->compositors_rival = wait.rivals[0];
 	}
 }

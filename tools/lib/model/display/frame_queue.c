@@ -6,8 +6,6 @@
 
 #define QUEUED_MAX 256
 #define DUE_MAX	   4096
-/* How late a request that nobody waits for can be signalled. */
-#define SIGNAL_DELAY_MAX_NS (2 * NS_PER_S)
 
 static void enqueue(struct open_frame *open)
 {

@@ -5,8 +5,6 @@
  */
 #include "model/execution/before_capture.h"
 
-/* A request that nobody waits for is signalled as it is retired, by a timer that is rounded up to seconds. */
-#define RETIRE_DELAY_MAX_NS (2 * NS_PER_S)
 /* The driver's own requests take no longer than this. */
 #define EMPTY_REQUEST_NS (2 * NS_PER_MS)
 
@@ -70,7 +68,7 @@ void before_capture_end(struct timeline *timeline, struct request *request)
 			   engine->last_retired == ((uint64_t)request->ctx << 32 | request->seqno);
 
 	/* It may have ended before the capture began. Only what was queued behind it is sure. */
-	if (may_be_late && now_ns - start_ns < RETIRE_DELAY_MAX_NS) {
+	if (may_be_late && now_ns - start_ns < SIGNAL_DELAY_MAX_NS) {
 		uint64_t sure_ns = engine->queue ? MAX(engine->since_ns, start_ns) : now_ns;
 
 		timeline->omissions.doubted_ns = MAX(timeline->omissions.doubted_ns,

@@ -31,11 +31,6 @@
 	for ((clock) = (engine)->clocks, (count) = 0; (clock) && (count) < RIVALS_MAX; \
 	     (clock) = (clock)->next, (count)++)
 
-static uint64_t excess(uint64_t a, uint64_t b)
-{
-	return a > b ? a - b : 0;
-}
-
 /* A class of engines has room for any number of requests at once. */
 static const struct free_time *free_time_of(const struct engine *engine)
 {
@@ -77,6 +72,7 @@ static uint64_t give_free(struct timeline *timeline, struct slice slice, struct 
 		slice.end_ns = found.end_ns;
 		request->start_ns = MIN(request->start_ns, found.start_ns);
 		given_ns += found.end_ns - found.start_ns;
+		engine->given_ns = MAX(engine->given_ns, found.end_ns);
 		timeline->on_slice(timeline, &slice);
 		slice.slack_ns = 0;
 	}

@@ -55,10 +55,12 @@ bool long_running_sample(struct timeline *timeline, const struct event *event)
 {
 	struct long_running *queue = hash_find(timeline->long_running, key_of(event));
 	uint32_t ticks = event_get(event, FIELD(TICKS)), khz = event_get(event, FIELD(KHZ));
+	struct engine *engine;
 	uint64_t gained_ns;
 
 	if (!queue || !khz)
 		return queue;
+	engine = timeline->engines[queue->work.engine->index];
 	gained_ns = queue->has_sample ? (uint32_t)(ticks - queue->ticks) * NS_PER_MS / khz : 0;
 	queue->has_sample = true;
 	queue->ticks = ticks;
@@ -71,8 +73,9 @@ bool long_running_sample(struct timeline *timeline, const struct event *event)
 				    MIN(queue->submit_ns, timeline->now_ns - gained_ns));
 		queue->given_until_ns += gained_ns;
 		queue->submit_ns = NO_TIME;
+		engine->given_ns = MAX(engine->given_ns, queue->given_until_ns);
 		timeline->on_slice(timeline,
-				   &(struct slice){ queue->work.engine, &queue->work,
+				   &(struct slice){ engine, &queue->work,
 						    queue->given_until_ns - gained_ns,
 						    queue->given_until_ns, .is_counted = true });
 	}
