@@ -73,6 +73,7 @@ struct i915_trace_build {
 
 	struct i915_trace_given given;
 	bool is_given; /* @given names this build */
+	const char *lacks; /* what changed() could not find, or NULL */
 };
 
 /**
@@ -90,7 +91,9 @@ struct i915_trace_build {
  * @engine_members: a bit for each member that is needed to name an engine
  * @build: where the core keeps what the probes need to know of the running build
  * @owners: who has been submitting on its fence contexts
- * @changed: optional; called under i915_trace_lock when the driver comes or goes
+ * @changed: called under i915_trace_lock when the driver comes or goes; returns NULL, or the name
+ *	of a function that it could not find
+ * @function_members: a bit for each member that is compared with a function that @changed finds
  * @site_of: gives no device for a fence that is not one of its requests; needs RCU-sched
  * @buffers_fops: those of the file i915_trace_buffers, whose inode has the device
  * @locate: says where a buffer is; the buffer is alive but not locked, and this must not sleep
@@ -112,7 +115,8 @@ struct i915_trace_driver {
 	unsigned long engine_members;
 	struct i915_trace_build *build;
 	struct i915_trace_owner *owners;
-	void (*changed)(bool present);
+	const char *(*changed)(bool present);
+	unsigned long function_members;
 	struct i915_trace_site (*site_of)(struct dma_fence *fence);
 	const struct file_operations *buffers_fops;
 	void (*locate)(const struct drm_gem_object *obj, struct i915_trace_placement *placement);

@@ -11,8 +11,7 @@ static void driver_changed(struct i915_trace_driver *driver, struct module *mod,
 {
 	mutex_lock(&i915_trace_lock);
 	driver->build->module = mod;
-	if (driver->changed)
-		driver->changed(present);
+	driver->build->lacks = driver->changed(present);
 	i915_trace_hooks_find(driver, present);
 	i915_trace_offsets_apply(driver);
 	mutex_unlock(&i915_trace_lock);

@@ -149,9 +149,15 @@ static void find_functions(const struct i915_trace_driver *driver)
 	unregister_kprobes(registered, count);
 }
 
+static bool lacks_function(const struct i915_trace_hook *hook)
+{
+	return hook->driver->build->lacks &&
+	       (hook->target->members & hook->driver->function_members);
+}
+
 static bool is_usable(const struct i915_trace_hook *hook)
 {
-	return hook->found && verdict_on(hook) <= I915_TRACE_MATCHES &&
+	return hook->found && !lacks_function(hook) && verdict_on(hook) <= I915_TRACE_MATCHES &&
 	       !(hook->probe->needs_check && verdict_on(hook) == I915_TRACE_UNCHECKED) &&
 	       i915_trace_offsets_known(hook->driver, hook->target->members);
 }
@@ -343,6 +349,9 @@ static void explain(const struct i915_trace_hook *hook, struct seq_file *m)
 		seq_printf(m, "this kernel has no %s %s",
 			   hook->probe->tracepoint ? "tracepoint" : "function to probe called",
 			   target->name);
+	else if (lacks_function(hook))
+		seq_printf(m, "this kernel has no function called %s, by which requests are known",
+			   hook->driver->build->lacks);
 	else if (hook->probe->needs_check && verdict_on(hook) == I915_TRACE_UNCHECKED)
 		seq_printf(m, "needs the signature of %s; run: i915-trace load", target->name);
 	else if (verdict_on(hook) == I915_TRACE_ABSENT)

@@ -43,15 +43,15 @@ void i915_trace_emit_access(struct pt_regs *regs, const struct i915_trace_build 
 	enum dma_resv_usage usage = (u32)regs_get_kernel_argument(regs, 2);
 	struct i915_trace_event event = { .id = I915_TRACE_ACCESS };
 	struct i915_trace_device *device;
-	u64 drm, own_resv;
+	u64 own_resv;
 
 	if ((usage != DMA_RESV_USAGE_WRITE && usage != DMA_RESV_USAGE_READ) ||
 	    !i915_trace_read(&obj->resv, sizeof(void *), &own_resv) ||
-	    own_resv != (unsigned long)resv || !i915_trace_read(&obj->dev, sizeof(void *), &drm))
+	    own_resv != (unsigned long)resv)
 		return;
 
 	rcu_read_lock_sched();
-	device = i915_trace_device_of_drm((const void *)(unsigned long)drm);
+	device = i915_trace_device_of_drm(i915_trace_drm_of_object(obj));
 	if (device && device->driver->build == build &&
 	    (READ_ONCE(obj->dma_buf) || (is_framebuffer && is_framebuffer(obj)))) {
 		i915_trace_set(&event, I915_TRACE_FIELD_WRITE, usage == DMA_RESV_USAGE_WRITE);

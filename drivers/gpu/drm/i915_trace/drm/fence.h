@@ -4,8 +4,10 @@
 #define I915_TRACE_FENCE_H
 
 #include <linux/dma-fence.h>
+#include <linux/sched/signal.h>
 
 #include "../core/driver.h"
+#include "../core/reader.h"
 
 #define I915_TRACE_OWNER_SLOTS 1024
 
@@ -59,6 +61,36 @@ static __always_inline struct i915_trace_event i915_trace_fence_event(u32 id, u3
 	i915_trace_set(&event, I915_TRACE_FIELD_SEQNO, seqno);
 	i915_trace_set(&event, I915_TRACE_FIELD_ENGINE, engine_id);
 	return event;
+}
+
+/*
+ * Needs RCU-sched. A reader that wants only some of the @owned_events, which
+ * come from other contexts, is told the running process's name for those.
+ */
+static __always_inline void i915_trace_emit_submit(struct i915_trace_device *device,
+						   struct i915_trace_event *event,
+						   struct i915_trace_owner *owners,
+						   u64 owned_events)
+{
+	struct i915_trace_reader *reader;
+
+	i915_trace_blame_thread(event);
+	i915_trace_owner_note(owners, event->ctx, event->seqno, current->tgid);
+
+	list_for_each_entry_rcu(reader, &device->readers, link) {
+		if (likely(i915_trace_reader_wants(reader, I915_TRACE_EVENT(SUBMIT))))
+			i915_trace_ring_push(&reader->ring, event, true);
+		else if (i915_trace_reader_wants(reader, owned_events))
+			i915_trace_ring_name(&reader->ring);
+	}
+}
+
+/* Of the running thread's wait for @fence, which has just ended. */
+static inline u32 i915_trace_wait_outcome(const struct dma_fence *fence)
+{
+	if (test_bit(DMA_FENCE_FLAG_SIGNALED_BIT, &fence->flags))
+		return I915_TRACE_SIGNALLED;
+	return signal_pending(current) ? I915_TRACE_INTERRUPTED : I915_TRACE_TIMED_OUT;
 }
 
 /* These need RCU-sched. A site has no device if the fence is no request of a driver that we trace. */

@@ -22,13 +22,13 @@ u64 i915_trace_opaque_id(const void *pointer)
 	return siphash_1u64((unsigned long)pointer, &id_key) >> 16;
 }
 
-bool i915_trace_is_object_of(const void *pointer, const void *drm)
+const void *i915_trace_drm_of_object(const void *pointer)
 {
-	u64 its;
+	u64 drm;
 
-	return i915_trace_read(pointer + offsetof(struct drm_gem_object, dev), sizeof(void *),
-			       &its) &&
-	       its == (unsigned long)drm;
+	if (!i915_trace_read(pointer + offsetof(struct drm_gem_object, dev), sizeof(void *), &drm))
+		return NULL;
+	return (const void *)(unsigned long)drm;
 }
 
 void i915_trace_emit_on(const void *drm, struct i915_trace_event *event, bool blame)
@@ -41,13 +41,13 @@ void i915_trace_emit_on(const void *drm, struct i915_trace_event *event, bool bl
 /* @obj may have been found through an offset, so it is not trusted. */
 void i915_trace_emit_object(const void *obj, struct i915_trace_event *event, bool blame)
 {
-	u64 drm;
+	const void *drm = i915_trace_drm_of_object(obj);
 
-	if (!i915_trace_read(obj + offsetof(struct drm_gem_object, dev), sizeof(void *), &drm))
+	if (!drm)
 		return;
 
 	event->obj = i915_trace_opaque_id(obj);
-	i915_trace_emit_on((const void *)(unsigned long)drm, event, blame);
+	i915_trace_emit_on(drm, event, blame);
 }
 
 void i915_trace_emit_sized(u32 id, const void *obj, bool blame)

@@ -7,8 +7,8 @@
 
 void i915_trace_gem_init(void);
 u64 i915_trace_opaque_id(const void *pointer);
-/* @pointer may be anything. */
-bool i915_trace_is_object_of(const void *pointer, const void *drm);
+/* @pointer may be anything, and then so may the result. It is NULL if nothing can be read there. */
+const void *i915_trace_drm_of_object(const void *pointer);
 
 void i915_trace_emit_on(const void *drm, struct i915_trace_event *event, bool blame);
 void i915_trace_emit_object(const void *obj, struct i915_trace_event *event, bool blame);

@@ -299,7 +299,7 @@ static const struct drm_gem_object *object_of_dma_buf(struct walk *walk, struct 
 	u64 resv;
 
 	if (file_inode(file)->i_sb->s_magic != DMA_BUF_MAGIC || !dma_buf ||
-	    !i915_trace_is_object_of(dma_buf->priv, walk->drm) ||
+	    i915_trace_drm_of_object(dma_buf->priv) != walk->drm ||
 	    !i915_trace_read(dma_buf->priv + offsetof(struct drm_gem_object, resv), sizeof(void *),
 			     &resv))
 		return NULL;
@@ -351,9 +351,9 @@ static void add_mapping(struct walk *walk, const struct vm_area_struct *vma)
 	add_file(walk, I915_TRACE_ENTRY_MAPPING, vma->vm_file);
 	if (!maps_device(walk, vma->vm_file))
 		return;
-	if (!i915_trace_is_object_of(obj, walk->drm) && walk->driver->mapped_object)
+	if (i915_trace_drm_of_object(obj) != walk->drm && walk->driver->mapped_object)
 		obj = walk->driver->mapped_object(obj);
-	if (i915_trace_is_object_of(obj, walk->drm))
+	if (i915_trace_drm_of_object(obj) == walk->drm)
 		add_buffer(walk, I915_TRACE_ENTRY_MAPPING, walk->task->tgid, obj);
 }
 

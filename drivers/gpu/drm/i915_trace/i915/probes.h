@@ -13,6 +13,6 @@ extern const struct i915_trace_probe i915_trace_runtime_probes[];
 extern struct i915_trace_owner i915_trace_i915_owners[I915_TRACE_OWNER_SLOTS];
 
 struct i915_trace_site i915_trace_request_site(struct dma_fence *fence);
-void i915_trace_request_probes_reset(bool present);
+const char *i915_trace_request_probes_reset(bool present);
 
 #endif

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Events about requests. An i915 request begins with its dma_fence. */
 #include <linux/dma-fence.h>
-#include <linux/sched/signal.h>
 #include <uapi/drm/i915_drm.h>
 
 #include "../core/compat.h"
@@ -39,11 +38,12 @@ static void forget_owners(void)
 	i915_trace_owners_forget(i915_trace_i915_owners);
 }
 
-void i915_trace_request_probes_reset(bool present)
+const char *i915_trace_request_probes_reset(bool present)
 {
 	request_namer = present ? i915_trace_find_function(
 					  IS_MODULE(CONFIG_DRM_I915) ? "i915:" NAMER : NAMER) :
 				  0;
+	return request_namer ? NULL : NAMER;
 }
 
 /* @fence may point anywhere. */
@@ -69,17 +69,8 @@ static __always_inline void tell_add(struct dma_fence *fence, struct i915_trace_
 {
 	struct i915_trace_event event = i915_trace_fence_event(I915_TRACE_SUBMIT, fence->context,
 							       fence->seqno, site.engine_id);
-	struct i915_trace_reader *reader;
 
-	i915_trace_blame_thread(&event);
-	i915_trace_owner_note(i915_trace_i915_owners, fence->context, fence->seqno, current->tgid);
-
-	list_for_each_entry_rcu(reader, &site.device->readers, link) {
-		if (likely(i915_trace_reader_wants(reader, I915_TRACE_EVENT(SUBMIT))))
-			i915_trace_ring_push(&reader->ring, &event, true);
-		else if (i915_trace_reader_wants(reader, OWNED_EVENTS))
-			i915_trace_ring_name(&reader->ring);
-	}
+	i915_trace_emit_submit(site.device, &event, i915_trace_i915_owners, OWNED_EVENTS);
 }
 
 static void on_add(void *data, struct i915_request *request)
@@ -185,12 +176,8 @@ static void on_wait_begin(void *data, struct i915_request *request, unsigned int
 
 static void on_wait_end(void *data, struct i915_request *request)
 {
-	const struct dma_fence *fence = (struct dma_fence *)request;
-	u32 outcome = signal_pending(current) ? I915_TRACE_INTERRUPTED : I915_TRACE_TIMED_OUT;
-
 	emit_wait(I915_TRACE_WAIT_END, request,
-		  test_bit(DMA_FENCE_FLAG_SIGNALED_BIT, &fence->flags) ? I915_TRACE_SIGNALLED :
-									 outcome);
+		  i915_trace_wait_outcome((struct dma_fence *)request));
 }
 
 static void *first_argument(struct pt_regs *regs)

@@ -60,19 +60,9 @@ static void tell_submit(const void *queue, const struct dma_fence *fence,
 {
 	struct i915_trace_event event = i915_trace_fence_event(I915_TRACE_SUBMIT, fence->context,
 							       fence->seqno, site.engine_id);
-	u32 kind = i915_trace_xe_job_kind(queue);
-	struct i915_trace_reader *reader;
 
-	i915_trace_blame_thread(&event);
-	i915_trace_set(&event, I915_TRACE_FIELD_JOB, kind);
-	i915_trace_owner_note(i915_trace_xe_owners, fence->context, fence->seqno, current->tgid);
-
-	list_for_each_entry_rcu(reader, &site.device->readers, link) {
-		if (i915_trace_reader_wants(reader, I915_TRACE_EVENT(SUBMIT)))
-			i915_trace_ring_push(&reader->ring, &event, true);
-		else if (i915_trace_reader_wants(reader, OWNED_EVENTS))
-			i915_trace_ring_name(&reader->ring);
-	}
+	i915_trace_set(&event, I915_TRACE_FIELD_JOB, i915_trace_xe_job_kind(queue));
+	i915_trace_emit_submit(site.device, &event, i915_trace_xe_owners, OWNED_EVENTS);
 	if (kind == I915_TRACE_JOB_LONG_RUNNING)
 		sample_runtime(site.device, queue, fence->context, fence->seqno);
 }

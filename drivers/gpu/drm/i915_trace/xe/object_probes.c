@@ -18,14 +18,11 @@ struct xe_vma;
 static bool is_xes(const void *obj)
 {
 	const struct i915_trace_device *device;
-	bool is_xes = false;
-	u64 drm;
+	bool is_xes;
 
 	rcu_read_lock_sched();
-	if (i915_trace_read(obj + offsetof(struct drm_gem_object, dev), sizeof(void *), &drm)) {
-		device = i915_trace_device_of_drm((const void *)(unsigned long)drm);
-		is_xes = device && device->driver->build == &i915_trace_xe_build;
-	}
+	device = i915_trace_device_of_drm(i915_trace_drm_of_object(obj));
+	is_xes = device && device->driver->build == &i915_trace_xe_build;
 	rcu_read_unlock_sched();
 	return is_xes;
 }

@@ -3,15 +3,19 @@
 
 #include "../core/compat.h"
 
+#define NAMER  "drm_sched_fence_get_driver_name"
+#define RUNNER "guc_exec_queue_run_job"
+
 struct i915_trace_build i915_trace_xe_build;
 
 static unsigned long fence_namer; /* the get_driver_name() of the scheduler's fences */
 static unsigned long job_runner; /* the run_job() of the schedulers that feed the GuC */
 
-void i915_trace_xe_changed(bool present)
+const char *i915_trace_xe_changed(bool present)
 {
-	fence_namer = present ? i915_trace_find_function("drm_sched_fence_get_driver_name") : 0;
-	job_runner = present ? i915_trace_find_function("guc_exec_queue_run_job") : 0;
+	fence_namer = present ? i915_trace_find_function(NAMER) : 0;
+	job_runner = present ? i915_trace_find_function(RUNNER) : 0;
+	return !fence_namer ? NAMER : !job_runner ? RUNNER : NULL;
 }
 
 /* Only a job's second fence has, just before it, one of the context below with its own seqno. */

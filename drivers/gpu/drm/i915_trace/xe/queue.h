@@ -29,9 +29,12 @@ static __always_inline u64 i915_trace_xe_peek(const void *base, enum i915_trace_
 	return offset >= 0 && i915_trace_read(base + offset, sizes[member], &value) ? value : 0;
 }
 
-void i915_trace_xe_changed(bool present);
+const char *i915_trace_xe_changed(bool present);
 
-/* Whether it is one by which xe orders its own work, such as an invalidation of a TLB. */
+/*
+ * Whether it is one by which xe orders its own work, such as an invalidation of a TLB.
+ * That cannot be told if xe is built in.
+ */
 bool i915_trace_xe_is_internal(const struct dma_fence *fence);
 /* NULL unless it is the fence that userspace knows a job by: the scheduler's "finished". */
 const void *i915_trace_xe_queue_of(const struct dma_fence *fence);

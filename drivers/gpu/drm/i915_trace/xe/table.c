@@ -38,6 +38,7 @@ struct i915_trace_driver i915_trace_xe = {
 	.buffers_fops = &i915_trace_inventory_fops,
 	.locate = i915_trace_xe_locate,
 	.changed = i915_trace_xe_changed,
+	.function_members = I915_TRACE_XE_M(OPS_RUN),
 };
 
 module_param_cb(xe_offsets, &i915_trace_offsets_ops, &i915_trace_xe, 0600);

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /* Waits inside xe: for a job, through the fence's own functions, and for a user fence. */
-#include <linux/sched/signal.h>
-
 #include "../core/reader.h"
 #include "../drm/awaited.h"
 #include "../drm/calls.h"
@@ -65,6 +63,7 @@ static void on_wait_start(void *data, struct dma_fence *fence)
 	site = first_pending(&fence);
 	if (site.device && cmpxchg(&waiter->tid, 0, current->pid)) {
 		i915_trace_missed(site.device, I915_TRACE_WAIT_BEGIN);
+		i915_trace_missed(site.device, I915_TRACE_WAIT_END);
 	} else if (site.device) {
 		waiter->job = (struct i915_trace_awaited){ site.device->drm, fence->context,
 							   fence->seqno, site.engine_id };
@@ -76,12 +75,10 @@ static void on_wait_start(void *data, struct dma_fence *fence)
 static void on_wait_end(void *data, struct dma_fence *fence)
 {
 	struct waiter *waiter = &waiters[(u32)current->pid % WAITER_SLOTS];
-	u32 outcome = signal_pending(current) ? I915_TRACE_INTERRUPTED : I915_TRACE_TIMED_OUT;
 
 	if (!current->pid || READ_ONCE(waiter->tid) != current->pid)
 		return;
-	emit(I915_TRACE_WAIT_END, &waiter->job,
-	     test_bit(DMA_FENCE_FLAG_SIGNALED_BIT, &fence->flags) ? I915_TRACE_SIGNALLED : outcome);
+	emit(I915_TRACE_WAIT_END, &waiter->job, i915_trace_wait_outcome(fence));
 	/* Pairs with the cmpxchg() in on_wait_start(). */
 	smp_store_release(&waiter->tid, 0);
 }
