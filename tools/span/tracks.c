@@ -7,6 +7,7 @@
 
 #include "device/ioctls.h"
 #include "results.h"
+#include "settings.h"
 #include "spans/gpu_clock.h"
 
 void tracks_open(struct tracks *tracks, int fd)
@@ -18,12 +19,18 @@ void tracks_open(struct tracks *tracks, int fd)
 }
 
 /* Returns the offset from the batch's GPU times to CPU time, or 0 if the GPU clock is unreadable. */
-static uint64_t offset_ns(const struct i915_span_batch *batch, const struct stamp *last)
+static uint64_t offset_ns(struct tracks *tracks, const struct i915_span_batch *batch,
+			  const struct stamp *last)
 {
 	struct oa_correlation now;
 
-	if (gpu_correlate(batch->device->fd, &now))
+	if (gpu_correlate(batch->device->fd, &now)) {
+		if (!tracks->lacks_clock)
+			complain(
+				"cannot read the GPU's clock, so the Perfetto trace is not on the CPU's");
+		tracks->lacks_clock = true;
 		return 0;
+	}
 	return now.cpu_ns -
 	       ticks_to_ns((now.ticks - last->ticks) & GPU_CLOCK_MASK, batch->device->hz) -
 	       last->time_ns;
@@ -40,7 +47,7 @@ void tracks_batch(struct tracks *tracks, const struct i915_span_batch *batch)
 
 	while (stamp_next(batch, &last))
 		;
-	offset = offset_ns(batch, &last);
+	offset = offset_ns(tracks, batch, &last);
 	lanes->parent = tracks->process;
 	snprintf(lanes->name, sizeof(lanes->name), "GPU spans on %s", batch_engine(batch));
 

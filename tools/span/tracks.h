@@ -11,6 +11,7 @@ struct tracks {
 	uint64_t process;
 	struct lanes engines[CLASS_COMPUTE + 2];
 	bool has_complained;
+	bool lacks_clock;
 	struct writer writer;
 };
 

@@ -7,6 +7,8 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "base/util.h"
+
 static inline unsigned int hash_word(const void *key)
 {
 	uint64_t word;
@@ -49,6 +51,15 @@ void *hash_without(void *table, void *item);
 #else
 #define hash_remove(table, item) HASH_DEL(table, item)
 #endif
+
+/* Returns a new item if @table has under @max. Otherwise removes the oldest, and returns that as it is. */
+#define hash_recycle(table, max)                                                        \
+	({                                                                              \
+		typeof(table) hash_oldest = HASH_COUNT(table) < (max) ? NULL : (table); \
+		if (hash_oldest)                                                        \
+			hash_remove(table, hash_oldest);                                \
+		hash_oldest ?: (typeof(table))xalloc(sizeof(*(table)));                 \
+	})
 
 /* Frees the table, and each item with @free_item. */
 #define hash_free(table, free_item)                           \

@@ -16,7 +16,7 @@ enum event_state {
 	EVENT_ABSENT /* the driver has nothing like it */
 };
 
-/* @why is "" unless the event is unavailable. */
+/* @why is "" unless the event is unavailable or absent. */
 typedef void event_visitor(void *context, const char *name, enum event_state state,
 			   const char *why);
 

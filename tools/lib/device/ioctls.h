@@ -20,7 +20,7 @@ int gpu_timestamp_hz(int drm_fd);
 /* Only for xe. Returns the answer, which must be freed, or NULL. @size may be NULL. */
 void *gpu_query(int drm_fd, unsigned int kind, size_t *size);
 /*
- * Only for xe. Maps buffer @handle at @address or, if that is 0, unmaps the range. Returns once
+ * Only for xe. Maps buffer @handle at @address or, if @handle is 0, unmaps the range. Returns once
  * that is done, with 0 or a negative errno.
  */
 int gpu_bind(int drm_fd, uint32_t vm, uint32_t handle, uint64_t address, uint64_t size);

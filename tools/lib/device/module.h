@@ -12,7 +12,7 @@
 /* @folder is a kernel's module directory, /lib/modules/RELEASE. */
 bool module_is_installed(const char *folder);
 
-/* Loads i915, then i915_trace with @options. Skips either if it is already loaded. */
+/* Loads i915 unless it or xe is loaded, and then i915_trace with @options unless that is. */
 int module_load(const char *options);
 
 /* Does nothing if it is not loaded, or is in use. */

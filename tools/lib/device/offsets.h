@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Builds the module's "offsets" parameter: i915's build id, member offsets and signature hashes. */
+/* Builds the module's parameter of offsets: a driver's build id, member offsets and signature hashes. */
 #ifndef DEVICE_OFFSETS_H
 #define DEVICE_OFFSETS_H
 

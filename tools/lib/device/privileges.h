@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* This process's privileges, and the sysctls that restrict perf and OA. */
+/* This process's privileges, and the sysctl that restricts perf. */
 #ifndef DEVICE_PRIVILEGES_H
 #define DEVICE_PRIVILEGES_H
 

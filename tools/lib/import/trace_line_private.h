@@ -12,13 +12,11 @@
 enum {
 	SEPARATOR = 1,
 	EQUALS = 2,
-	END = 4,
-	COLON = 8
+	END = 4
 };
 
 static const uint8_t classes[256] = {
-	[' '] = SEPARATOR, ['\t'] = SEPARATOR, [','] = SEPARATOR,
-	['='] = EQUALS,	   [0] = END,	       [':'] = COLON,
+	[' '] = SEPARATOR, ['\t'] = SEPARATOR, [','] = SEPARATOR, ['='] = EQUALS, [0] = END,
 };
 
 static inline bool is(char c, unsigned int class)

@@ -81,11 +81,9 @@ static struct name *put_name(struct xe_state *state, uint64_t key, struct job jo
 {
 	struct name *name = find_name(state, key);
 
-	if (!name && HASH_COUNT(state->names) == NAMES_MAX)
-		name = state->names;
 	if (name)
 		hash_remove(state->names, name);
-	name = name ?: xalloc(sizeof(*name));
+	name = name ?: hash_recycle(state->names, NAMES_MAX);
 	*name = (struct name){ key, .job = job };
 	hash_add(state->names, name);
 	return name;

@@ -9,6 +9,7 @@
 #include "base/lines.h"
 #include "base/text.h"
 #include "device/debugfs.h"
+#include "device/health.h"
 #include "device/proc.h"
 
 /* Its buffers are listed first, and who has it open afterwards. */
@@ -221,4 +222,26 @@ void inventory_add_kernel_counts(struct inventory *inventory, const struct gpu *
 		*sum = (*sum == UNKNOWN_BYTES ? 0 : *sum) +
 		       strtoull(at + strlen(count->lead), NULL, 10);
 	}
+}
+
+int inventory_from_module(struct inventory *inventory, const struct gpu *gpus, size_t count)
+{
+	if (*sysfs_root())
+		return fail(EINVAL, "I915_TRACE_ROOT is set");
+	if (health_lockdown())
+		return fail(
+			EPERM,
+			"the kernel's lockdown, which Secure Boot turns on, rules out the module");
+
+	for (size_t i = 0; i < count; i++) {
+		int err = inventory_add_from_module(inventory, &gpus[i], true);
+
+		if (err)
+			return err;
+		inventory_add_kernel_counts(inventory, &gpus[i]);
+	}
+	inventory_merge_imports(inventory);
+	for (struct owner *owner = inventory->owners; owner; owner = owner->hh.next)
+		owner->cgroup = cgroup_label_of_id(owner->cgroup_id, owner->key);
+	return 0;
 }

@@ -24,7 +24,7 @@ static ALWAYS_INLINE char *put_result(char *out, const struct result *result)
 	if (!result->is_real)
 		return out + snprintf(out, VALUE_SIZE, "%.0f", (double)value->whole);
 
-	/* Near a match, only printf knows which way the exact value lies. */
+	/* Near a tie, only printf knows which way the exact value lies. */
 	scaled = value->real * 1e6;
 	millionths = scaled >= 0 && scaled < 1e12 ? (int64_t)(scaled + 0.499) : 0;
 	if (!(fabs(scaled - (double)(int64_t)millionths) < 0.499))

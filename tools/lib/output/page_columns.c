@@ -146,9 +146,7 @@ static uint64_t number_of_params(struct page_columns *columns, const struct span
 {
 	struct sentence params = { "" };
 
-	for_each_param(key, span->params)
-		TEXT_APPEND(params.text, "%s%s=%s", *params.text ? ", " : "", key,
-			    param_value(key));
+	PARAMS_JOIN(params.text, span->params);
 	return *params.text ? number_of_text(columns, params.text, is_long_item) : 0;
 }
 

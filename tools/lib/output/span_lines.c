@@ -79,8 +79,7 @@ void span_print_csv(struct event_printer *printer, const struct span_batch *batc
 		writer_printf(writer, "%" PRIu64, span->self_ns);
 	writer_printf(writer, ",%u,%" PRIu64 ",%" PRIu64 ",", span->depth, batch->frame,
 		      batch->number);
-	for_each_param(key, span->params)
-		TEXT_APPEND(params, "%s%s=%s", *params ? ", " : "", key, param_value(key));
+	PARAMS_JOIN(params, span->params);
 	writer_commit(writer, csv_put_text(writer->next, params));
 	for (int column = 0;
 	     printer->has_event_columns && column < __builtin_popcountll(CSV_LAST_FIELDS); column++)

@@ -43,15 +43,15 @@ struct item {
 	const struct engine *engine;
 	uint32_t tid;
 	struct figure values[TRACK_KEYS_MAX]; /* one for each key of the track */
+	uint64_t dependent_serial; /* of a second request that it is linked to, or 0 */
+	bool is_exclusive; /* it overlaps no other item of its track and owner, but may come out of order */
 
 	/* What it was made from, if that is one of these. */
-	uint64_t dependent_serial; /* of a second request that it is linked to, or 0 */
 	const struct screen *screen;
 	const struct span_batch *batch;
 	const struct span *span;
 	const struct counter_row *counter;
 	const struct event *event;
-	bool is_exclusive; /* it overlaps no other item of its track and owner, but may come out of order */
 };
 
 /* A picture is written as the report is made. Once that has finished or failed, call end(). */

@@ -29,9 +29,7 @@ static void note_name(struct event_feed *feed, const struct i915_trace_event *re
 	struct known_name *name = hash_find(feed->names, record->arg2);
 
 	if (!name) {
-		name = HASH_COUNT(feed->names) < NAMES_MAX ? xalloc(sizeof(*name)) : feed->names;
-		if (name == feed->names)
-			hash_remove(feed->names, name);
+		name = hash_recycle(feed->names, NAMES_MAX);
 		*name = (struct known_name){ .key = record->arg2 };
 		hash_add(feed->names, name);
 	}

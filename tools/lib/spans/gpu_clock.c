@@ -5,8 +5,7 @@
 
 #include "base/util.h"
 
-#define HALF_BITS 32
-#define HALF	  (1ull << HALF_BITS)
+#define HALF (1ull << HALF_BITS)
 
 /* A step counts as a jump or a wrap only if both its ends are this close to the discontinuity. */
 #define NEAR_JUMP_NS (150 * NS_PER_MS)

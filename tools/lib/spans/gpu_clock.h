@@ -7,6 +7,8 @@
 
 #define GPU_CLOCK_BITS 36
 #define GPU_CLOCK_MASK ((1ull << GPU_CLOCK_BITS) - 1)
+/* Mesa scales the two halves of a count of ticks separately. */
+#define HALF_BITS 32
 
 uint64_t ticks_to_ns(uint64_t ticks, uint64_t hz);
 

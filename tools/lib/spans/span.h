@@ -7,6 +7,7 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "base/util.h"
 
 /* Longer names, values and parameter lists are truncated. */
@@ -42,6 +43,11 @@ static inline const char *param_value(const char *key)
 
 #define for_each_param(key, params) \
 	for (const char *key = (params); *key; key = param_value(param_value(key)))
+
+/* Appends "KEY=VALUE, KEY=VALUE" to the array @text, which must be empty. */
+#define PARAMS_JOIN(text, params)   \
+	for_each_param(key, params) \
+	TEXT_APPEND(text, "%s%s=%s", *(text) ? ", " : "", key, param_value(key))
 
 static inline size_t params_size(const char *params)
 {

@@ -11,7 +11,6 @@
 #define POINTS_MAX 65536
 #define HZ_MIN	   1000000
 #define HZ_MAX	   NS_PER_S
-#define HALF_BITS  32
 
 /* Added to the first reading's ticks, so that earlier times do not underflow. */
 #define FIRST_WRAP (GPU_CLOCK_MASK + 1)

@@ -16,7 +16,7 @@ extern const struct column pressure_columns[];
 /* Takes the events about objects, before the ledger does. @process may be NULL. */
 void pressure_add(struct pressure *pressure, struct ledger *ledger, const struct event *event,
 		  const struct process *process);
-/* @process has submitted, and so has the room that it needed. */
+/* @pid has submitted, and so has the room that it needed. */
 void pressure_add_submit(struct pressure *pressure, uint64_t pid);
 void pressure_describe(struct pressure *pressure, const struct scope *scope, struct figure *list);
 void pressure_free(struct pressure *pressure);

@@ -5,7 +5,6 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "device/health.h"
 #include "memory/from_fdinfo.h"
 #include "memory/from_module.h"
 
@@ -175,34 +174,12 @@ struct figure *memory_summary_describe(const struct inventory *inventory, enum g
 	return figures;
 }
 
-static int take_from_module(struct inventory *inventory, const struct gpu *gpus, size_t count)
-{
-	if (*sysfs_root())
-		return fail(EINVAL, "I915_TRACE_ROOT is set");
-	if (health_lockdown())
-		return fail(
-			EPERM,
-			"the kernel's lockdown, which Secure Boot turns on, rules out the module");
-
-	for (size_t i = 0; i < count; i++) {
-		int err = inventory_add_from_module(inventory, &gpus[i], true);
-
-		if (err)
-			return err;
-		inventory_add_kernel_counts(inventory, &gpus[i]);
-	}
-	inventory_merge_imports(inventory);
-	for (struct owner *owner = inventory->owners; owner; owner = owner->hh.next)
-		owner->cgroup = cgroup_label_of_id(owner->cgroup_id, owner->key);
-	return 0;
-}
-
 int memory_summary_take(const struct gpu *gpus, size_t count, enum grouping by, bool without_module,
 			struct figure **figures)
 {
 	struct inventory inventory = { 0 };
 	int err = without_module ? fail(EINVAL, "--no-module was given") :
-				   take_from_module(&inventory, gpus, count);
+				   inventory_from_module(&inventory, gpus, count);
 	char *why = err ? xasprintf("%s", error_message()) : NULL;
 	struct figure *devices;
 	bool simulated = false;

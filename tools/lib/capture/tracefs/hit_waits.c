@@ -30,9 +30,7 @@ struct traced_thread *hit_waits_thread(struct hits *hits, uint32_t tid)
 
 	if (thread)
 		return thread;
-	thread = HASH_COUNT(hits->threads) < THREADS_MAX ? xalloc(sizeof(*thread)) : hits->threads;
-	if (thread == hits->threads)
-		hash_remove(hits->threads, thread);
+	thread = hash_recycle(hits->threads, THREADS_MAX);
 	free(thread->needs);
 	*thread = (struct traced_thread){ .key = tid };
 	hash_add(hits->threads, thread);
@@ -77,11 +75,7 @@ static void on_member_signalled(struct hits *hits, const struct hit *hit)
 	uint64_t request = request_behind(hits, hit);
 
 	if (!container) {
-		container = HASH_COUNT(hits->containers) < CONTAINERS_MAX ?
-				    xalloc(sizeof(*container)) :
-				    hits->containers;
-		if (container == hits->containers)
-			hash_remove(hits->containers, container);
+		container = hash_recycle(hits->containers, CONTAINERS_MAX);
 		container->key = other_fence_of(hit);
 		hash_add(hits->containers, container);
 	}

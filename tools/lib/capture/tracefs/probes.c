@@ -179,7 +179,7 @@ const struct probe probes[] = {
 const size_t probe_count = ARRAY_SIZE(probes);
 _Static_assert(ARRAY_SIZE(probes) <= PROBES_MAX, "raise PROBES_MAX");
 
-/* Both are negative if it is unknown. */
+/* This and offset_of() are negative for an unknown member. */
 static long member_offset(const struct btf_findings *btf, unsigned int step)
 {
 	return btf->members[step - 1].verdict == I915_TRACE_MATCHES ?
@@ -231,7 +231,7 @@ uint64_t probe_events(const struct probe *probe)
 	return I915_TRACE_BIT(driver_targets[probe->target].event) | probe->also_gives;
 }
 
-/* xe's name a job only by its hardware fence, which nothing outside the driver sees. */
+/* xe's tracepoints name a job only by its hardware fence, which nothing outside the driver sees. */
 uint64_t probes_traced_events(const struct driver *driver)
 {
 	return driver == DRIVER_I915 ? driver->events & ~driver_kprobe_events(driver) : 0;

@@ -82,7 +82,7 @@ enum value {
 	VALUE_TID,
 	VALUE_COUNT,
 
-	/* The display's probes share no value with those above, so they share their places. */
+	/* The display's probes have no second fence, so they reuse its places. */
 	VALUE_SCREEN = VALUE_OTHER_CARD,
 	VALUE_PLANE,
 	VALUE_BUFFER, /* a dma-buf or a framebuffer */

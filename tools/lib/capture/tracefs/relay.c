@@ -122,13 +122,8 @@ static bool join_context(struct relay *relay, struct event *event)
 	if (!context && event->device == DEVICE_UNKNOWN)
 		return !(relay->instance->events & EVENT_BIT(SUBMIT));
 	if (!context) {
-		if (HASH_COUNT(relay->contexts) == 16 * CACHE_SIZE) {
-			context = relay->contexts;
-			hash_remove(relay->contexts, context);
-			free(context);
-		}
-		context = xalloc(sizeof(*context));
-		context->key = event_get(event, FIELD(CTX));
+		context = hash_recycle(relay->contexts, 16 * CACHE_SIZE);
+		*context = (typeof(*context)){ .key = event_get(event, FIELD(CTX)) };
 		hash_add(relay->contexts, context);
 	}
 

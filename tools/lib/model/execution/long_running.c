@@ -30,14 +30,9 @@ void long_running_submit(struct timeline *timeline, struct engine *engine,
 		queue->submit_ns = MIN(queue->submit_ns, timeline->now_ns);
 		return;
 	}
-	if (HASH_COUNT(timeline->long_running) == QUEUES_MAX) {
-		queue = timeline->long_running;
-		hash_remove(timeline->long_running, queue);
-		free(queue);
-	}
 
-	queue = xalloc(sizeof(*queue));
-	queue->key = key_of(event);
+	queue = hash_recycle(timeline->long_running, QUEUES_MAX);
+	*queue = (struct long_running){ .key = key_of(event) };
 	queue->given_until_ns = queue->submit_ns = timeline->now_ns;
 	queue->work = (struct request){ ++timeline->request_serial,
 					event_get(event, FIELD(CTX)),
