@@ -71,6 +71,7 @@ interrupt_with_writer() {
 	env --default-signal i915-trace report pipe -o out.json 3>&- &
 	exec 4>pipe
 	seq 40000 | awk '{ print $1, "add 0:0 1", $1 }' | ftrace | $1 >&4
+	eventually grep -q "^State:.S" "/proc/$!/status"
 	kill -STOP $!
 	exec 4>&-
 	kill -INT $!
