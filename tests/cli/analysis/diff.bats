@@ -131,7 +131,7 @@ fails_unless() {
 	capture 1000 4000 100 >new
 	i915-trace diff old old -o out.xml
 	equal "$(failures)" 0
-	fails 1 'failed: engine rcs0: ' i915-trace diff old new -o out.xml
+	fails 1 'failed: engine vcs0: ' i915-trace diff old new -o out.xml
 	equal "$(failures)" 2
 	run -1 i915-trace diff old missing -o out.xml
 	equal "$(failures)" 1
