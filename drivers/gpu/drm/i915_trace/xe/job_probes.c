@@ -60,8 +60,9 @@ static void tell_submit(const void *queue, const struct dma_fence *fence,
 {
 	struct i915_trace_event event = i915_trace_fence_event(I915_TRACE_SUBMIT, fence->context,
 							       fence->seqno, site.engine_id);
+	u32 kind = i915_trace_xe_job_kind(queue);
 
-	i915_trace_set(&event, I915_TRACE_FIELD_JOB, i915_trace_xe_job_kind(queue));
+	i915_trace_set(&event, I915_TRACE_FIELD_JOB, kind);
 	i915_trace_emit_submit(site.device, &event, i915_trace_xe_owners, OWNED_EVENTS);
 	if (kind == I915_TRACE_JOB_LONG_RUNNING)
 		sample_runtime(site.device, queue, fence->context, fence->seqno);
