@@ -18,20 +18,6 @@ test_hang_triggers_the_flight_recorder() {
 	grep -q 'GPU resets: 1. stuck (pid [0-9]*) caused 1' text
 }
 
-test_rescued_error_state_stays_private() {
-	require_simulator "this resets an engine"
-	require_driver i915
-	echo >"/sys/class/drm/card$card/error"
-	mkdir small spare
-	mount -t tmpfs -o size=8k none small
-	TMPDIR=$PWD/spare start --last 10s -o small/rec -p 0 -e reset
-	workload hang
-	ends_with 0 "$recorder"
-	umount small
-	i915-trace export spare/* --format error-state -o state
-	equal "$(stat -c %a spare/*)" 600
-}
-
 test_flight_recorder_keeps_only_its_window() {
 	start --last 2s
 	workload -N early -n 3 load

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/util.h"
@@ -54,10 +55,34 @@ TEST(large_window_is_saved_whole_and_the_next_starts_after_it)
 	recording_free(&recording);
 }
 
+static mode_t mode_of(int fd)
+{
+	struct stat file;
+
+	assert_int_equal(fstat(fd, &file), 0);
+	return file.st_mode & ACCESSPERMS;
+}
+
+TEST(every_file_with_an_error_state_is_private)
+{
+	static struct recording recording = { .window_ns = NO_TIME, .keeps_saved = true };
+
+	recording_save(&recording, memfd_create("first", 0));
+	assert_true(mode_of(recording.fd) & S_IROTH);
+	recording_add(&recording, PART_ERROR_STATE, "secret", 6);
+	recording_flush(&recording);
+	assert_int_equal(mode_of(recording.fd) & ~S_IRWXU, 0);
+
+	recording_save(&recording, memfd_create("rescued", 0));
+	assert_int_equal(mode_of(recording.fd) & ~S_IRWXU, 0);
+	recording_free(&recording);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(large_window_is_saved_whole_and_the_next_starts_after_it),
+		cmocka_unit_test(every_file_with_an_error_state_is_private),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
