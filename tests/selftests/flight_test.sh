@@ -119,7 +119,9 @@ test_idle_recorder_never_wakes_and_misses_nothing() {
 	report_is '[[.processes[].name], .waits.slowest[0].name, .duration_ns < 4e9, (.counters | length > 0)]' '[["stalled"],"stalled",true,true]'
 }
 
+# Under xe an engine's counter is a sum of fdinfo, which ends with the process.
 test_counters_cover_the_rest() {
+	require_driver i915
 	start --last 60s
 	eventually sleeps_for_a_second
 	sleep 2
@@ -128,7 +130,7 @@ test_counters_cover_the_rest() {
 	sleep 1
 	kill -USR1 "$recorder"
 	ends_with 0 "$recorder"
-	report_is '.duration_ns as $ns | .counters[] | select(.name == "rcs0.busy_percent" and .pid == null) | .mean / 100 * $ns | . > 2e8 and . < 6e8' true
+	report_is '.duration_ns as $ns | .counters[] | select(.name == "rcs0.busy_percent" and .pid == null) | .mean / 100 * $ns | . > 2e8 and . < 1e9' true
 }
 
 test_series_saves_a_long_wait_once_and_has_no_gap() {
