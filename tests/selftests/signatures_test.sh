@@ -4,6 +4,9 @@
 # shellcheck source=tests/selftests/lib/ktap.sh
 . "$(dirname "$0")/lib/ktap.sh"
 
+# No counters: on the debug kernel, i915's PMU trips lockdep by itself.
+record=(i915-trace record -d "$card" -p 0 -o rec)
+
 btf=/sys/kernel/btf
 
 # Gives the module what "i915-trace load" makes of a BTF with these edits, and leaves doctor's findings.
@@ -45,7 +48,7 @@ test_another_signature_costs_that_event_alone() {
 	exec 3<"$dri/i915_trace"
 	is_probed __i915_request_unsubmit
 	fails_with '' is_probed __i915_request_submit
-	i915-trace record -d "$card" -o rec -- i915-workload -d "$card" -n 3 -b 100000 load 2>messages
+	"${record[@]}" -- i915-workload -d "$card" -n 3 -b 100000 load 2>messages
 	grep -q 'handover is unavailable: __i915_request_submit has another signature' messages
 	report_is '[.gpu.requests, .waits.count, .gpu.latency.count, .gpu.busy_percent, .gpu.run.p50_ns, .lost_events,
 		any(.notes[]; test("handover .*another signature"))]' '[3,3,3,null,null,0,true]'
@@ -105,7 +108,7 @@ ftrace_is_sound() {
 look_at_everything() {
 	unavailable >events
 	i915-trace doctor >findings || true
-	i915-trace record -d "$card" -o rec --force -- i915-workload -d "$card" -n 3 -b 100000 load 2>messages
+	"${record[@]}" --force -- i915-workload -d "$card" -n 3 -b 100000 load 2>messages
 }
 
 test_kprobes_that_never_fire_are_said_to() {
@@ -134,7 +137,7 @@ stop_once_handover_is_off() {
 
 test_kprobes_that_stop_firing_are_told_in_the_stream() {
 	require_simulator "this switches every kprobe off"
-	i915-trace record -d "$card" -o rec -e submit,complete,handover 2>messages &
+	"${record[@]}" -e submit,complete,handover 2>messages &
 	eventually grep -sq 'recording card' messages
 	workload -n 2 -b 100000 load
 	silenced "${switches[0]}" stop_once_handover_is_off $!
@@ -144,7 +147,7 @@ test_kprobes_that_stop_firing_are_told_in_the_stream() {
 }
 
 unload_is_refused_while_silent() {
-	i915-trace record -d "$card" -o rec -- sh -c "echo 0 >${switches[0]}" 2>messages &&
+	"${record[@]}" -- sh -c "echo 0 >${switches[0]}" 2>messages &&
 		status_has 'held: *' && fails_with 'in use' rmmod i915_trace
 }
 
