@@ -67,18 +67,32 @@ test_open() {
 	still_traces
 }
 
-# An event that cannot be attached is unavailable, and is tried again at the next change.
+drain() {
+	dd bs=1M count=1 iflag=nonblock status=none <&4 2>/dev/null || true
+}
+
+# An event that could not be attached is in no mask. Reading the status tries it again.
+after_attach() {
+	if ((status == 0)); then
+		[[ $(drain) == *"mask($event)"* ]] || echo "$event" >>withheld
+		status_has "reader: * events=$event"
+	fi
+	echo '!' >&4
+	status_has 'probes: 0'
+	drain >/dev/null
+}
+
 test_attach_and_detach() {
 	local event
 
 	aim 16
 	echo '!' >"$dri/i915_trace"
-	exec 4<>"$dri/i915_trace"
+	exec 4<>"$dri/i915_trace_pipe"
 	for event in submit handover object_get_fence dependency; do
 		[[ $event != object_get_fence || $driver == i915 ]] || continue
-		each_failure 2 "echo $event >&4" "cat $dri/i915_trace_status >>seen; echo '!' >&4; status_has 'probes: 0'"
+		each_failure 2 "echo $event >&4" after_attach
 	done
-	grep -q 'submit: unavailable (attaching to .* failed' seen
+	grep -qx submit withheld
 	echo submit >&4
 	status_has 'submit: off'
 	each_failure 1 "echo '!' >&4" "echo submit >&4"

@@ -26,9 +26,9 @@ jobs_in_text() {
 }
 
 test_nine_batches_are_nine_requests_with_their_waits_and_time() {
-	logged record -- i915-workload -d "$card" -n 9 -b 30000 load
+	logged record -- i915-workload -d "$card" -n 9 -b 200000 load
 	report_is '[.engines[] | select(.requests > 0) | [.name, .requests]]' '[["rcs0",9]]'
-	report_is '.processes[0] | [.busy_basis, .busy_ns >= 269e6, .busy_ns <= .latency.total_ns]' '["measured",true,true]'
+	report_is '.processes[0] | [.busy_basis, .busy_ns >= 1799e6, .busy_ns <= .latency.total_ns]' '["measured",true,true]'
 	report_is '[.waits.kinds[] | select(.via == "syncobj").count]' '[9]'
 }
 
