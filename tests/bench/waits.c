@@ -148,19 +148,21 @@ static long wake_from_timeline(void)
 	return wake_up(2);
 }
 
+/* The batch is kept, since binding a new one may or may not take a new page table. */
 static long submit_with_an_edge(void)
 {
 	int sync_file = spin(), own;
-	struct batch batch;
+	static struct batch batch;
 	long time_ns;
 
-	batch_init(&batch, fd, &gem_engines[2]);
-	batch_end(&batch);
+	if (!batch.handle) {
+		batch_init(&batch, fd, &gem_engines[2]);
+		batch_end(&batch);
+	}
 	time_ns = now_ns();
 	own = batch_submit_fenced(&batch, 0, sync_file);
 	time_ns = end_spin(sync_file, now_ns() - time_ns);
 	gem_wait(fd, batch.handle);
-	batch_free(&batch);
 	close(own);
 	return time_ns;
 }
