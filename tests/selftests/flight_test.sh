@@ -130,7 +130,7 @@ test_counters_cover_the_rest() {
 	sleep 1
 	kill -USR1 "$recorder"
 	ends_with 0 "$recorder"
-	report_is '.duration_ns as $ns | .counters[] | select(.name == "rcs0.busy_percent" and .pid == null) | .mean / 100 * $ns | . > 2e8 and . < 1e9' true
+	report_is '.duration_ns / 100 * (.counters[] | select(.name == "rcs0.busy_percent" and .pid == null).mean) | . > 2e8 and . < 1e9' true
 }
 
 test_series_saves_a_long_wait_once_and_has_no_gap() {
