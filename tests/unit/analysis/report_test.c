@@ -9,7 +9,7 @@
 #include "output/report.h"
 #include "../unit.h"
 
-#define TEXT_SIZE 65536
+#define TRACE_SIZE 65536
 
 /* Returns the report as JSON, or NULL. Every busy figure is checked on the way. */
 static char *report_on(const void *bytes, size_t size)
@@ -76,7 +76,7 @@ static size_t make_text(char *text, int requests, uint64_t seed)
 
 TEST(field_order_changes_nothing)
 {
-	static char text[TEXT_SIZE];
+	static char text[TRACE_SIZE];
 	char *clean = report_on(text, make_text(text, 30, 0));
 
 	assert_non_null(strstr(clean, "\"requests\": 30"));
@@ -101,7 +101,7 @@ static void check_prefixes(const void *bytes, size_t first_event_end, size_t siz
 
 TEST(any_prefix_of_text_that_holds_an_event_is_accepted)
 {
-	static char text[TEXT_SIZE];
+	static char text[TRACE_SIZE];
 	size_t size = make_text(text, 3, 9);
 
 	check_prefixes(text, strchr(text, '\n') - text, size);
@@ -140,7 +140,7 @@ TEST(senseless_events_never_make_busy_pass_the_duration)
 	static const char *const names[] = { "add", "submit", "execute", "in",	       "in",
 					     "out", "out",    "retire",	 "wait_begin", "wait_end" };
 	static struct i915_trace_event records[2000];
-	static char text[TEXT_SIZE];
+	static char text[TRACE_SIZE];
 
 	for (uint64_t seed = 1; seed <= 200; seed++) {
 		uint64_t random = seed, bits;
