@@ -204,7 +204,8 @@ static const struct kernel_count {
 	{ "vram1", "tile1/vram_mm", "usage: " },
 };
 
-void inventory_add_kernel_counts(struct inventory *inventory, const struct gpu *gpu)
+/* Adds what the driver itself says that it has in each region, where it does. */
+static void add_kernel_counts(struct inventory *inventory, const struct gpu *gpu)
 {
 	for (const struct kernel_count *count = kernel_counts;
 	     count < kernel_counts + ARRAY_SIZE(kernel_counts); count++) {
@@ -238,7 +239,7 @@ int inventory_from_module(struct inventory *inventory, const struct gpu *gpus, s
 
 		if (err)
 			return err;
-		inventory_add_kernel_counts(inventory, &gpus[i]);
+		add_kernel_counts(inventory, &gpus[i]);
 	}
 	inventory_merge_imports(inventory);
 	for (struct owner *owner = inventory->owners; owner; owner = owner->hh.next)

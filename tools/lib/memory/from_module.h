@@ -10,9 +10,6 @@
 int inventory_add_from_module(struct inventory *inventory, const struct gpu *gpu, bool may_load);
 int inventory_parse(struct inventory *inventory, struct input *input, uint32_t device);
 
-/* Adds what the driver itself says that it has in each region, where it does. */
-void inventory_add_kernel_counts(struct inventory *inventory, const struct gpu *gpu);
-
 /* Fills an empty inventory from each of @gpus, and loads the module if need be. */
 int inventory_from_module(struct inventory *inventory, const struct gpu *gpus, size_t count);
 
