@@ -8,8 +8,8 @@ expect_every_way_to_wait() {
 
 	record "$@" -- sh -c "for way in gem syncobj timeline sync_file dma_buf; do
 		i915-workload -d $card -N \$way -w \$way -n 2 -b 350000 waits; done"
-	report_is '[.processes[] | select(.requests > 0) | {(.name): .waits.count}] | sort | add' \
-		'{"dma_buf":2,"gem":2,"sync_file":2,"syncobj":2,"timeline":2}' || { i915-trace cat rec -e 'submit,complete,wait_*,fence_wait' && false; }
+	report_is '[.processes[] | select(.requests > 0) | [.name, .waits.count]] | sort' \
+		'[["dma_buf",2],["gem",2],["sync_file",2],["syncobj",2],["timeline",2]]' || { i915-trace cat rec -e 'submit,complete,wait_*,fence_wait' && false; }
 	for way in gem syncobj timeline sync_file dma_buf; do
 		via=${way/timeline/syncobj}
 		[ "$driver" = i915 ] || via=${via/gem/syncobj}
