@@ -31,6 +31,38 @@ static int remove_if_stale(const char *name, void *unused)
 	return 0;
 }
 
+static void load_system(struct tep_handle *tep, const char *system)
+{
+	char **names = tracefs_system_events(NULL, system);
+
+	for (char **name = names; name && *name; name++) {
+		int size;
+		char *format = tracefs_event_file_read(NULL, system, *name, "format", &size);
+
+		if (format)
+			tep_parse_event(tep, format, size, system);
+		free(format);
+	}
+	tracefs_list_free(names);
+}
+
+/* tracefs_local_events_system() would also load the kernel's symbols, which is most of its cost. */
+static struct tep_handle *load_formats(const char *const *systems)
+{
+	int size;
+	char *header = tracefs_instance_file_read(NULL, "events/header_page", &size);
+	struct tep_handle *tep = header ? tep_alloc() : NULL;
+
+	if (tep) {
+		tep_parse_header_page(tep, header, size, sizeof(long));
+		tracefs_load_cmdlines(NULL, tep);
+		for (; *systems; systems++)
+			load_system(tep, *systems);
+	}
+	free(header);
+	return tep;
+}
+
 static void enable(struct instance *instance, uint64_t wanted)
 {
 	for (struct tep_event **type = tep_list_events(instance->tep, TEP_EVENT_SORT_ID);
@@ -73,7 +105,7 @@ int instance_open(struct instance *instance, const struct driver *driver, uint64
 
 	tracefs_trace_off(instance->tracefs);
 	kprobes_define(&instance->kprobes, id, driver, events);
-	instance->tep = tracefs_local_events_system(NULL, systems);
+	instance->tep = load_formats(systems);
 	if (!instance->tep || (driver == DRIVER_I915 &&
 			       !tep_find_event_by_name(instance->tep, "i915", "i915_request_add")))
 		return fail(ENOENT, "tracefs has no i915 events");
