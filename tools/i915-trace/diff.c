@@ -258,9 +258,9 @@ static int check_coverage(const struct gate *gate, const struct arguments *argum
 /* A CI job's log should say why it failed, though the results are in a file. */
 static void tell_failures(const struct diff *diff, const struct gate *gate)
 {
-	for (size_t i = 0; i < gate->count; i++)
-		if (gate->checks[i].result == CHECK_FAILED)
-			warning("failed: %s", check_sentence(diff, &gate->checks[i]).text);
+	for_each_check(check, gate)
+		if (check->result == CHECK_FAILED)
+			warning("failed: %s", check_sentence(diff, check).text);
 }
 
 static int run(int argc, char **argv)

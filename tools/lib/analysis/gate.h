@@ -57,6 +57,10 @@ struct gate {
 	bool was_checked[CHECK_KINDS][METRICS];
 };
 
+#define for_each_check(check, gate)                      \
+	for (const struct check *check = (gate)->checks; \
+	     check && check < (gate)->checks + (gate)->count; check++)
+
 /* The gate points into @diff. */
 void gate_judge(struct gate *gate, struct diff *diff, const struct gate_rules *rules);
 void gate_free(struct gate *gate);

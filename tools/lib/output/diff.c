@@ -30,8 +30,7 @@ static void print_verdict(const struct diff *diff, const struct gate *gate, cons
 	const char *separator = "";
 
 	writer_printf(writer, "\n");
-	for (const struct check *check = gate->checks; check && check < gate->checks + gate->count;
-	     check++) {
+	for_each_check(check, gate) {
 		if (check->result != CHECK_PASSED)
 			writer_printf(writer, "%s: %s\n", lead_of(check),
 				      check_sentence(diff, check).text);
@@ -54,8 +53,7 @@ static void print_verdict(const struct diff *diff, const struct gate *gate, cons
 static void print_failures(yajl_gen json, const struct diff *diff, const struct gate *gate)
 {
 	json_begin_array(json, "failures");
-	for (const struct check *check = gate->checks; check && check < gate->checks + gate->count;
-	     check++) {
+	for_each_check(check, gate) {
 		if (check->result == CHECK_PASSED)
 			continue;
 		json_begin_object(json, NULL);

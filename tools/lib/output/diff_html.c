@@ -131,8 +131,7 @@ void diff_print_html(const struct diff *diff, const struct gate *gate, const cha
 		      gate->failed || error ? "Failed" : "Passed");
 	if (error)
 		put_element(writer, "<li>", error, "</li>\n");
-	for (const struct check *check = gate->checks; check && check < gate->checks + gate->count;
-	     check++)
+	for_each_check(check, gate)
 		if (check->result != CHECK_PASSED)
 			put_element(writer,
 				    check->result == CHECK_ACCEPTED ? "<li>Accepted: " : "<li>",

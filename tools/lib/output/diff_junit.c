@@ -45,8 +45,8 @@ void diff_print_junit(const struct diff *diff, const struct gate *gate, const ch
 	struct sentence suite = { "i915-trace diff" };
 	size_t accepted = 0;
 
-	for (size_t i = 0; i < gate->count; i++)
-		accepted += gate->checks[i].result == CHECK_ACCEPTED;
+	for_each_check(check, gate)
+		accepted += check->result == CHECK_ACCEPTED;
 	TEXT_APPEND(suite.text, "%s%s%.900s", diff->simulated ? ", SIMULATED GPU" : "",
 		    *diff->filter.text ? ", only " : "", diff->filter.text);
 
@@ -55,8 +55,8 @@ void diff_print_junit(const struct diff *diff, const struct gate *gate, const ch
 	put_attribute(writer, "name", suite.text);
 	writer_printf(writer, " tests=\"%zu\" failures=\"%zu\" errors=\"%d\" skipped=\"%zu\">\n",
 		      gate->count + !!error, (size_t)gate->failed, !!error, accepted);
-	for (size_t i = 0; i < gate->count; i++)
-		put_check(writer, diff, &gate->checks[i]);
+	for_each_check(check, gate)
+		put_check(writer, diff, check);
 	if (error)
 		put_case(writer, "the captures", "can be judged", "error", error);
 	writer_printf(writer, "  </testsuite>\n</testsuites>\n");
