@@ -53,8 +53,9 @@ int cli_option(int argc, char **argv, const char *letters, const struct option *
 {
 	bool stops = *letters == '+';
 	char *quiet = xasprintf("%s:h%s", stops ? "+" : "", letters + stops);
-	int option = getopt_long(argc, argv, quiet, options, NULL);
-	const char *given = argv[optind - 1];
+	int before = optind, option = getopt_long(argc, argv, quiet, options, NULL);
+	/* Inside a cluster of short options, optind has not moved. */
+	const char *given = optind > before ? argv[optind - 1] : "";
 
 	free(quiet);
 	if (option == 'h' || (option == '?' && !optopt && !strcmp(given, "--help"))) {

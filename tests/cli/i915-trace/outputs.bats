@@ -55,6 +55,7 @@ load ../common
 @test "a flag that is given a value is named" {
 	fails 2 '--force takes no value' i915-trace record --force=yes
 	fails 2 '--no-wake takes no value' i915-trace top --no-wake=1
+	fails 2 'report has no option -z' i915-trace report --format=json -zq in
 	fails 2 '--output takes a file' i915-trace doctor --check -o -
 }
 
