@@ -162,6 +162,9 @@ fails_unless() {
 		printf '%s\n' "0 add $class:65534 $class 1" "500 signaled 0:0 $class 1"
 	done | sort -n | ftrace >in
 	equal "$(i915-trace diff in in --format json | jq -c '[.figures[] | select(.kind == "engine").name] | unique')" '["virtual ccs","virtual vcs"]'
+
+	printf '%s\n' '0 add 2:65534 2 1' '500 signaled 0:0 2 1' | ftrace >one
+	equal "$(i915-trace diff one one --format json | jq -c '[.figures[] | select(.kind == "engine").name] | unique')" '["virtual"]'
 }
 
 @test "an unfinished wait is in the row of its thread, and of any process of its name" {

@@ -266,8 +266,37 @@ static int by_kind(const struct diff_row *a, const struct diff_row *b)
 	return COMPARE(a->kind, b->kind);
 }
 
+/* The part of a load-balanced engine's name that gives its class, or NULL. */
+static char *virtual_class(struct diff_row *row)
+{
+	char *name = row->kind == DIFF_ENGINE ? strstr(row->name, "virtual ") : NULL;
+
+	return name ? name + strlen("virtual") : NULL;
+}
+
+/* Scripts know that engine as "virtual", so its class is named only to tell several apart. */
+static void drop_lone_class(struct diff *diff)
+{
+	const char *first = NULL;
+
+	for (struct diff_row *row = diff->rows; row; row = row->hh.next) {
+		const char *class = virtual_class(row);
+
+		first = first ?: class;
+		if (class && strcmp(class, first) != 0)
+			return;
+	}
+	for (struct diff_row *row = diff->rows; row; row = row->hh.next) {
+		char *class = virtual_class(row);
+
+		if (class)
+			*class = '\0';
+	}
+}
+
 void diff_finish(struct diff *diff)
 {
+	drop_lone_class(diff);
 	HASH_SORT(diff->rows, by_kind);
 	for (struct diff_row *row = diff->rows; row; row = row->hh.next)
 		for (enum diff_metric metric = 0; metric < METRICS; metric++)
