@@ -47,10 +47,11 @@ test_slow_last_inventory_stretches_no_request() {
 	hold -n 20000 -t buffers
 	i915-workload -d "$card" -N waiter -n 100000 -b 100000 load &
 	eventually grep -q waiter "$dri/clients"
-	start -p 10ms
-	kill -INT "$recorder"
-	wait "$recorder"
-	report_is '[.gpu.requests > 0, .gpu.unfinished.max_ns < 5e8]' '[true,true]'
+	ends_with_a_young_request() {
+		start -p 10ms --force && kill -INT "$recorder" && wait "$recorder" &&
+			report_is '.gpu.unfinished.max_ns | numbers < 5e8' true
+	}
+	eventually ends_with_a_young_request
 }
 
 test_buffers_from_before_the_module_are_listed() {

@@ -86,7 +86,7 @@ not ok 3 selftests: two: fail_test # exit=3
 @test "each deliberate fault still changes its file" {
 	while IFS=$'\t' read -r name _ file script; do
 		file=$top/drivers/gpu/drm/i915_trace/$file
-		sed "$script" "$file" | cmp -s - "$file" && echo "$name" >>stale
+		{ sed "$script" "$file" >changed && ! cmp -s changed "$file"; } || echo "$name" >>stale
 	done < <(grep -v '^#' "$top/tests/breakages/list")
 	equal "$(cat stale 2>/dev/null)" ''
 }
