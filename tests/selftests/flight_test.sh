@@ -133,6 +133,19 @@ test_counters_cover_the_rest() {
 	report_is '.duration_ns / 100 * (.counters[] | select(.name == "rcs0.busy_percent" and .pid == null).mean) | . > 2e8 and . < 1e9' true
 }
 
+test_no_gauge_is_stretched_over_the_rest() {
+	local readings='[.counters[] | select(.name == "memory_bytes")] | length'
+
+	start --last 60s
+	eventually sleeps_for_a_second
+	sleep 2
+	workload -n 1 -b 600000 load
+	kill -USR1 "$recorder"
+	ends_with 0 "$recorder"
+	[ "$(i915-trace report rec --format json | jq "$readings")" != 0 ] || skip "this needs memory in fdinfo"
+	equal "$(i915-trace report rec --to 2s --format json 2>/dev/null | jq "$readings")" 0
+}
+
 test_series_saves_a_long_wait_once_and_has_no_gap() {
 	start --last 60s --wait-over 1s --keep 9
 	i915-workload -d "$card" -N steady -e vcs0 -n 100000 -p 10000 load &

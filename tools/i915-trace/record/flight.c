@@ -27,6 +27,8 @@ void flight_prepare(struct recorder *recorder)
 	/* The window must be long enough to hold the start of whatever exceeds a limit. */
 	recorder->window_ns = MAX(options->window_ns, limit_ns ? limit_ns + AFTERMATH_NS : 0);
 	recorder->recording.window_ns = recorder->window_ns;
+	/* A sample is longer than this only after a rest, in which nobody read the gauges. */
+	recorder->counters.gauge_ns = options->period_ns + FLUSH_EVERY_NS;
 	recorder->trigger.wait_limit_ns = options->wait_limit_ns;
 	recorder->trigger.request_limit_ns = options->request_limit_ns;
 	if (options->frame_limit_ns)

@@ -122,11 +122,13 @@ static double read_rate(struct counter *counter, bool cumulative)
 
 struct reading counter_read(struct counter *counter, bool cumulative)
 {
+	bool is_gauge = counter->kind == COUNTER_GAUGE_FILE;
+	double value;
+
 	if (!counter->kind)
-		return (struct reading){ false, NAN };
-	return (struct reading){ true, counter->scale * (counter->kind == COUNTER_GAUGE_FILE ?
-								 read_gauge(counter, cumulative) :
-								 read_rate(counter, cumulative)) };
+		return (struct reading){ .value = NAN };
+	value = is_gauge ? read_gauge(counter, cumulative) : read_rate(counter, cumulative);
+	return (struct reading){ true, counter->scale * value, is_gauge };
 }
 
 void counter_skip(struct counter *counter, bool cumulative)

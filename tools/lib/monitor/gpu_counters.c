@@ -359,7 +359,7 @@ static void read_energy(struct gpu_counters *counters, bool cumulative)
 
 static void read_binding(struct binding *binding, bool is_asleep, bool cumulative)
 {
-	struct reading reading = { true, NAN };
+	struct reading reading = { true, NAN, false };
 
 	if (is_asleep && binding->counter.path)
 		counter_skip(&binding->counter, cumulative);

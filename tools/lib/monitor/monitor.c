@@ -219,7 +219,7 @@ static void add_clients(const struct monitor *monitor, struct watched *gpu,
 
 static void engines_from_clients(const struct monitor *monitor, struct gpu_sample *sample)
 {
-	const struct reading missing = { false, NAN };
+	const struct reading missing = { .value = NAN };
 
 	sample->engine_count = 0;
 	for (unsigned int class = 0; class < ENGINE_CLASSES; ++class) {
@@ -233,11 +233,13 @@ static void engines_from_clients(const struct monitor *monitor, struct gpu_sampl
 		for (size_t i = 0; i < sample->clients.count; i++)
 			busy = add_known(busy, sample->clients.items[i].busy_percent[class]);
 		if (sample->has_class[class])
-			sample->engines[sample->engine_count++] = (struct engine_sample){
-				class,		sample->capacity[class] > 1 ? -1 : 0,
-				{ true, busy }, missing,
-				missing,	busy > IMPLAUSIBLE_PERCENT
-			};
+			sample->engines[sample->engine_count++] =
+				(struct engine_sample){ class,
+							sample->capacity[class] > 1 ? -1 : 0,
+							{ true, busy, false },
+							missing,
+							missing,
+							busy > IMPLAUSIBLE_PERCENT };
 	}
 }
 

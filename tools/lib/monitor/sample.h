@@ -21,6 +21,7 @@
 struct reading {
 	bool exists; /* there is such a counter, even if it has no value this time */
 	double value;
+	bool is_gauge; /* it is of an instant, and no mean over the period */
 };
 
 struct gt_sample {

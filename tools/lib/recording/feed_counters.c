@@ -9,28 +9,29 @@
 #include "recording/feeds.h"
 
 static void add(struct counter_feed *feed, const struct client_sample *process, const char *group,
-		const char *name, double value)
+		const char *name, struct reading reading)
 {
+	uint64_t period_ns = MIN(feed->period_ns,
+				 reading.is_gauge && feed->gauge_ns ? feed->gauge_ns : NO_TIME);
 	char line[256];
 
-	if (!isfinite(value))
+	if (!reading.exists || !isfinite(reading.value))
 		return;
 	snprintf(line, sizeof(line), "%" PRIu64 " %" PRIu64 " %u %.9g %s%s%.60s%s%s", feed->time_ns,
-		 feed->period_ns, process ? process->pid : 0, value, group, *group ? "." : "", name,
-		 process ? " " : "", process ? process->name : "");
+		 period_ns, process ? process->pid : 0, reading.value, group, *group ? "." : "",
+		 name, process ? " " : "", process ? process->name : "");
 	recording_add(feed->recording, PART_COUNTERS, line, text_end_line(line));
 }
 
 void counter_feed_add(struct counter_feed *feed, const char *group, const char *name, double value)
 {
-	add(feed, NULL, group, name, value);
+	add(feed, NULL, group, name, (struct reading){ true, value, false });
 }
 
 static void add_reading(struct counter_feed *feed, const char *group, const char *name,
 			struct reading reading)
 {
-	if (reading.exists)
-		add(feed, NULL, group, name, reading.value);
+	add(feed, NULL, group, name, reading);
 }
 
 static void add_gpu(struct counter_feed *feed, const struct gpu_sample *sample)
@@ -44,7 +45,7 @@ static void add_gpu(struct counter_feed *feed, const struct gpu_sample *sample)
 		add_reading(feed, name, "rc6_percent", sample->gts[gt].rc6_percent);
 		add_reading(feed, name, "throttled",
 			    (struct reading){ sample->gts[gt].has_throttle,
-					      !!*sample->gts[gt].throttle });
+					      !!*sample->gts[gt].throttle, true });
 	}
 	for (const struct engine_sample *engine = sample->engines;
 	     engine < sample->engines + sample->engine_count; engine++) {
@@ -88,7 +89,8 @@ void counter_feed_sample(struct counter_feed *feed)
 			continue;
 		for (int class = 0; class < ENGINE_CLASSES; ++class)
 			add(feed, process, engine_classes[class].name, "busy_percent",
-			    process->busy_percent[class]);
-		add(feed, process, "", "memory_bytes", memory_sum(&process->memory, MEMORY_TOTAL));
+			    (struct reading){ true, process->busy_percent[class], false });
+		add(feed, process, "", "memory_bytes",
+		    (struct reading){ true, memory_sum(&process->memory, MEMORY_TOTAL), true });
 	}
 }

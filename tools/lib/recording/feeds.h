@@ -56,6 +56,8 @@ struct counter_feed {
 	uint64_t time_ns; /* @time_ns and @period_ns describe the last sample */
 	uint64_t period_ns;
 	uint64_t samples;
+	uint64_t
+		gauge_ns; /* the most time that a gauge's one reading may stand for, or 0 for any */
 	bool with_processes;
 	bool was_busy; /* false only if the last sample found every engine idle */
 };
