@@ -104,11 +104,17 @@ test_recording_goes_on_across_a_suspend() {
 }
 
 test_exit_status_is_the_commands() {
-	local status=0
+	local status
 
-	record -- sh -c 'exit 7' || status=$?
-	equal $status 7
-	grep -q '0 events, 0 lost' messages
+	# The driver frees an earlier test's buffers in its own time.
+	records_nothing() {
+		rm -f rec
+		record -- sh -c 'exit 7'
+		status=$?
+		grep -q ': 0 events, 0 lost' messages
+	}
+	eventually records_nothing
+	equal "$status" 7
 	report_is '[.exit_status, .gpu.requests, .cut_short, .details.kernel]' "[7,0,false,\"$(uname -r)\"]"
 	cp rec before
 	fails_with 'or --force' i915-trace record -o rec -- touch ran
