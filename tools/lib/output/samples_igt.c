@@ -299,8 +299,9 @@ void samples_print_igt_json(const struct sample_printer *printer, const struct g
 	print_group(json,
 		    &(struct group){
 			    "period", .unit = "ms", .count = 1,
-			    .items = { { "duration", .reading = { true, (double)samples->period_ns /
-										NS_PER_MS } } } });
+			    .items = { { "duration",
+					 .reading = { true, (double)samples->period_ns / NS_PER_MS,
+						      false } } } });
 	for (int i = 0; i < layout.first_engine; i++)
 		print_group(json, &layout.groups[i]);
 
