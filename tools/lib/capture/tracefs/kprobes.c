@@ -30,7 +30,8 @@ static bool define(struct kprobes *kprobes, size_t index, const struct btf_findi
 		return true;
 
 	/* The kernel's counts of misses name no group. */
-	snprintf(attached->name, sizeof(attached->name), "i915_%08x_%zu", kprobes->id, index);
+	snprintf(attached->name, sizeof(attached->name), "i915_%08x_%u", kprobes->id,
+		 (unsigned int)index);
 	TEXT_APPEND(line, "%s:%s/%s %s%s", probes[index].is_return ? "r" RETURNS_MAX : "p",
 		    kprobes->group, attached->name,
 		    target->kind == I915_TRACE_FUNCTION && driver_is_module(btf->driver, "") ?
