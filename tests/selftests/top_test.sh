@@ -11,12 +11,14 @@ agree() {
 }
 
 test_agrees_with_intel_gpu_top() {
-	local engine theirs ours theirs_then ours_then
+	local engine theirs ours theirs_then ours_then physical=()
 
 	require_driver i915
 	require_programs gem_wsim intel_gpu_top
+	# Newer releases give the mean of a class's engines, unless they are asked for each.
+	[[ $(intel_gpu_top -h) != *'[-p]'* ]] || physical=(-p)
 	# Both begin and end on an idle GPU, so that their totals cover the same work.
-	env --default-signal=INT intel_gpu_top -d "drm:/dev/dri/card$card" -J -s 500 -o theirs &
+	env --default-signal=INT intel_gpu_top -d "drm:/dev/dri/card$card" -J "${physical[@]}" -s 500 -o theirs &
 	theirs=$!
 	i915-trace top -d "$card" -J -p -s 500 -o ours &
 	ours=$!
@@ -25,14 +27,14 @@ test_agrees_with_intel_gpu_top() {
 	eventually has_samples 3 theirs
 	eventually has_samples 3 ours
 	gem_wsim -q -D "drm:/dev/dri/card$card" -r 300 \
-		-w 1.RCS.3000.0.0,1.BCS.1000.-1.0,2.VCS.2000.-1.0,2.VECS.500.-1.1,p.16667
+		-w 1.RCS.3000.0.0,1.BCS.1000.-1.0,2.VCS1.2000.-1.0,2.VECS.500.-1.1,p.16667
 	theirs_then=$(samples theirs) ours_then=$(samples ours)
 	eventually has_samples $((theirs_then + 3)) theirs
 	eventually has_samples $((ours_then + 3)) ours
 	kill -INT $theirs $ours
 	wait $theirs $ours
-	# Newer releases put brackets round the samples, and give an engine's class in place of its name.
-	sed '/^[][]$/d; s/^},$/}/' theirs | jq -s 'map(.engines |= with_entries(.key |= rtrimstr("/0") + "/0"))' >theirs.json
+	# Newer releases put brackets round the samples.
+	sed '/^[][]$/d; s/^},$/}/' theirs | jq -s . >theirs.json
 
 	# Each total is set against the same length of time.
 	total() { jq "[.[2:][] | ($1) * .period.duration] | add / 5000" "$2"; }
