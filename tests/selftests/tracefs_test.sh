@@ -87,7 +87,9 @@ test_every_way_to_wait_is_seen() {
 }
 
 test_chain_is_followed() {
-	expect_chain "${by_tracefs[@]}"
+	expect_chain fenced-chain "${by_tracefs[@]}"
+	# A limit that record.md states: under xe, it depends on the kernel whether a merged fence is followed.
+	[ "$driver" = xe ] || expect_chain chain "${by_tracefs[@]}"
 }
 
 test_hang_triggers_the_flight_recorder() {

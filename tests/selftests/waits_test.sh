@@ -13,7 +13,7 @@ test_every_way_to_wait_is_counted_and_explained() {
 }
 
 test_chain_through_three_processes_is_explained_in_order() {
-	expect_chain
+	expect_chain chain
 }
 
 test_flight_recorder_sees_every_wait() {

@@ -18,8 +18,9 @@ expect_every_way_to_wait() {
 	done
 }
 
+# expect_chain SCENARIO RECORD_OPTION...
 expect_chain() {
-	record "$@" -- i915-workload -d "$card" -b 800000 chain
+	record "${@:2}" --force -- i915-workload -d "$card" -b 800000 "$1"
 	report_is '.waits.slowest[0] | [[.chain[] | .name, .engine], .cause, (([.chain[].time_ns] | add) + .waking_ns == .duration_ns)]' \
 		'[["viewer","rcs0","filter","vecs0","decoder","vcs0"],"dependency",true]'
 	# Which has more of the blame depends on how soon the viewer began to wait.

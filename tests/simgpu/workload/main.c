@@ -21,8 +21,8 @@
 static const char usage[] =
 	"usage: i915-workload [OPTION]... SCENARIO...\n"
 	"\n"
-	"Scenarios: load, frames, flips, waits, compute, bind, chain, parallel, spin, burst,\n"
-	"jobs, threads, buffers, purgeable, books,\n"
+	"Scenarios: load, frames, flips, waits, compute, bind, chain, fenced-chain,\n"
+	"parallel, spin, burst, jobs, threads, buffers, purgeable, books,\n"
 	"objects, requests, fence, evict, shrink, preempt, hang, and every-event, which is those from objects on.\n"
 	"parallel, purgeable, fence, evict and shrink need i915.\n"
 	"\n"
@@ -46,6 +46,7 @@ static const char usage[] =
 	"compute is waits with user fences, on one of xe's long-running queues.\n"
 	"bind, on xe, binds a buffer behind one batch, which takes a job. It takes -b.\n"
 	"chain has three processes, each of which needs the one before. It takes -b.\n"
+	"fenced-chain is the same, but each is given only the fence of the one before.\n"
 	"parallel runs each submit on two video engines at once. It takes -b, and needs the GuC.\n"
 	"jobs starts processes, one after another, that each run one batch. It takes -b.\n"
 	"threads is load, in a thread called first and then, with twice the batches, in one called second.\n"
@@ -216,6 +217,8 @@ static void run(int fd, const char *scenario)
 		late_bind(fd);
 	if (WHEN("chain", false))
 		scenario_chain(options.card, options.batch_us);
+	if (WHEN("fenced-chain", false))
+		scenario_fenced_chain(options.card, options.batch_us);
 	if (WHEN("parallel", false))
 		scenario_parallel(fd, options.count, options.batch_us);
 	if (WHEN("spin", false))

@@ -236,13 +236,9 @@ static int view(const struct batch *batch, int in_fence)
 	return status;
 }
 
-void scenario_chain(unsigned int card, uint32_t microseconds)
+static void prepare_chain(struct batch batches[3], unsigned int card, uint32_t microseconds)
 {
 	static const char *const engines[] = { "vcs0", "vecs0", "rcs0" };
-	struct dma_buf_export_sync_file filtered = { .flags = DMA_BUF_SYNC_RW };
-	struct batch batches[3];
-	uint32_t handles[2];
-	int frame, status;
 
 	for (int i = 0; i < 3; i++) {
 		batch_init(&batches[i], gem_open(card), gem_engine_called(engines[i]));
@@ -251,6 +247,16 @@ void scenario_chain(unsigned int card, uint32_t microseconds)
 		if (gpu_is_xe(batches[i].fd))
 			xe_queue(batches[i].fd, 0, batches[i].engine->class);
 	}
+}
+
+void scenario_chain(unsigned int card, uint32_t microseconds)
+{
+	struct dma_buf_export_sync_file filtered = { .flags = DMA_BUF_SYNC_RW };
+	struct batch batches[3];
+	uint32_t handles[2];
+	int frame, status;
+
+	prepare_chain(batches, card, microseconds);
 	handles[0] = gem_create(batches[0].fd, GEM_PAGE_SIZE);
 	frame = dma_buf_export(batches[0].fd, handles[0]);
 	if (drmPrimeFDToHandle(batches[1].fd, frame, &handles[1]))
@@ -266,5 +272,30 @@ void scenario_chain(unsigned int card, uint32_t microseconds)
 	}
 	if (ioctl(frame, DMA_BUF_IOCTL_EXPORT_SYNC_FILE, &filtered) ||
 	    view(&batches[2], filtered.fd))
+		errx(1, "the chain did not run");
+}
+
+/* Returns in a new process of that name. The caller's own process ends when the new one does. */
+static void go_on_as(const char *name)
+{
+	int status = 1;
+
+	if (fork()) {
+		wait(&status);
+		_exit(!!status);
+	}
+	prctl(PR_SET_NAME, name);
+}
+
+void scenario_fenced_chain(unsigned int card, uint32_t microseconds)
+{
+	struct batch batches[3];
+	int decoded;
+
+	prepare_chain(batches, card, microseconds);
+	go_on_as("decoder");
+	decoded = batch_submit_fenced(&batches[0], 0, -1);
+	go_on_as("filter");
+	if (view(&batches[2], batch_submit_fenced(&batches[1], 0, decoded)))
 		errx(1, "the chain did not run");
 }

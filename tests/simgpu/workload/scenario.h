@@ -30,6 +30,9 @@ void scenario_burst(int fd, unsigned int count);
  */
 void scenario_chain(unsigned int card, uint32_t microseconds);
 
+/* The same, but each hands its own fence to the next, so that no fences are merged. */
+void scenario_fenced_chain(unsigned int card, uint32_t microseconds);
+
 /* @count submits of a batch for each of two video engines, each waited for. The second is half as long. */
 void scenario_parallel(int fd, unsigned int count, uint32_t microseconds);
 
