@@ -8,7 +8,7 @@
 
 require_screen() {
 	require_simulator "this takes the screen"
-	compgen -G "/sys/class/drm/card$card-*" >/dev/null || skip "this needs a screen"
+	has_screen || skip "this needs a screen"
 }
 
 record_flips() {
@@ -139,8 +139,13 @@ counted() {
 	head -n "$(wc -l <samples)" samples | jq -s "map(.period_ns / 1e9 * ($1)) | add // 0 | round"
 }
 
+flippers_frames() {
+	counted '.clients[] | select(.name == "flipper").frames_per_s | numbers'
+}
+
+# A frame can be counted in a later sample than its flip.
 has_counted() {
-	(($(counted '.displays[].flips_per_s') >= 30 && $(counted '.displays[].missed_per_s') >= 8))
+	(($(flippers_frames) >= 30 && $(counted '.displays[].flips_per_s') >= 30 && $(counted '.displays[].missed_per_s') >= 8))
 }
 
 test_top_counts_frames_and_missed_vblanks() {
@@ -149,7 +154,7 @@ test_top_counts_frames_and_missed_vblanks() {
 	eventually test -s samples
 	workload -N flipper -b 1000 -n 30 -o 15 -B 150000 flips >shown
 	eventually has_counted
-	equal "$(counted '.clients[] | select(.name == "flipper").frames_per_s | numbers')" 30
+	equal "$(flippers_frames)" 30
 }
 
 keep_probes=1 kernel_tests='own_work|tracefs|async|check' run_tests

@@ -93,8 +93,8 @@ test_series_keeps_to_its_caps_and_deletes_only_its_own() {
 
 test_recording_goes_on_across_a_suspend() {
 	[ -n "${I915_TRACE_GUEST:-}" ] || skip "this suspends the machine"
-	# With or without us, i915 warns as it suspends an Alder Lake-P that has no display.
-	[ "$driver" = xe ] || ! guc_schedules || skip "this needs a screen"
+	# With or without us, i915 can warn as it suspends a GPU that has no display.
+	[ "$driver" = xe ] || has_screen || skip "this needs a screen"
 	start
 	workload -N before -n 3 -b 20000 load
 	suspend_and_resume

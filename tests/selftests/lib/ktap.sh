@@ -64,6 +64,10 @@ require_driver() {
 	[ "$driver" = "$1" ] || skip "this needs $1"
 }
 
+has_screen() {
+	compgen -G "/sys/class/drm/card$card-*" >/dev/null
+}
+
 guc_schedules() {
 	[ "$driver" = xe ] || grep -qs 'GuC tasklet count' "$dri"/gt*/uc/guc_info
 }
