@@ -11,29 +11,16 @@ require_screen() {
 	has_screen || skip "this needs a screen"
 }
 
-record_flips() {
-	record "${recorder_options[@]}" --force -- i915-workload -d "$card" -N flipper -b 1000 "$@" flips >shown
+# flips OPTION...: leaves "FRAME BUFFER VBLANK" in the file "shown", and the table of frames in "frames".
+flips() {
+	require_screen
+	record "${recorder_options[@]}" -- i915-workload -d "$card" -N flipper -b 1000 "$@" flips >shown
 	i915-trace export rec --format frames -o table 2>/dev/null
 	grep '^flipper,' table >frames
 }
 
 skipped_flips() {
 	i915-trace cat rec | awk -F'[()]' '/missed_probe=flip/ { sum += $2 } END { print sum + 0 }'
-}
-
-# A limit that frames.md states: that frame then has the time of the flip that clears the screen.
-last_flip_was_skipped() {
-	paste -d, frames <(cut -d' ' -f3 shown) | awk -F, 'END { exit !($18 != "NA" && $18 > $NF) }' && (($(skipped_flips) > 0))
-}
-
-# flips OPTION...: leaves "FRAME BUFFER VBLANK" in the file "shown", and the table of frames in "frames".
-flips() {
-	require_screen
-	record_flips "$@"
-	last_flip_was_skipped || return 0
-	echo "the kernel skipped the probe of the last flip, so this records again"
-	: >recorded_twice
-	record_flips "$@"
 }
 
 # Prints the cause and the rival of every tenth frame. A frame whose flip the kernel did not tell us of has neither.
@@ -65,7 +52,6 @@ slow_frames_are_hitches() {
 
 test_slow_frames_are_hitches_of_their_own_work() {
 	logged slow_frames_are_hitches
-	[ ! -e recorded_twice ] || logged slow_frames_are_hitches
 
 	# The display's first flip is the modeset's. Only i915 keeps a buffer at one address between flips.
 	awk '$4 == "flip" && $5 != last { print $5, $6; last = $5 }' log | sed -n 2,41p | paste -d' ' - shown >latched

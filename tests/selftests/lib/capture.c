@@ -157,12 +157,17 @@ struct capture capture_open(const char *command)
 
 void capture_drain(struct capture *capture)
 {
+	size_t first = capture->count;
 	ssize_t size;
 
 	while ((size = read(capture->fd, capture->records + capture->count,
 			    (CAPTURE_RECORDS - capture->count) * sizeof(*capture->records))) > 0)
 		capture->count += size / sizeof(*capture->records);
 	EXPECT_ERRNO(size, EAGAIN);
+
+	for (size_t i = first; i < capture->count; i++)
+		if (capture->records[i].id == I915_TRACE_LOSS && GET(&capture->records[i], MISSED))
+			ktap_note_skipped_probe();
 }
 
 size_t capture_count(const struct capture *capture, struct pattern pattern)

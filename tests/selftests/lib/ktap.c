@@ -14,10 +14,15 @@
 #include "kernel_log.h"
 
 #define TIME_LIMIT_S 120
-#define REASON_SIZE  256
+#define TRIES	     3
+
+struct test_notes {
+	char skip_reason[256];
+	bool probe_was_skipped;
+};
 
 /* Shared with each test's process. */
-static char *skip_reason;
+static struct test_notes *shared;
 
 void ktap_fail(const char *file, int line, const char *format, ...)
 {
@@ -33,8 +38,14 @@ void ktap_fail(const char *file, int line, const char *format, ...)
 
 void ktap_skip(const char *why)
 {
-	snprintf(skip_reason, REASON_SIZE, "%s", why);
+	snprintf(shared->skip_reason, sizeof(shared->skip_reason), "%s", why);
 	exit(KSFT_SKIP);
+}
+
+void ktap_note_skipped_probe(void)
+{
+	if (shared)
+		shared->probe_was_skipped = true;
 }
 
 static bool is_chosen(const struct test *test)
@@ -43,12 +54,12 @@ static bool is_chosen(const struct test *test)
 }
 
 /* Returns the test's result as an exit status. */
-static int run_one(const struct test *test, void (*before)(void), uint64_t *log_mark)
+static int run_once(const struct test *test, void (*before)(void))
 {
 	int status = -1;
 	pid_t child;
 
-	*skip_reason = '\0';
+	memset(shared, 0, sizeof(*shared));
 	child = fork();
 	if (!child) {
 		alarm(TIME_LIMIT_S);
@@ -59,10 +70,18 @@ static int run_one(const struct test *test, void (*before)(void), uint64_t *log_
 	waitpid(child, &status, 0);
 	if (WIFSIGNALED(status))
 		printf("# %s\n", strsignal(WTERMSIG(status)));
+	return *shared->skip_reason ? KSFT_SKIP : status ? EXIT_FAILURE : EXIT_SUCCESS;
+}
 
-	if (kernel_log_check(log_mark, stdout, "# "))
-		return EXIT_FAILURE;
-	return *skip_reason ? KSFT_SKIP : status ? EXIT_FAILURE : EXIT_SUCCESS;
+static int run_one(const struct test *test, void (*before)(void), uint64_t *log_mark)
+{
+	int result = run_once(test, before);
+
+	for (int i = 1; i < TRIES && result == EXIT_FAILURE && shared->probe_was_skipped; i++) {
+		puts("# the kernel skipped a probe, so this test runs again");
+		result = run_once(test, before) ? EXIT_FAILURE : EXIT_SUCCESS;
+	}
+	return kernel_log_check(log_mark, stdout, "# ") ? EXIT_FAILURE : result;
 }
 
 int ktap_run(const struct test *tests, size_t count, void (*before_each)(void))
@@ -70,9 +89,9 @@ int ktap_run(const struct test *tests, size_t count, void (*before_each)(void))
 	size_t chosen = 0, number = 0, failed = 0, skipped = 0;
 	uint64_t log_mark = KERNEL_LOG_END;
 
-	skip_reason = mmap(NULL, REASON_SIZE, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS,
-			   -1, 0);
-	if (skip_reason == MAP_FAILED)
+	shared = mmap(NULL, sizeof(*shared), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1,
+		      0);
+	if (shared == MAP_FAILED)
 		err(1, "cannot share memory with the tests");
 	kernel_log_check(&log_mark, stdout, "# ");
 
@@ -92,7 +111,7 @@ int ktap_run(const struct test *tests, size_t count, void (*before_each)(void))
 		skipped += result == KSFT_SKIP;
 		printf("%s %zu %s%s%s\n", result == EXIT_FAILURE ? "not ok" : "ok", ++number,
 		       test->name, result == KSFT_SKIP ? " # SKIP " : "",
-		       result == KSFT_SKIP ? skip_reason : "");
+		       result == KSFT_SKIP ? shared->skip_reason : "");
 	}
 	return failed ? EXIT_FAILURE : skipped == chosen ? KSFT_SKIP : EXIT_SUCCESS;
 }

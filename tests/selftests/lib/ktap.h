@@ -23,6 +23,9 @@ __attribute__((noreturn, format(printf, 3, 4))) void ktap_fail(const char *file,
 							       const char *format, ...);
 __attribute__((noreturn)) void ktap_skip(const char *why);
 
+/* The running test may lack an event through no fault of ours. If it fails, it runs again. */
+void ktap_note_skipped_probe(void);
+
 #define EXPECT(condition)        \
 	((condition) ? (void)0 : \
 		       ktap_fail(__FILE__, __LINE__, "expected %s (errno: %m)", #condition))

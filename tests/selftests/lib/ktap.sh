@@ -163,12 +163,7 @@ release_probes() {
 	eventually status_has 'probes: 0'
 }
 
-run_one() (
-	set -eE -o pipefail
-	trap 'echo "line $LINENO: $BASH_COMMAND"' ERR
-	# shellcheck disable=SC2046
-	trap 'exec 2>/dev/null; kill -KILL $(jobs -p) || true; wait' EXIT
-	cd "$scratch/$1"
+prepare_test() {
 	if [ -n "${without_module:-}" ]; then
 		[[ -w /sys/kernel/tracing/events/$driver && -e /dev/dri/card$card ]] || skip "this needs root, tracefs and an Intel GPU"
 	else
@@ -176,7 +171,17 @@ run_one() (
 		echo '! *' >"$dri/i915_trace"
 		echo 65536 >$parameters/ring_size
 	fi
-	"test_$1"
+}
+
+# run_in FOLDER TEST
+run_in() (
+	set -eE -o pipefail
+	trap 'echo "line $LINENO: $BASH_COMMAND"' ERR
+	# shellcheck disable=SC2046
+	trap 'exec 2>/dev/null; kill -KILL $(jobs -p) || true; wait' EXIT
+	cd "$1"
+	prepare_test
+	"test_$2"
 )
 
 save_settings() {
@@ -193,6 +198,40 @@ restore_settings() {
 	[ "$(<"$offsets_file")" = "$saved_offsets" ] || cat <<<"$saved_offsets" >"$offsets_file"
 	echo "$saved_events" >"$dri/i915_trace"
 	echo "$saved_size" >$parameters/ring_size
+}
+
+# run_once FOLDER TEST: sets $status. As part of a condition, the test would run without "set -e".
+run_once() {
+	hold_probes
+	run_in "$@" 2>&1 </dev/null | while IFS= read -r line; do echo "# $line"; done
+	status=${PIPESTATUS[0]}
+	# Linux 6.12's xe never frees a card's number, so a GPU that was bound again has another.
+	[ -z "$address" ] || find_card "$address"
+	restore_settings
+}
+
+# probe_was_skipped FOLDER: a capture there, or the text of one, says that the kernel skipped a probe.
+probe_was_skipped() {
+	local file
+
+	for file in "$1"/{rec,*.rec,stream}; do
+		[ ! -f "$file" ] || i915-trace cat "$file" 2>/dev/null
+	done | grep -qs -d skip -D skip 'missed_probe=' - "$1"/*
+}
+
+# Sets $status. A test that may have failed for want of a skipped probe's event has two more tries.
+run_one() {
+	local folder=$scratch/$1 try
+
+	run_once "$folder" "$1"
+	for try in 2 3; do
+		[[ $status != 0 && ! -s $scratch/skipped ]] && probe_was_skipped "$folder" || return 0
+		echo '# the kernel skipped a probe, so this test runs again'
+		folder=$scratch/$1.$try
+		mkdir -m 700 "$folder"
+		run_once "$folder" "$1"
+		status=$((status != 0))
+	done
 }
 
 # In the script's order. If only some depend on the kernel, $kernel_tests is a pattern for their names.
@@ -226,12 +265,7 @@ run_tests() {
 	for name in "${tests[@]}"; do
 		number=$((number + 1))
 		: >"$scratch/skipped"
-		hold_probes
-		run_one "$name" 2>&1 </dev/null | while IFS= read -r line; do echo "# $line"; done
-		status=${PIPESTATUS[0]}
-		# Linux 6.12's xe never frees a card's number, so a GPU that was bound again has another.
-		[ -z "$address" ] || find_card "$address"
-		restore_settings
+		run_one "$name"
 		{ mark=$(kernel-log "$mark") || status=1; } 2>&1
 
 		if [ "$status" = 0 ]; then
