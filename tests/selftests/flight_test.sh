@@ -44,12 +44,12 @@ test_slow_wait_or_request_triggers_the_flight_recorder() {
 }
 
 test_stall_that_triggered_it_leads_the_slowest_waits() {
-	start --last 10s --wait-over 100ms
+	start --last 10s --wait-over 1s
 	workload -N quick -n 3 load
 	workload -N stalled -n 1 -b 3000000 load
 	ends_with 0 "$recorder"
-	report_is '.waits.slowest[0] | [.name, .duration_ns > 5e8]' '["stalled",true]'
-	report_is '.processes[0] | [.name, .busy_ns > 5e8]' '["stalled",true]'
+	report_is '.waits.slowest[0] | [.name, .duration_ns > 14e8]' '["stalled",true]'
+	report_is '.processes[0] | [.name, .busy_ns > 14e8]' '["stalled",true]'
 }
 
 test_wait_that_is_longer_than_the_window_is_kept() {

@@ -78,7 +78,10 @@ test_a_program_that_sleeps_submits_late() {
 	equal "$(odd_causes)" 'submission NA'
 }
 
+# A guest that stalls has hitches of its own, so only those that span the middle of a rival's batch are judged.
 test_a_rival_is_named_for_the_hitches_that_it_causes() {
+	local middles
+
 	require_screen
 	start -p 0
 	workload -N flipper -b 1000 -n 150 flips >shown &
@@ -86,7 +89,9 @@ test_a_rival_is_named_for_the_hitches_that_it_causes() {
 	workload -N hog -n 3 -b 200000 -p 600000 -u load
 	wait $!
 	kill -INT "$recorder" && wait "$recorder"
-	report_is '[.hitches[] | select(.duration_ns > 1.9e8) | [.cause, .rival.name]] | unique' '[["queue","hog"]]'
+	middles=$(i915-trace cat rec -e submit --format json | jq -sc 'map(select(.comm == "hog" and .job == null).time_ns + 1e8)')
+	report_is "[.hitches[] | select((${middles}[] - .time_ns) as \$at | .duration_ns > 1.9e8 and \$at > 0 and \$at < .duration_ns) |
+		[.cause, .rival.name]] | unique" '[["queue","hog"]]'
 	report_is '[.hitches[] | select(.rival.name == "hog")] | length <= 3' true
 }
 
@@ -104,10 +109,10 @@ test_watching_keeps_no_vblank_on() {
 
 test_flight_recorder_saves_on_a_late_frame() {
 	require_screen
-	record --last 5s --frame-over 400ms -- i915-workload -d "$card" -b 1000 -n 30 -o 15 -S 100000 flips >shown
+	record --last 5s --frame-over 1s -- i915-workload -d "$card" -b 1000 -n 30 -o 15 -S 100000 flips >shown
 	[ ! -e rec ]
-	record --last 5s --frame-over 400ms -- i915-workload -d "$card" -b 1000 -n 30 -o 15 -S 500000 flips >shown
-	report_is '.details.trigger | test("^a frame of pid [0-9]+ that took over 400 ms$")' true
+	record --last 5s --frame-over 1s -- i915-workload -d "$card" -b 1000 -n 20 -o 15 -S 1100000 flips >shown
+	report_is '.details.trigger | test("^a frame of pid [0-9]+ that took over 1.00 s$")' true
 }
 
 # Only the frames are judged: the PMU counts each switch between the two clients, which is slow in a guest.

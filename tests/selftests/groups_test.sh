@@ -40,7 +40,7 @@ test_200_short_processes_are_one_name_and_two_cgroups() {
 
 test_top_has_the_cgroups_of_processes_that_it_never_polled() {
 	make_jobs 5
-	i915-trace top -d "$card" -s 60000 --by cgroup --format prometheus -- ./jobs >metrics 2>/dev/null
+	witnessed i915-trace top -d "$card" -s 60000 --by cgroup --format prometheus -- ./jobs >metrics 2>/dev/null
 	has_lines 2 '^i915_group_requests_total.*cgroup_name="(one|two).service"} 5$' metrics
 	equal "$(awk '/^i915_group_latency_seconds_bucket.*"one.service".*Inf/ { sum += $2 } END { print sum }' metrics)" 5
 	has_lines 1 '^i915_lost_events_total.* 0$' metrics

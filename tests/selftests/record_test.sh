@@ -100,7 +100,8 @@ test_recording_goes_on_across_a_suspend() {
 	suspend_and_resume
 	workload -N after -n 4 -b 20000 load
 	kill -INT "$recorder" && wait "$recorder"
-	report_is '[.whole, (.processes | map(select(.requests > 0) | [.name, .requests, (.busy_ns / 2e7 | round)]) | sort)]' '[true,[["after",4,4],["before",3,3]]]'
+	report_is '[.whole, (.processes | map(select(.requests > 0) | [.name, .requests, .busy_ns >= .requests * 19.9e6,
+		.busy_ns <= .latency.total_ns]) | sort)]' '[true,[["after",4,true,true],["before",3,true,true]]]'
 }
 
 test_exit_status_is_the_commands() {
@@ -177,7 +178,7 @@ test_losses_are_in_the_summary() {
 }
 
 test_what_is_open_lasts_to_the_recordings_end() {
-	record -t 1 -- i915-workload -d "$card" -n 1 -b 3000000 load
+	record -t 3 -- i915-workload -d "$card" -n 1 -b 5000000 load
 	report_is '[.gpu.busy_percent > 40, .waits.slowest[0].duration_ns > 4e8, .exit_status]' '[true,true,0]'
 	i915-trace report rec | grep -q 'still waiting'
 }

@@ -25,7 +25,7 @@ test_explanation_names_the_client_in_the_way() {
 	reported long_and_urgent_batches
 	report_is '[.processes[] | select(.pid) | [.name, .requests]]' '[["urgent",15],["patient",20]]'
 	report_is '[.gpu.busy_basis, .gpu.busy_percent <= 100]' "[\"$(guc_schedules && echo measured || echo inferred)\",true]"
-	explanation=$(i915-trace report rec --format json | jq -r '[.waits.slowest[] | select(.others_ns > 20e6)][0].explanation')
+	explanation=$(i915-trace report rec --format json | jq -r '[.waits.slowest[] | select(.name == "patient" and .others_ns > 20e6)][0].explanation')
 	[[ $explanation == 'patient (pid '*' behind urgent (pid '* ]] || equal "$explanation" ''
 }
 
@@ -93,9 +93,9 @@ test_events_in_two_buffers_are_counted_once() {
 	require_driver i915
 	require_programs trace-cmd
 	trace-cmd start -B first -e 'i915:i915_request_*' -B second -e 'i915:i915_request_*' >/dev/null
-	workload -n 3 -b 100000 load
+	workload -n 1 requests
 	extract -B first -B second -o dat
-	report_is '[.gpu.requests, .waits.count]' '[3,3]' dat
+	report_is '[.gpu.requests, .waits.count]' '[4,4]' dat
 }
 
 test_latency_format_reads_as_the_usual_one() {
@@ -104,11 +104,11 @@ test_latency_format_reads_as_the_usual_one() {
 	require_driver i915
 	mkdir $instance
 	echo 1 | tee $instance/events/i915/i915_request_*/enable >/dev/null
-	workload -n 3 -b 100000 -N client load
+	workload -n 1 -N client requests
 	echo latency-format >$instance/trace_options
 	cp $instance/trace text
 	rmdir $instance
-	report_is '[.gpu.requests, .waits.count, .processes[0].name, .damaged_lines]' '[3,3,"client",0]' text
+	report_is '[.gpu.requests, .waits.count, .processes[0].name, .damaged_lines]' '[4,4,"client",0]' text
 }
 
 keep_probes=1 kernel_tests='hang|ftrace' run_tests

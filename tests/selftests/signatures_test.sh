@@ -48,10 +48,10 @@ test_another_signature_costs_that_event_alone() {
 	exec 3<"$dri/i915_trace"
 	is_probed __i915_request_unsubmit
 	fails_with '' is_probed __i915_request_submit
-	"${record[@]}" -- i915-workload -d "$card" -n 3 -b 100000 load 2>messages
+	"${record[@]}" -- i915-workload -d "$card" -n 1 requests 2>messages
 	grep -q 'handover is unavailable: __i915_request_submit has another signature' messages
 	report_is '[.gpu.requests, .waits.count, .gpu.latency.count, .gpu.busy_percent, .gpu.run.p50_ns, .lost_events,
-		any(.notes[]; test("handover .*another signature"))]' '[3,3,3,null,null,0,true]'
+		any(.notes[]; test("handover .*another signature"))]' '[4,4,4,null,null,0,true]'
 
 	# Where the BTF is sound, doctor still knows what the module was told.
 	i915-trace doctor >findings || true

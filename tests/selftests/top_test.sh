@@ -75,8 +75,8 @@ test_new_client_appears_within_two_samples() {
 	local before
 
 	require_driver i915
-	mkfifo go
-	bash -c "read -r <go; exec 3</dev/dri/card$card; : >opened; read -r <go" &
+	mkfifo go never
+	bash -c "read -r <go; exec 3</dev/dri/card$card; : >opened; read -r <never" &
 	i915-trace top -d "$card" -s 500 --format json -o samples &
 	eventually test -s samples
 	echo >go

@@ -26,9 +26,8 @@ has_nothing_of_ours() {
 }
 
 test_it_stands_in_for_the_module() {
-	local before
-
-	before=$(state)
+	# A second try must not take what the first left behind for granted.
+	[ -e "$scratch/state" ] || state >"$scratch/state"
 	record "${by_tracefs[@]}" -- i915-workload -d "$card" -N 'two words' -n 3 requests objects
 	grep -q "Using tracefs, which has no $([ "$driver" = xe ] && echo object_bind, || echo 'object_change_domain, object_get_fence, flush\.')" messages
 	report_is '[.details.events_from, .processes[0].name, [.engines[].requests], .gpu.latency.count]' '["tracefs","two words",[6,3,3,3],15]'
@@ -36,7 +35,7 @@ test_it_stands_in_for_the_module() {
 	report_is "$([ "$driver" = xe ] && echo 'any(.notes[]; test("were lost"))' || echo '.lost_events > 0')" false
 	equal "$(i915-trace cat rec -e object_create | grep -c ", $((37 * 4096)))")" 3
 	equal "$(i915-trace cat rec | grep -c '(ffff[0-9a-f]\{12\}' || true)" 0
-	equal "$(state)" "$before"
+	equal "$(state)" "$(<"$scratch/state")"
 }
 
 test_it_counts_what_it_loses() {

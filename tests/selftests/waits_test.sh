@@ -20,7 +20,7 @@ test_flight_recorder_sees_every_wait() {
 	local way
 
 	for way in syncobj sync_file; do
-		record --last 5s --wait-over 50ms -- i915-workload -d "$card" -w $way -n 1 -b 300000 waits
+		witnessed record --last 5s --wait-over 50ms -- i915-workload -d "$card" -w $way -n 1 -b 600000 waits
 		report_is '.details.trigger | test("a wait of pid [0-9]+ that took over 50.0 ms")' true
 		rm rec
 	done

@@ -86,7 +86,7 @@ test_top_counts_no_bind_as_a_request() {
 }
 
 test_user_fence_wait_is_tied_to_its_job() {
-	record -- i915-workload -d "$card" -w user_fence -n 3 -b 150000 waits
+	record -- i915-workload -d "$card" -w user_fence -n 3 -b 400000 waits
 	report_is '[.waits.slowest[] | select(.via == "user_fence") | [.outcome, .chain[0].engine]] | [length, unique]' '[3,[["signalled","rcs0"]]]'
 }
 

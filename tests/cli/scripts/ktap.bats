@@ -21,7 +21,7 @@ test_one() {
 	read -r word <"$PWD/tries" && sed -i 1d "$PWD/tries"
 	[ \$word != warn ] || touch "$PWD/warned"
 	[ \$word != skip ] || skip why
-	[ \$word = pass ] || cp "$PWD/\$word" rec
+	[ \$word = pass ] || cp "$PWD/\$word" "\${KEPT_AS:-rec}"
 	[ \$word = pass ]
 	true
 }
@@ -84,6 +84,11 @@ only_a_skipped_probe_gives_another_try() {
 @test "a test in shell runs again only after a skipped probe, and at most twice" {
 	write_shell_test
 	only_a_skipped_probe_gives_another_try
+	for name in rec-0001 a.rec stream; do
+		KEPT_AS=$name gives 0 missed pass
+	done
+	i915-trace cat missed >text
+	KEPT_AS=lines gives 0 text pass
 }
 
 @test "a test in C runs again only after a skipped probe, and at most twice" {

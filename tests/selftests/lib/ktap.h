@@ -23,7 +23,7 @@ __attribute__((noreturn, format(printf, 3, 4))) void ktap_fail(const char *file,
 							       const char *format, ...);
 __attribute__((noreturn)) void ktap_skip(const char *why);
 
-/* The running test may lack an event through no fault of ours. If it fails, it runs again. */
+/* The running test has been told of a skipped probe. If it fails, it runs again. */
 void ktap_note_skipped_probe(void);
 
 #define EXPECT(condition)        \

@@ -136,6 +136,14 @@ logged() {
 	tail -c +$((before + 1)) "$I915_TRACE_GPU_LOG" >log
 }
 
+# Runs a command that leaves no capture, and leaves the file "stream" to tell of any probe that was skipped.
+witnessed() {
+	{
+		"$@"
+		dd iflag=nonblock bs=4M count=1 status=none <&3 >stream
+	} 3<"$dri/i915_trace"
+}
+
 # report_is FILTER EXPECTED [CAPTURE]: of the capture's report, by default that of the file "rec".
 report_is() {
 	equal "$(i915-trace report "${3:-rec}" --format json 2>/dev/null | jq -c "$1")" "$2"
@@ -214,7 +222,7 @@ run_once() {
 probe_was_skipped() {
 	local file
 
-	for file in "$1"/{rec,*.rec,stream}; do
+	for file in "$1"/{rec*,*.rec,stream}; do
 		[ ! -f "$file" ] || i915-trace cat "$file" 2>/dev/null
 	done | grep -qs -d skip -D skip 'missed_probe=' - "$1"/*
 }
