@@ -68,6 +68,7 @@ ftrace() {
 #   MICROSECONDS needs ENGINE CTX SEQNO ITS_ENGINE|foreign ITS_CTX ITS_SEQNO [lower]
 #   MICROSECONDS syncobj ENGINE CTX SEQNO PID OUTCOME, where 0 begins the wait
 #   MICROSECONDS also ENGINE CTX SEQNO PID, for another request that the wait is for
+#   MICROSECONDS user_fence PID OUTCOME, where 0 begins the wait
 #   MICROSECONDS poll ENGINE CTX SEQNO PID MICROSECONDS_ASLEEP
 # These are of the display, and need a mask with $DISPLAY_EVENTS:
 #   MICROSECONDS write|read BUFFER CTX SEQNO
@@ -89,6 +90,7 @@ requests() {
 		$2 == "needs" { print "1e9+" $1 "e3 26", $7 "<<32|" $8,
 				($6 == "foreign" ? "0 1<<22" : $6 + 1 "<<6 " 100 + $7 ($9 ? "|1<<23" : ""))
 			print "1e9+" $1 "e3 28", $4 "<<32|" $5, $3 + 1 "<<6", 100 + $4; next }
+		$2 == "user_fence" { print "1e9+" $1 "e3 27 0", $3 "<<10", $3 "|5<<22|" $4 "<<25|1<<27"; next }
 		$2 ~ /^(syncobj|poll|also)$/ { print "1e9+" $1 "e3 26", ($2 == "poll" ? $7 "e3" : 0), 0, ($2 == "also") "<<22"
 			print "1e9+" $1 "e3 27", $4 "<<32|" $5, $3 + 1 "<<6|" $6 "<<10",
 				$6 ($2 == "poll" ? "|3<<22|1<<25|2<<27" : "|2<<22|" $7 + 0 "<<25|1<<27"); next }

@@ -188,3 +188,44 @@ print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)' >peak-$count
 	equal "$(i915-trace cat in --format json | jq -c 'select(.event == "fence_wait") | [.via, .outcome]' | xargs)" \
 		'[syncobj,null] [syncobj,signalled]'
 }
+
+# user_fence LINE...: 101 waits from 1 ms to 50 ms, beside these events. Its request 1:2 runs from the start.
+user_fence() {
+	printf '%s\n' '0 submit 0 1 2' '0 handover 0 1 2' '1000 user_fence 101 0' "50000 user_fence 101 ${ended:-1}" "$@" |
+		sort -s -n -k 1,1 | requests >in
+}
+
+awaited_is() {
+	report_is '[.waits.slowest[] | [(.duration_ns | us), .chain[0].ctx, (.waking_ns | us)]]' "[[49000,$1]]"
+}
+
+@test "a wait on a user fence is put down to the waiter's request that ended it, whichever was seen first" {
+	user_fence '49900 complete 0 1 2'
+	awaited_is 1,100
+	user_fence '53000 complete 0 1 2'
+	awaited_is 1,0
+	report_is '.waits.slowest[0] | [.cause, (.running_ns | us), .chain[0].signalled]' '["execution",49000,true]'
+
+	# Another of its requests ended long before, or ends just after.
+	user_fence '0 submit 2 2 1 101' '0 handover 2 2 1 101' '9000 complete 2 2 1 101' '50100 complete 0 1 2'
+	awaited_is 1,0
+	user_fence '0 submit 2 2 1 101' '0 handover 2 2 1 101' '49900 complete 0 1 2' '50010 complete 2 2 1 101'
+	awaited_is 1,100
+	user_fence '0 submit 2 2 1 101' '0 handover 2 2 1 101' '48000 complete 0 1 2' '53000 complete 2 2 1 101'
+	awaited_is 1,2000
+	user_fence '0 submit 2 2 1 101' '0 handover 2 2 1 101' '50100 complete 0 1 2' '50200 complete 2 2 1 101'
+	awaited_is 1,0
+}
+
+@test "a request that cannot have written a user fence is not blamed for the wait" {
+	user_fence '70000 complete 0 1 2'
+	awaited_is null,null
+	user_fence
+	awaited_is null,null
+	user_fence '0 submit 2 2 1' '0 handover 2 2 1' '50100 complete 2 2 1'
+	awaited_is null,null
+	user_fence '50010 submit 2 2 1 101' '50010 handover 2 2 1 101' '50100 complete 2 2 1 101'
+	awaited_is null,null
+	ended=2 user_fence '50100 complete 0 1 2'
+	awaited_is null,null
+}

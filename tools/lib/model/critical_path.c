@@ -221,7 +221,7 @@ static void walk(struct timeline *timeline, struct wait *wait, const struct requ
 				       request->engine,
 				       request->ctx,
 				       request->seqno,
-				       request->complete_ns > wait->end_ns,
+				       request->complete_ns > wait->end_ns + wait->led_ns,
 				       has_lower_priority,
 				       end_ns - begin_ns,
 				       parts.running_ns,

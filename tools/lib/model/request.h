@@ -169,6 +169,7 @@ struct wait {
 	uint8_t outcome;
 	uint64_t begin_ns;
 	uint64_t end_ns;
+	uint64_t led_ns; /* it ended this long before its request was seen to complete */
 	bool unfinished; /* the capture ended first */
 	bool outlasts_known_fences; /* it was for several, and those that we saw have signalled */
 	bool began_earlier; /* it began before the capture, and so before @begin_ns */

@@ -109,16 +109,22 @@ static void settle(struct timeline *timeline, bool is_forced)
 		if (context)
 			fences_finish_done(timeline, context);
 	}
+	if (is_forced)
+		waits_tell_held(timeline);
+	else
+		waits_tell_settled(timeline);
 }
 
 static void on_complete(struct timeline *timeline, struct request *request, enum basis basis)
 {
 	if (!is_complete(request))
 		execution_complete(timeline, request);
-	if (!is_complete(request) && request->process)
+	if (!is_complete(request) && request->process) {
 		request->process->last_completion = (typeof(request->process->last_completion)){
 			timeline->now_ns, request->ctx, request->seqno
 		};
+		waits_note_completion(timeline, request);
+	}
 	fences_complete(timeline, request, timeline->now_ns, basis);
 }
 
@@ -405,7 +411,7 @@ static void on_mask(struct timeline *timeline, uint64_t mask)
 	timeline->has_mask = true;
 }
 
-/* A skipped probe loses a single event, which is no gap: the inference copes with it. */
+/* A skipped probe loses a single event, which is no gap: only that request is affected. */
 static void on_loss(struct timeline *timeline, const struct event *event)
 {
 	if (event_has(event, FIELD(MISSED)))
@@ -463,7 +469,7 @@ static int on_fence_wait(struct timeline *timeline, const struct event *event)
 	return 1;
 }
 
-/* A user fence names no job. Its wait is put down to the waiter's own that completed last within it. */
+/* A user fence names no job. Its wait is put down to the waiter's own that completed last within it, for now. */
 static int on_user_fence_wait(struct timeline *timeline, struct event event)
 {
 	const struct process *process = processes_get(timeline->processes, &event);
@@ -536,7 +542,7 @@ int timeline_add(struct timeline *timeline, const struct event *event, uint64_t 
 	if (!ret)
 		timeline->now_ns = before_ns;
 	timeline->has_begun |= ret;
-	if (timeline->ended)
+	if (timeline->ended || timeline->held_waits)
 		settle(timeline, false);
 	if (timeline->display && timeline->display->due)
 		frame_queue_tell(timeline, false);

@@ -10,6 +10,9 @@
 #define HELD_MAX 16384
 /* A signal this near to a timeout, or to the end of the capture, may have raced with it. */
 #define SIGNAL_RACE_MAX_NS NS_PER_MS
+/* xe wakes those who wait on user fences before it signals the job, so they can return first. */
+#define USER_FENCE_LEAD_MAX_NS (10 * NS_PER_MS)
+#define LEADS_SEARCHED_MAX     64
 
 struct open_wait {
 	struct wait wait;
@@ -18,6 +21,7 @@ struct open_wait {
 	unsigned int also_count;
 	uint64_t gaps;
 	uint32_t id; /* of the event that began it */
+	uint64_t lead_max_ns; /* how long after its end a completion may yet explain it */
 	struct open_wait *prev, *next;
 };
 
@@ -132,12 +136,61 @@ static void tell_oldest_held(struct timeline *timeline)
 	free(held);
 }
 
+static bool may_lead(const struct timeline *timeline, const struct open_wait *held)
+{
+	return timeline->now_ns - held->wait.end_ns < held->lead_max_ns;
+}
+
+static bool is_settled(const struct timeline *timeline, const struct open_wait *held)
+{
+	const struct wait *wait = &held->wait;
+
+	return !may_lead(timeline, held) &&
+	       counted_is_settled(timeline, wait->led_ns + wait->end_ns);
+}
+
 void waits_tell_settled(struct timeline *timeline)
 {
 	while (timeline->held_waits &&
-	       (timeline->held_count > HELD_MAX ||
-		counted_is_settled(timeline, timeline->held_waits->wait.end_ns)))
+	       (timeline->held_count > HELD_MAX || is_settled(timeline, timeline->held_waits)))
 		tell_oldest_held(timeline);
+}
+
+void waits_tell_held(struct timeline *timeline)
+{
+	while (timeline->held_waits)
+		tell_oldest_held(timeline);
+}
+
+void waits_note_completion(struct timeline *timeline, struct request *request)
+{
+	struct open_wait *held = timeline->held_waits;
+	uint64_t came_ns = request->first_handover_ns != NO_TIME ? request->first_handover_ns :
+								   request->submit_ns;
+
+	for (unsigned int i = 0; i < MIN(timeline->held_count, LEADS_SEARCHED_MAX); i++) {
+		held = held->prev;
+		if (timeline->now_ns - held->wait.end_ns > USER_FENCE_LEAD_MAX_NS)
+			return;
+		if (!may_lead(timeline, held) || held->wait.process != request->process ||
+		    (came_ns != NO_TIME && came_ns > held->wait.end_ns))
+			continue;
+		request_put(held->request);
+		held->request = request_hold(request);
+		held->wait.led_ns = timeline->now_ns - held->wait.end_ns;
+		held->lead_max_ns = 0;
+	}
+}
+
+/* @request, which completed within the wait, gives way only to one that completes nearer to its end. */
+static uint64_t lead_max_ns(const struct wait *wait, const struct request *request)
+{
+	uint64_t since_ns = request ? excess(wait->end_ns, request->complete_ns) : NO_TIME;
+
+	if (wait->via != I915_TRACE_VIA_USER_FENCE || wait->outcome != I915_TRACE_SIGNALLED ||
+	    !wait->process || since_ns <= SIGNAL_RACE_MAX_NS)
+		return 0;
+	return MIN(since_ns, USER_FENCE_LEAD_MAX_NS);
 }
 
 /* The flip's wait is told with its frame, as the drawer's. A worker does it, or a commit that blocks. */
@@ -156,13 +209,14 @@ static void tell(struct timeline *timeline, struct wait *wait, struct request *r
 	if (!timeline->observer.wait || is_flips(wait, request))
 		return;
 	wait->end_ns = timeline->now_ns;
-	if (counted_is_settled(timeline, wait->end_ns)) {
+	if (counted_is_settled(timeline, wait->end_ns) && !lead_max_ns(wait, request)) {
 		explain_and_tell(timeline, wait, request, is_whole);
 		return;
 	}
 
 	held = xalloc(sizeof(*held));
-	*held = (struct open_wait){ *wait, request, .gaps = is_whole ? timeline->gaps : NO_TIME };
+	*held = (struct open_wait){ *wait, request, .gaps = is_whole ? timeline->gaps : NO_TIME,
+				    .lead_max_ns = lead_max_ns(wait, request) };
 	request_hold(request);
 	DL_APPEND(timeline->held_waits, held);
 	timeline->held_count++;
