@@ -8,7 +8,7 @@
 check_agrees() {
 	local status=0
 
-	i915-trace doctor -d "$card" --check "$@" >out || status=$?
+	i915-trace doctor -d "$card" --check -o saved "$@" >out || status=$?
 	sed -n '/^Through/,$p' out
 	equal $status "$(grep -q ^FAIL out && echo 1 || echo 0)"
 	equal "$(grep ^FAIL out | grep -vE "clock, (within|at least)|the PMU" || true)" ''
@@ -22,7 +22,7 @@ check_agrees() {
 test_check_agrees_and_names_no_other_program() {
 	i915-workload -d "$card" -N bystander -e vcs0 -n 100000 -p 100000 load &
 	mkdir tmp
-	TMPDIR=$PWD/tmp SUDO_UID=1234 check_agrees -o saved
+	TMPDIR=$PWD/tmp SUDO_UID=1234 check_agrees
 	grep -qE '^ok +memory held +8.50 MiB +8.50 MiB' out
 	cmp -n "$(wc -c <out)" out saved
 	(($(grep -c ': submit(' saved) > 192))

@@ -120,7 +120,7 @@ test_check_agrees_on_frames() {
 	require_screen
 	i915-workload -d "$card" -N flipper -n 100000 -b 1000 flips >/dev/null &
 	eventually grep -q 'flipper .* y ' "$dri/clients"
-	i915-trace doctor -d "$card" --check >out || true
+	i915-trace doctor -d "$card" --check -o saved >out || true
 	sed -n '/^Through/,$p' out
 	has_lines 3 '^ok +(vblanks|frames) ' out
 }

@@ -104,7 +104,8 @@ static int tally_events(struct comparisons *comparisons, struct tally *tally,
 	while ((ret = source->next(source, &event)) > 0) {
 		if (event.id == I915_TRACE_LOSS)
 			comparisons->lost_events += event_get(&event, FIELD(LOST));
-		if (tally_event(tally, trial, &event) && comparisons->on_own_event)
+		if ((tally_event(tally, trial, &event) || event.id == I915_TRACE_LOSS) &&
+		    comparisons->on_own_event)
 			comparisons->on_own_event(comparisons->context, &event);
 	}
 	return ret;

@@ -30,7 +30,7 @@ struct comparisons {
 	bool is_from_module;
 	bool has_no_counters; /* up to Haswell, busy time can only be inferred */
 
-	/* Optional. It is given each event of the trial's own process and contexts. */
+	/* Optional. It is given each event of the trial's own process and contexts, and each loss. */
 	void (*on_own_event)(void *context, const struct event *event);
 	void *context;
 };
