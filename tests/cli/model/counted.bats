@@ -45,6 +45,20 @@ timesliced() {
 		'[65,[5,"rcs",5,"measured"],[null,null,405,"measured"]]'
 }
 
+@test "a request whose hand-over was skipped leaves its process's time inferred" {
+	counted <<-END
+		0 submit 0 1 1
+		0 handover 0 1 1 =0
+		1000 complete 0 1 1 =1000
+		2000 submit 0 1 2
+		9000 complete 0 1 2 =8000
+		10000 submit 0 1 3
+		10000 handover 0 1 3 =8000
+		11000 complete 0 1 3 =9000
+	END
+	report_is '[.processes[].busy_basis, .gpu.busy_basis]' '["inferred","inferred"]'
+}
+
 @test "a counter may wrap" {
 	timesliced $((2 ** 32 - 4000))
 	busy_is '[[101,9000,"measured"],[102,2000,"measured"]]'
