@@ -109,10 +109,10 @@ test_watching_keeps_no_vblank_on() {
 
 test_flight_recorder_saves_on_a_late_frame() {
 	require_screen
-	record --last 5s --frame-over 1s -- i915-workload -d "$card" -b 1000 -n 30 -o 15 -S 100000 flips >shown
+	record --last 5s --frame-over 500ms -- i915-workload -d "$card" -b 1000 -n 30 -o 15 -S 100000 flips >shown
 	[ ! -e rec ]
-	record --last 5s --frame-over 1s -- i915-workload -d "$card" -b 1000 -n 20 -o 15 -S 1100000 flips >shown
-	report_is '.details.trigger | test("^a frame of pid [0-9]+ that took over 1.00 s$")' true
+	record --last 5s --frame-over 500ms -- i915-workload -d "$card" -b 1000 -n 30 -o 15 -S 550000 flips >shown
+	report_is '.details.trigger | test("^a frame of pid [0-9]+ that took over 500 ms$")' true
 }
 
 # Only the frames are judged: the PMU counts each switch between the two clients, which is slow in a guest.
