@@ -229,3 +229,25 @@ awaited_is() {
 	ended=2 user_fence '50100 complete 0 1 2'
 	awaited_is null,null
 }
+
+@test "a request that was still held up as a user fence was written does not take the wait" {
+	local rival=('0 submit 2 3 1' '0 handover 2 3 1' '45000 complete 0 1 2' '53000 complete 2 3 1')
+
+	user_fence "${rival[@]}" '100 submit 1 2 1 101' '100 needs 1 2 1 2 3 1' '100 handover 1 2 1 101' '54000 complete 1 2 1 101'
+	awaited_is 1,5000
+	user_fence "${rival[@]}" '100 submit 2 2 1 101' '100 handover 2 2 1 101' '54000 complete 2 2 1 101'
+	awaited_is 1,5000
+}
+
+@test "a wait on a user fence keeps its request across another's reset, and gets none if it began before the capture" {
+	user_fence '0 submit 2 3 1' '0 handover 2 3 1' '50020 reset 2 3 1' '50100 complete 0 1 2'
+	awaited_is 1,0
+	printf '%s\n' '0 submit 0 1 2' '0 handover 0 1 2' '50000 user_fence 101 1' '59000 complete 0 1 2' | requests >in
+	report_is '[.waits.slowest[] | [.began_earlier, .chain[0].ctx]]' '[[true,null]]'
+}
+
+@test "a thread's next wait does not overtake its wait on a user fence" {
+	user_fence '48000 complete 0 1 2' '50010 user_fence 101 0' '50500 user_fence 101 2' '70000 submit 0 1 3'
+	i915-trace export in -o trace
+	equal "$(grep -acP '\x05waits' trace || true)" 0
+}

@@ -49,6 +49,7 @@ struct engine {
 	struct request *unwound; /* the last such request to be preempted, at @unwound_ns */
 	uint64_t unwound_ns;
 	uint64_t last_retired; /* the ctx and seqno of the last request retired */
+	uint64_t completed_ns; /* when its last request did */
 	uint64_t blocked_ns; /* that requests spent on it, waiting for others */
 	uint64_t given_ns; /* the end of the last slice */
 	uint64_t delays_ns[RECENT_DELAYS];

@@ -109,22 +109,23 @@ static void settle(struct timeline *timeline, bool is_forced)
 		if (context)
 			fences_finish_done(timeline, context);
 	}
-	if (is_forced)
-		waits_tell_held(timeline);
-	else
-		waits_tell_settled(timeline);
+	waits_tell_settled(timeline);
 }
 
 static void on_complete(struct timeline *timeline, struct request *request, enum basis basis)
 {
-	if (!is_complete(request))
+	bool is_news = !is_complete(request);
+
+	if (is_news)
 		execution_complete(timeline, request);
-	if (!is_complete(request) && request->process) {
+	if (is_news && request->process) {
 		request->process->last_completion = (typeof(request->process->last_completion)){
 			timeline->now_ns, request->ctx, request->seqno
 		};
 		waits_note_completion(timeline, request);
 	}
+	if (is_news)
+		request->engine->completed_ns = timeline->now_ns;
 	fences_complete(timeline, request, timeline->now_ns, basis);
 }
 
@@ -382,6 +383,7 @@ static int add_request_event(struct timeline *timeline, const struct event *even
 static void begin_gap(struct timeline *timeline)
 {
 	settle(timeline, true);
+	waits_tell_held(timeline);
 	frames_break(timeline, false);
 	counted_stop(timeline);
 	for (unsigned int i = 0; i < timeline->engine_count; i++)

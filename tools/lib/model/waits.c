@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "model/critical_path.h"
+#include "model/dependencies.h"
 #include "model/execution/counted.h"
 
 /* Further requests that one wait is for. */
@@ -162,18 +163,30 @@ void waits_tell_held(struct timeline *timeline)
 		tell_oldest_held(timeline);
 }
 
+/* Whether @request, which is completing, can have ended by @time_ns. Other signals may be late too. */
+static bool may_have_ended(const struct timeline *timeline, const struct request *request,
+			   uint64_t time_ns)
+{
+	uint64_t came_ns = request->first_handover_ns != NO_TIME ? request->first_handover_ns :
+								   request->submit_ns;
+	uint64_t freed_ns = engine_is_virtual(request->engine->id) ? 0 :
+								     request->engine->completed_ns;
+
+	return (came_ns == NO_TIME || came_ns <= time_ns) &&
+	       MAX(freed_ns, dependencies_met_ns(timeline, request)) <=
+		       time_ns + SIGNAL_RACE_MAX_NS;
+}
+
 void waits_note_completion(struct timeline *timeline, struct request *request)
 {
 	struct open_wait *held = timeline->held_waits;
-	uint64_t came_ns = request->first_handover_ns != NO_TIME ? request->first_handover_ns :
-								   request->submit_ns;
 
 	for (unsigned int i = 0; i < MIN(timeline->held_count, LEADS_SEARCHED_MAX); i++) {
 		held = held->prev;
 		if (timeline->now_ns - held->wait.end_ns > USER_FENCE_LEAD_MAX_NS)
 			return;
 		if (!may_lead(timeline, held) || held->wait.process != request->process ||
-		    (came_ns != NO_TIME && came_ns > held->wait.end_ns))
+		    !may_have_ended(timeline, request, held->wait.end_ns))
 			continue;
 		request_put(held->request);
 		held->request = request_hold(request);
@@ -188,7 +201,7 @@ static uint64_t lead_max_ns(const struct wait *wait, const struct request *reque
 	uint64_t since_ns = request ? excess(wait->end_ns, request->complete_ns) : NO_TIME;
 
 	if (wait->via != I915_TRACE_VIA_USER_FENCE || wait->outcome != I915_TRACE_SIGNALLED ||
-	    !wait->process || since_ns <= SIGNAL_RACE_MAX_NS)
+	    !wait->process || wait->began_earlier || since_ns <= SIGNAL_RACE_MAX_NS)
 		return 0;
 	return MIN(since_ns, USER_FENCE_LEAD_MAX_NS);
 }
@@ -209,7 +222,8 @@ static void tell(struct timeline *timeline, struct wait *wait, struct request *r
 	if (!timeline->observer.wait || is_flips(wait, request))
 		return;
 	wait->end_ns = timeline->now_ns;
-	if (counted_is_settled(timeline, wait->end_ns) && !lead_max_ns(wait, request)) {
+	if (!timeline->held_waits && counted_is_settled(timeline, wait->end_ns) &&
+	    !lead_max_ns(wait, request)) {
 		explain_and_tell(timeline, wait, request, is_whole);
 		return;
 	}
