@@ -64,6 +64,7 @@ END
 
 # gives STATUS TRY...: the test takes just these tries, and tells of each after the first.
 gives() {
+	rm -f warned
 	printf '%s\n' "${@:2}" unused >tries
 	run "-$1" ./made_up
 	equal "$(<tries)" unused
