@@ -114,18 +114,17 @@ static void settle(struct timeline *timeline, bool is_forced)
 
 static void on_complete(struct timeline *timeline, struct request *request, enum basis basis)
 {
-	bool is_news = !is_complete(request);
+	if (is_complete(request))
+		return;
 
-	if (is_news)
-		execution_complete(timeline, request);
-	if (is_news && request->process) {
+	execution_complete(timeline, request);
+	if (request->process) {
 		request->process->last_completion = (typeof(request->process->last_completion)){
 			timeline->now_ns, request->ctx, request->seqno
 		};
 		waits_note_completion(timeline, request);
 	}
-	if (is_news)
-		request->engine->completed_ns = timeline->now_ns;
+	request->engine->completed_ns = timeline->now_ns;
 	fences_complete(timeline, request, timeline->now_ns, basis);
 }
 
@@ -471,7 +470,10 @@ static int on_fence_wait(struct timeline *timeline, const struct event *event)
 	return 1;
 }
 
-/* A user fence names no job. Its wait is put down to the waiter's own that completed last within it, for now. */
+/*
+ * A user fence names no job. Its wait is put down to the waiter's own that completed last within
+ * it, unless waits_note_completion() finds a nearer one just after it.
+ */
 static int on_user_fence_wait(struct timeline *timeline, struct event event)
 {
 	const struct process *process = processes_get(timeline->processes, &event);

@@ -218,19 +218,20 @@ static void tell(struct timeline *timeline, struct wait *wait, struct request *r
 		 bool is_whole)
 {
 	struct open_wait *held;
+	uint64_t lead_ns;
 
 	if (!timeline->observer.wait || is_flips(wait, request))
 		return;
 	wait->end_ns = timeline->now_ns;
-	if (!timeline->held_waits && counted_is_settled(timeline, wait->end_ns) &&
-	    !lead_max_ns(wait, request)) {
+	lead_ns = lead_max_ns(wait, request);
+	if (!lead_ns && !timeline->held_waits && counted_is_settled(timeline, wait->end_ns)) {
 		explain_and_tell(timeline, wait, request, is_whole);
 		return;
 	}
 
 	held = xalloc(sizeof(*held));
 	*held = (struct open_wait){ *wait, request, .gaps = is_whole ? timeline->gaps : NO_TIME,
-				    .lead_max_ns = lead_max_ns(wait, request) };
+				    .lead_max_ns = lead_ns };
 	request_hold(request);
 	DL_APPEND(timeline->held_waits, held);
 	timeline->held_count++;
