@@ -179,7 +179,7 @@ test_losses_are_in_the_summary() {
 
 test_what_is_open_lasts_to_the_recordings_end() {
 	record -t 3 -- i915-workload -d "$card" -n 1 -b 5000000 load
-	report_is '[.gpu.busy_percent > 40, .waits.slowest[0].duration_ns > 4e8, .exit_status]' '[true,true,0]'
+	report_is '[.gpu.busy_percent > 40, .waits.slowest[0].duration_ns > 12e8, .exit_status]' '[true,true,0]'
 	i915-trace report rec | grep -q 'still waiting'
 }
 

@@ -57,6 +57,7 @@ timesliced() {
 		11000 complete 0 1 3 =9000
 	END
 	report_is '[.processes[].busy_basis, .gpu.busy_basis]' '["inferred","inferred"]'
+	busy_is '[[101,2000,"inferred"]]'
 }
 
 @test "a counter may wrap" {
